@@ -1,0 +1,110 @@
+//! One sort to check: its description, its input, and how its buffers lie.
+
+use fastrand::Rng;
+use wgsort::{FloatOrder, Key, Sort};
+
+use super::data::Data;
+use super::reference::Order;
+
+pub const KEYS: [Key; 3] = [Key::U32, Key::I32, Key::F32];
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub order: Order,
+    pub capacity: usize,
+    pub values: bool,
+    pub indices: bool,
+    pub outputs: bool,
+    pub count: Count,
+    pub data: Data,
+    pub seed: u64,
+    pub memory: Memory,
+    /// Whether the caller supplies scratch, full of rubbish.
+    pub scratch: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Count {
+    Fixed,
+    Cpu(u32),
+    Gpu(u32),
+}
+
+/// How the caller's ranges lie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memory {
+    /// A buffer each, with guard words at both ends.
+    Apart,
+    /// All in one buffer, with a few guard words between them or none.
+    Packed,
+}
+
+impl Case {
+    /// Uniform keys alone, ascending and in place.
+    pub fn new(key: Key, capacity: usize) -> Self {
+        Self {
+            order: Order::of(key),
+            capacity,
+            values: false,
+            indices: false,
+            outputs: false,
+            count: Count::Fixed,
+            data: Data::Uniform,
+            seed: capacity as u64,
+            memory: Memory::Apart,
+            scratch: false,
+        }
+    }
+
+    /// A draw from all the options.
+    pub fn random(seed: u64) -> Self {
+        let rng = &mut Rng::with_seed(seed);
+        let magnitude = rng.u32(..16);
+        let capacity = rng.usize(..=1 << magnitude);
+        let mut ends = [rng.u32(..=32), rng.u32(..=32)];
+        ends.sort_unstable();
+        let count = rng.u32(..=capacity as u32 * 5 / 4);
+        Self {
+            order: Order {
+                key: pick(rng, &KEYS),
+                descending: rng.bool(),
+                floats: pick(rng, &[FloatOrder::Total, FloatOrder::Numpy]),
+                bits: rng.bool().then_some(ends[0]..ends[1]),
+            },
+            capacity,
+            values: rng.bool(),
+            indices: rng.bool(),
+            outputs: rng.bool(),
+            count: pick(rng, &[Count::Fixed, Count::Cpu(count), Count::Gpu(count)]),
+            data: pick(rng, &Data::ALL).1,
+            seed,
+            memory: if rng.u32(..8) == 0 { Memory::Packed } else { Memory::Apart },
+            scratch: rng.bool(),
+        }
+    }
+
+    pub fn sort(&self) -> Sort {
+        type Option = fn(Sort) -> Sort;
+        let options: [(bool, Option); 5] = [
+            (self.values, Sort::values::<u32>),
+            (self.indices, Sort::indices),
+            (self.outputs, Sort::outputs),
+            (matches!(self.count, Count::Cpu(_)), Sort::cpu_count),
+            (matches!(self.count, Count::Gpu(_)), Sort::gpu_count),
+        ];
+        let chosen = options.into_iter().filter(|(chosen, _)| *chosen);
+        chosen.fold(self.order.sort(self.capacity), |sort, (_, option)| option(sort))
+    }
+
+    /// How many items are sorted.
+    pub fn live(&self) -> usize {
+        match self.count {
+            Count::Fixed => self.capacity,
+            Count::Cpu(count) | Count::Gpu(count) => self.capacity.min(count as usize),
+        }
+    }
+}
+
+fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+    choices[rng.usize(..choices.len())]
+}

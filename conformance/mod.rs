@@ -1,0 +1,7 @@
+//! Holds wgsort to Rust's stable sort. It uses the public API alone, and is shared by the tests
+//! and the harness.
+
+pub mod case;
+pub mod data;
+pub mod reference;
+pub mod run;

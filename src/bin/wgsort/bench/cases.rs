@@ -1,0 +1,98 @@
+//! What to time. A case is named `KIND/LENGTH`, or `KIND/LENGTH/DATA`.
+
+use anyhow::{Result, ensure};
+use wgsort::{Key, Sort};
+
+use crate::Usage;
+use crate::conformance::data::Data;
+use crate::conformance::reference::Order;
+
+const STANDARD: &[&str] = &[
+    "pairs/2^10",
+    "pairs/2^16",
+    "pairs/2^20",
+    "pairs/2^22",
+    "pairs/2^24",
+    "pairs/2^26",
+    "pairs/2^28",
+    "keys/2^20",
+    "keys/2^24",
+    "keys/2^28",
+    "pairs-16bit/2^24",
+    "argsort/2^24",
+    "portable/2^24",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Payload {
+    None,
+    Values,
+    Indices,
+}
+
+pub struct Case {
+    pub name: String,
+    pub order: Order,
+    pub payload: Payload,
+    pub len: usize,
+    pub data: Data,
+    /// With no subgroups, at default limits.
+    pub portable: bool,
+}
+
+impl Case {
+    fn parse(name: &str) -> Option<Self> {
+        let mut parts = name.splitn(3, '/');
+        let (kind, len) = (parts.next()?, parse_length(parts.next()?)?);
+        let (order, payload, data) = match kind {
+            "keys" => (Order::of(Key::U32), Payload::None, Data::Uniform),
+            "pairs" | "portable" => (Order::of(Key::U32), Payload::Values, Data::Uniform),
+            "pairs-16bit" => {
+                (Order { bits: Some(0..16), ..Order::of(Key::U32) }, Payload::Values, Data::Uniform)
+            }
+            "argsort" => (Order::of(Key::F32), Payload::Indices, Data::Normal),
+            _ => return None,
+        };
+        let data = match parts.next() {
+            Some(wanted) => Data::ALL.iter().find(|(name, _)| *name == wanted)?.1,
+            None => data,
+        };
+        Some(Self { name: name.into(), order, payload, len, data, portable: kind == "portable" })
+    }
+
+    pub fn sort(&self) -> Sort {
+        let sort = self.order.sort(self.len);
+        match self.payload {
+            Payload::None => sort,
+            Payload::Values => sort.values::<u32>(),
+            Payload::Indices => sort.indices(),
+        }
+    }
+}
+
+/// `1000`, `2^20` or `2^29-1`.
+fn parse_length(text: &str) -> Option<usize> {
+    let (whole, less) = text.split_once('-').unwrap_or((text, "0"));
+    let whole = match whole.strip_prefix("2^") {
+        Some(power) => 1_usize.checked_shl(power.parse().ok()?)?,
+        None => whole.parse().ok()?,
+    };
+    whole.checked_sub(less.parse().ok()?).filter(|&len| len > 0)
+}
+
+/// Each filter is a case's name, or else a part of the names of standard cases.
+pub fn select(filters: &[String]) -> Result<Vec<Case>> {
+    let standard = |part: &str| -> Vec<_> {
+        STANDARD.iter().filter(|name| name.contains(part)).filter_map(|name| Case::parse(name)).collect()
+    };
+    let mut cases = if filters.is_empty() { standard("") } else { Vec::new() };
+    for filter in filters {
+        let found = Case::parse(filter).map_or_else(|| standard(filter), |case| vec![case]);
+        ensure!(
+            !found.is_empty(),
+            Usage(format!("no case matches `{filter}`: try one of {}", STANDARD.join(" ")))
+        );
+        cases.extend(found);
+    }
+    Ok(cases)
+}

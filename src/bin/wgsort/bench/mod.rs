@@ -1,0 +1,145 @@
+//! `wgsort bench`
+
+mod cases;
+mod timer;
+mod trial;
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use serde_json::json;
+
+use crate::device;
+use cases::{Case, Payload};
+use timer::Timer;
+use trial::Trial;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Parts of the standard cases' names, or whole names: KIND/LENGTH[/DATA]
+    ///
+    /// KIND is keys, pairs, pairs-16bit, argsort or portable. LENGTH is such as 1000, 2^20 or
+    /// 2^29-1. DATA is uniform, normal, and2 to and5, few, sorted, reversed, constant or extremes.
+    #[arg(value_name = "CASE")]
+    filters: Vec<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Also time each dispatch by itself
+    #[arg(long)]
+    profile: bool,
+    /// Write each case's keys and sorted order into this folder, for a rival's benchmark
+    #[arg(long, value_name = "DIR", hide = true)]
+    export: Option<PathBuf>,
+    /// Time with these values of src/tuning.rs. `items=8/16,teams=8/16` tries all four mixtures
+    #[arg(long, value_name = "NAME=VALUES,...", hide = true, value_parser = parse_sweep)]
+    tune: Vec<Sweep>,
+}
+
+/// Tuning values to use in place of the measured ones.
+type Overrides = Vec<(String, u32)>;
+
+#[derive(Clone)]
+struct Sweep(Vec<Overrides>);
+
+fn parse_sweep(text: &str) -> Result<Sweep> {
+    let mut mixtures = vec![Overrides::new()];
+    for setting in text.split(',') {
+        let (name, values) = setting.split_once('=').context("write NAME=VALUE")?;
+        let values = values.split('/').map(str::parse).collect::<Result<Vec<u32>, _>>()?;
+        let with_each = |rest: &Overrides| {
+            values.iter().map(|&value| [&rest[..], &[(name.into(), value)]].concat()).collect::<Vec<_>>()
+        };
+        mixtures = mixtures.iter().flat_map(with_each).collect();
+    }
+    Ok(Sweep(mixtures))
+}
+
+pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> Result<()> {
+    let cases = cases::select(&options.filters)?;
+    let timer = Timer::new(device.open()?)?;
+    let needs_portable = cases.iter().any(|case| case.portable);
+    let portable = needs_portable.then(|| Timer::new(device::Options::PORTABLE.open()?)).transpose()?;
+    let info = timer.gpu.device().adapter_info();
+    let driver = format!("{} {}", info.driver, info.driver_info);
+    // With --json, the table is progress on stderr.
+    let mut table: Box<dyn Write> =
+        if options.json { Box::new(std::io::stderr()) } else { Box::new(&mut *out) };
+    writeln!(table, "{} ({}, {driver})", info.name, info.backend)?;
+
+    let mut rows = Vec::new();
+    for (number, case) in cases.iter().enumerate() {
+        let timer = portable.as_ref().filter(|_| case.portable).unwrap_or(&timer);
+        match timer.gpu.sorter().plan(case.sort()) {
+            Ok(_) => rows.extend(
+                measure(case, number, timer, options, &mut table).with_context(|| case.name.clone())?,
+            ),
+            Err(error) if options.filters.contains(&case.name) => bail!("{}: {error}", case.name),
+            Err(_) => writeln!(table, "{:<24} too large for this device", case.name)?,
+        }
+    }
+    let (bytes, micros) = timer.time_copy()?;
+    writeln!(table, "{:<24} {micros:>10.1} µs {:>10.1} GB/s", "copy/2^24", bytes as f64 / micros / 1e3)?;
+    drop(table);
+    if options.json {
+        let copy = json!({ "bytes": bytes, "micros": micros });
+        writeln!(
+            out,
+            "{:#}",
+            json!({ "adapter": info.name, "driver": driver, "copy": copy, "cases": rows })
+        )?;
+    }
+    Ok(())
+}
+
+fn measure(
+    case: &Case,
+    number: usize,
+    timer: &Timer,
+    options: &Options,
+    table: &mut impl Write,
+) -> Result<Vec<serde_json::Value>> {
+    let trial = Trial::new(case, timer);
+    let mut row = json!({
+        "name": case.name,
+        "key": case.order.key.to_string(),
+        "payload": match case.payload {
+            Payload::None => "none",
+            Payload::Values => "values",
+            Payload::Indices => "indices",
+        },
+        "bits": case.order.bits.as_ref().map_or([0, 32], |bits| [bits.start, bits.end]),
+        "shape": [case.len],
+        "axis": 0,
+        "portable": case.portable,
+        "offsets_file": null,
+    });
+    if let Some(folder) = &options.export {
+        std::fs::create_dir_all(folder)?;
+        for (name, words) in [("keys", &trial.keys), ("order", &trial.order)] {
+            let path = folder.join(format!("{number}.{name}"));
+            std::fs::write(&path, bytemuck::cast_slice(words))
+                .with_context(|| format!("cannot write {}", path.display()))?;
+            row[format!("{name}_file")] = path.to_string_lossy().into();
+        }
+    }
+
+    let mut tunings = vec![Overrides::new()];
+    tunings.extend(options.tune.iter().flat_map(|sweep| sweep.0.clone()));
+    let mut rows = Vec::new();
+    for (overrides, plan) in tunings.iter().zip(trial.compile(&tunings)?) {
+        let micros = trial.time(&plan)?;
+        let rate = case.len as f64 / micros;
+        let tuned: String = overrides.iter().map(|(name, value)| format!(" {name}={value}")).collect();
+        writeln!(table, "{:<24} {micros:>10.1} µs {rate:>10.1} million/s  exact{tuned}", case.name)?;
+        if options.profile {
+            for (label, micros) in trial.profile(&plan)? {
+                writeln!(table, "{:<24} {micros:>10.1} µs   {label}", "")?;
+            }
+        }
+        row["micros"] = micros.into();
+        rows.push(row.clone());
+    }
+    Ok(rows)
+}

@@ -1,0 +1,140 @@
+//! Times work with GPU timestamps, on a card that is kept busy.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, ensure};
+use wgsort::wgpu::{self, BufferUsages, CommandEncoder, ComputePass, DeviceType, Features};
+use wgsort::{BoundSort, Buffers, Gpu, Key, Sort};
+
+use crate::conformance::data::Data;
+use crate::conformance::run::{download, upload};
+
+const RUNS: u32 = 9;
+/// Under a light load a card lowers its clock, and the same sort reads several times slower.
+const WARM_UP: Duration = Duration::from_millis(400);
+/// The length of the warm-up sort and of the copy.
+const LARGE: usize = 1 << 24;
+
+pub struct Timer {
+    pub gpu: Gpu,
+    /// None on a software driver, which has no clock to hold.
+    load: Option<BoundSort>,
+}
+
+impl Timer {
+    pub fn new(gpu: Gpu) -> Result<Self> {
+        let timestamps = gpu.device().features().contains(Features::TIMESTAMP_QUERY);
+        ensure!(timestamps, "this adapter has no timestamp queries, so nothing can be timed on it");
+        let mut load = None;
+        if gpu.device().adapter_info().device_type != DeviceType::Cpu {
+            let keys = upload(&gpu, &Data::Uniform.keys(Key::U32, LARGE, 0));
+            load = Some(gpu.sorter().plan(Sort::new(Key::U32, LARGE))?.bind(Buffers::keys(keys.slice(..)))?);
+        }
+        Ok(Self { gpu, load })
+    }
+
+    /// The median microseconds of each of `passes`, which run in order after an untimed `restore`.
+    pub fn time(
+        &self,
+        restore: impl Fn(&mut CommandEncoder),
+        passes: &[impl Fn(&mut ComputePass<'_>)],
+    ) -> Result<Vec<f64>> {
+        let device = self.gpu.device();
+        let count = 2 * RUNS * passes.len() as u32;
+        let query_set = &device.create_query_set(&wgpu::QuerySetDescriptor {
+            label: None,
+            ty: wgpu::QueryType::Timestamp,
+            count,
+        });
+        let resolved = device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: u64::from(count) * 8,
+            usage: BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC,
+            mapped_at_creation: false,
+        });
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let mut queries = 0..;
+        for _ in 0..RUNS {
+            restore(&mut encoder);
+            for record in passes {
+                let (beginning_of_pass_write_index, end_of_pass_write_index) =
+                    (queries.next(), queries.next());
+                let timestamp_writes = Some(wgpu::ComputePassTimestampWrites {
+                    query_set,
+                    beginning_of_pass_write_index,
+                    end_of_pass_write_index,
+                });
+                record(
+                    &mut encoder
+                        .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes }),
+                );
+            }
+        }
+        encoder.resolve_query_set(query_set, 0..count, &resolved, 0);
+        let timed = encoder.finish();
+        self.warm_up()?;
+        self.gpu.queue().submit([timed]);
+
+        let words = download(&self.gpu, &resolved).map_err(|error| anyhow!(error))?;
+        let ticks: Vec<[u64; 2]> = bytemuck::pod_collect_to_vec(&words);
+        let micros_a_tick = f64::from(self.gpu.queue().get_timestamp_period()) / 1000.0;
+        let median = |pass| {
+            let mut spans: Vec<_> = ticks[pass..]
+                .iter()
+                .step_by(passes.len())
+                .map(|[start, end]| end.saturating_sub(*start))
+                .collect();
+            spans.sort_unstable();
+            spans[spans.len() / 2] as f64 * micros_a_tick
+        };
+        Ok((0..passes.len()).map(median).collect())
+    }
+
+    /// Returns with work still queued, so that the card does not rest before what follows.
+    fn warm_up(&self) -> Result<()> {
+        let Some(load) = &self.load else { return Ok(()) };
+        let (start, mut previous) = (Instant::now(), None);
+        while start.elapsed() < WARM_UP {
+            let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
+            (0..8).for_each(|_| load.record(&mut encoder));
+            let submitted = self.gpu.queue().submit([encoder.finish()]);
+            if let submission_index @ Some(_) = std::mem::replace(&mut previous, submitted) {
+                self.gpu.device().poll(wgpu::PollType::Wait { submission_index, timeout: None })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The bytes that a large copy reads and writes, and its microseconds.
+    pub fn time_copy(&self) -> Result<(usize, f64)> {
+        let device = self.gpu.device();
+        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout: None,
+            module: &device.create_shader_module(wgpu::include_wgsl!("copy.wgsl")),
+            entry_point: None,
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        let words = Data::Uniform.keys(Key::U32, LARGE, 0);
+        let buffers = [upload(&self.gpu, &words), upload(&self.gpu, &vec![0; LARGE])];
+        let entries = &[0, 1].map(|binding| wgpu::BindGroupEntry {
+            binding,
+            resource: buffers[binding as usize].as_entire_binding(),
+        });
+        let layout = &pipeline.get_bind_group_layout(0);
+        let bind_group =
+            device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
+        let copy = |pass: &mut ComputePass<'_>| {
+            pass.set_pipeline(&pipeline);
+            pass.set_bind_group(0, &bind_group, &[]);
+            pass.dispatch_workgroups(LARGE as u32 / 1024, 1, 1);
+        };
+        let micros = self.time(|_| {}, &[copy])?[0];
+        ensure!(
+            download(&self.gpu, &buffers[1]).map_err(|error| anyhow!(error))? == words,
+            "the copy is wrong"
+        );
+        Ok((LARGE * 8, micros))
+    }
+}

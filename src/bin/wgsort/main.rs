@@ -1,0 +1,63 @@
+//! The headless harness. It uses wgsort's public API alone.
+
+mod bench;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../../conformance/mod.rs"]
+mod conformance;
+mod device;
+mod info;
+mod npy;
+mod sort;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Sorts on the GPU, and measures it.
+///
+/// WGPU_BACKEND and WGPU_ADAPTER_NAME choose the adapter. The exit status is 0 for success, 1 for
+/// a failure and 2 for wrong usage.
+#[derive(Parser)]
+#[command(name = "wgsort", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    device: device::Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show the adapter, the path that sorts take on it, and what would make them faster
+    Info(info::Options),
+    /// Sort a NumPy .npy file
+    Sort(sort::Options),
+    /// Time sorts with GPU timestamps, and check every output
+    Bench(bench::Options),
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, device } = Arguments::parse();
+    let out = &mut io::stdout();
+    let outcome = match command {
+        Command::Info(options) => info::run(&options, device, out),
+        Command::Sort(options) => sort::run(&options, device, out),
+        Command::Bench(options) => bench::run(&options, device, out),
+    };
+    let Err(error) = outcome else {
+        return ExitCode::SUCCESS;
+    };
+    _ = writeln!(io::stderr(), "error: {error:#}");
+    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+}
+
+/// A mistake on the command line that only shows after parsing.
+#[derive(Debug)]
+struct Usage(String);
+
+impl std::fmt::Display for Usage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}

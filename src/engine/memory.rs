@@ -1,0 +1,143 @@
+//! Checks the caller's buffers, lays out scratch, and turns byte ranges into bindings.
+
+use std::ops::Range;
+
+use wgpu::{Buffer, BufferSlice, BufferUsages};
+
+use crate::capabilities::Capabilities;
+use crate::error::{Result, ensure};
+use crate::operands::Need;
+
+/// Bytes of a buffer.
+#[derive(Clone, Debug)]
+pub(super) struct Span {
+    pub buffer: Buffer,
+    pub bytes: Range<u64>,
+}
+
+impl Span {
+    pub fn whole(buffer: Buffer) -> Self {
+        Self { bytes: 0..buffer.size(), buffer }
+    }
+
+    pub fn len(&self) -> u64 {
+        self.bytes.end - self.bytes.start
+    }
+
+    fn overlaps(&self, other: &Self) -> bool {
+        self.buffer == other.buffer
+            && self.bytes.start.max(other.bytes.start) < self.bytes.end.min(other.bytes.end)
+    }
+
+    /// Reaches back to where a binding may start.
+    fn aligned(&self, device: &Capabilities) -> Self {
+        let start = self.bytes.start - self.bytes.start % device.storage_alignment();
+        Self { buffer: self.buffer.clone(), bytes: start..self.bytes.end }
+    }
+}
+
+/// Checks each slice against its need and all against each other, and cuts them to size.
+pub(super) fn check(operands: &[(Need, BufferSlice<'_>)]) -> Result<Vec<(Need, Span)>> {
+    let mut checked: Vec<(Need, Span)> = Vec::new();
+    for &(need, slice) in operands {
+        let (Need { role, bytes, .. }, offset, size) = (need, slice.offset(), slice.size());
+        ensure!(
+            slice.buffer().usage().contains(BufferUsages::STORAGE),
+            InvalidBuffer,
+            "{role} lacks a usage: create its buffer with BufferUsages::STORAGE"
+        );
+        ensure!(
+            offset % 4 == 0,
+            InvalidBuffer,
+            "{role} starts at byte {offset}: start it at a multiple of 4"
+        );
+        ensure!(
+            size >= bytes,
+            InvalidBuffer,
+            "{role} is too small: it has {size} bytes, and this sort needs {bytes}"
+        );
+        let span = Span { buffer: slice.buffer().clone(), bytes: offset..offset + bytes };
+        for (earlier, other) in &checked {
+            ensure!(
+                !(span.overlaps(other) && (need.written || earlier.written)),
+                InvalidBuffer,
+                "{role} (bytes {:?}) overlaps {} (bytes {:?}) in one buffer: give each a range of its own",
+                span.bytes,
+                earlier.role,
+                other.bytes
+            );
+        }
+        checked.push((need, span));
+    }
+    Ok(checked)
+}
+
+/// The bytes that hold `regions`, wherever they start.
+pub(crate) fn scratch_size(regions: &[u64], device: &Capabilities) -> u64 {
+    regions.iter().map(|bytes| bytes + device.storage_alignment() - 4).sum()
+}
+
+/// Cuts aligned regions from the caller's scratch.
+pub(super) fn carve(scratch: &Span, regions: &[u64], device: &Capabilities) -> Vec<Span> {
+    let mut end = scratch.bytes.start;
+    let region = |bytes| {
+        let start = end.next_multiple_of(device.storage_alignment());
+        end = start + bytes;
+        Span { buffer: scratch.buffer.clone(), bytes: start..end }
+    };
+    regions.iter().map(region).collect()
+}
+
+/// Where a kernel finds one of its arrays.
+pub(super) struct Location {
+    pub binding: usize,
+    pub first_word: u32,
+}
+
+/// Gives each named array a place in a binding.
+///
+/// Bindings start at aligned offsets, so those of neighbours in one buffer can overlap, which
+/// WebGPU forbids. Such neighbours share a binding.
+pub(super) fn bindings(arrays: &[(&str, Span)], device: &Capabilities) -> Result<(Vec<Span>, Vec<Location>)> {
+    let (max_bytes, limit) = device.max_binding();
+    let alignment = device.storage_alignment();
+    let mut bindings: Vec<Span> = Vec::new();
+    for (name, span) in arrays {
+        let mut binding = span.aligned(device);
+        ensure!(
+            binding.len() <= max_bytes,
+            Limit,
+            "`{name}` does not fit one binding from its offset, {} ({limit} allows {max_bytes} bytes): \
+             start it at a multiple of {alignment}",
+            span.bytes.start
+        );
+        let mut at = 0;
+        while let Some(other) = bindings.get(at) {
+            let union = binding.bytes.start.min(other.bytes.start)..binding.bytes.end.max(other.bytes.end);
+            if other.overlaps(&binding) && union.end - union.start <= max_bytes {
+                binding.bytes = union;
+                bindings.remove(at);
+                continue;
+            }
+            ensure!(
+                !(other.overlaps(&binding) && device.browser),
+                Limit,
+                "`{name}` and its neighbour in one buffer are too large to share a binding ({limit} allows \
+                 {max_bytes} bytes): start each at a multiple of {alignment}"
+            );
+            at += 1;
+        }
+        bindings.push(binding);
+    }
+    let locate = |(_, span): &(&str, Span)| {
+        let holds = |binding: &Span| {
+            binding.buffer == span.buffer
+                && binding.bytes.start <= span.bytes.start
+                && span.bytes.end <= binding.bytes.end
+        };
+        let binding = bindings.iter().position(holds).expect("bindings only grow");
+        Location { binding, first_word: ((span.bytes.start - bindings[binding].bytes.start) / 4) as u32 }
+    };
+    let locations = arrays.iter().map(locate).collect();
+    Ok((bindings, locations))
+}

@@ -1,0 +1,97 @@
+//! Runs a schedule: compiles its kernels, binds its places and records its dispatches.
+
+mod bind;
+mod memory;
+mod pipeline;
+
+use std::collections::HashMap;
+use std::sync::{Mutex, OnceLock};
+
+pub use bind::BoundSort;
+pub(crate) use memory::scratch_size;
+#[cfg(test)]
+pub(crate) use pipeline::Program;
+
+use crate::capabilities::Capabilities;
+use crate::error::Result;
+use crate::{Error, ErrorKind};
+
+/// What all sorts on one device share.
+#[derive(Debug)]
+pub(crate) struct Engine {
+    pub device: wgpu::Device,
+    pub capabilities: Capabilities,
+    pipelines: Mutex<HashMap<pipeline::Program, pipeline::Compiled>>,
+    byte_table: OnceLock<wgpu::Buffer>,
+}
+
+impl Engine {
+    pub fn new(device: &wgpu::Device) -> Self {
+        Self {
+            device: device.clone(),
+            capabilities: Capabilities::of(device),
+            pipelines: Mutex::default(),
+            byte_table: OnceLock::new(),
+        }
+    }
+
+    /// Runs `work` now. The future gives its outcome, or the first error that it caused in wgpu.
+    pub fn catch<T, W>(&self, work: W) -> impl Future<Output = Result<T>> + use<T, W>
+    where
+        W: FnOnce() -> Result<T>,
+    {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let [outer, middle, inner] =
+            [Validation, Internal, OutOfMemory].map(|filter| self.device.push_error_scope(filter));
+        let outcome = work();
+        // Memory comes first, since a failed allocation causes validation errors later on.
+        let caught = [inner, middle, outer].map(wgpu::ErrorScopeGuard::pop);
+        async move {
+            for error in caught {
+                match error.await {
+                    Some(wgpu::Error::OutOfMemory { .. }) => {
+                        let message = "the GPU is out of memory: free some, or sort fewer items";
+                        return Err(Error::new(ErrorKind::OutOfMemory, message));
+                    }
+                    Some(error) => return Err(Error::device(error)),
+                    None => {}
+                }
+            }
+            outcome
+        }
+    }
+
+    /// As [`catch`](Self::catch), for callers that cannot wait. A browser reports errors later, so
+    /// there they are left to the application's own scopes.
+    fn catch_now<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        if self.capabilities.browser { work() } else { pollster::block_on(self.catch(work)) }
+    }
+
+    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    /// Unlike wgpu's `create_buffer_init`, this does not panic if the allocation fails.
+    pub fn buffer_with(
+        &self,
+        label: &str,
+        contents: &[u8],
+        usage: wgpu::BufferUsages,
+    ) -> Result<wgpu::Buffer> {
+        let size = contents.len() as u64;
+        let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: true,
+        });
+        buffer.get_mapped_range_mut(..).map_err(Error::device)?.copy_from_slice(contents);
+        buffer.unmap();
+        Ok(buffer)
+    }
+}

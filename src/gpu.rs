@@ -1,0 +1,228 @@
+//! Sorting slices: upload, sort, read back.
+
+use std::sync::Arc;
+
+use futures_intrusive::channel::shared::oneshot_channel;
+use wgpu::{BufferUsages, DeviceDescriptor};
+
+use crate::error::{Result, ensure};
+use crate::operands::{self, Need};
+use crate::{Buffers, Error, ErrorKind, KeyType, Plan, Slices, Sort, Sorter, accelerate};
+
+/// A device that sorts slices. Each call uploads, sorts and reads back, so for data that already
+/// lives on the GPU use a [`Sorter`].
+///
+/// A call that fails, or a future that is dropped, leaves its slices as they were. Browsers cannot
+/// block, so only the `_async` methods exist there.
+///
+/// ```
+/// let gpu = wgsort::Gpu::new()?;
+/// let mut numbers = [2.5, -1.0, 0.0_f32];
+/// gpu.sort(&mut numbers)?;
+/// assert_eq!(numbers, [-1.0, 0.0, 2.5]);
+/// # Ok::<(), wgsort::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    sorter: Sorter,
+    queue: wgpu::Queue,
+}
+
+#[cfg(not(target_family = "wasm"))]
+impl Gpu {
+    /// Opens the fastest adapter, [accelerated](accelerate). wgpu's `WGPU_BACKEND` and
+    /// `WGPU_ADAPTER_NAME` choose another.
+    ///
+    /// # Errors
+    ///
+    /// [`NoAdapter`](ErrorKind::NoAdapter) if there is none: wgsort never sorts on the CPU instead.
+    /// [`Device`](ErrorKind::Device) if the adapter refuses to open.
+    pub fn new() -> Result<Self> {
+        pollster::block_on(Self::new_async())
+    }
+
+    /// As [`new`](Self::new), but `configure` has the last word on the device's features and limits.
+    ///
+    /// # Errors
+    ///
+    /// As for [`new`](Self::new).
+    pub fn new_with(configure: impl FnOnce(&wgpu::Adapter, &mut DeviceDescriptor<'_>)) -> Result<Self> {
+        pollster::block_on(Self::new_with_async(configure))
+    }
+
+    /// Sorts keys in ascending order.
+    ///
+    /// # Errors
+    ///
+    /// As for [`sort_with`](Self::sort_with).
+    pub fn sort<K: KeyType>(&self, keys: &mut [K]) -> Result<()> {
+        pollster::block_on(self.sort_async(keys))
+    }
+
+    /// Runs any sort on slices.
+    ///
+    /// ```
+    /// use wgsort::{Slices, Sort};
+    /// # let gpu = wgsort::Gpu::new()?;
+    ///
+    /// let (mut scores, mut order) = ([7, 9, 7, 1], [0; 4]);
+    /// let sort = Sort::of(&scores).descending().indices();
+    /// gpu.sort_with(sort, Slices::keys(&mut scores).indices(&mut order))?;
+    /// assert_eq!((scores, order), ([9, 7, 7, 1], [1, 0, 2, 3]));
+    /// # Ok::<(), wgsort::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Sorter::plan`]; [`InvalidBuffer`](ErrorKind::InvalidBuffer) if the slices do not
+    /// match the sort; [`OutOfMemory`](ErrorKind::OutOfMemory) and [`Device`](ErrorKind::Device).
+    pub fn sort_with(&self, sort: Sort, slices: Slices<'_>) -> Result<()> {
+        pollster::block_on(self.sort_with_async(sort, slices))
+    }
+}
+
+impl Gpu {
+    /// Sorts slices on a device that the application already has.
+    pub fn from_device(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        Self { sorter: Sorter::new(device), queue: queue.clone() }
+    }
+
+    /// [`new`](Self::new), without blocking.
+    pub async fn new_async() -> Result<Self> {
+        Self::new_with_async(|_, _| {}).await
+    }
+
+    /// [`new_with`](Self::new_with), without blocking.
+    pub async fn new_with_async(
+        configure: impl FnOnce(&wgpu::Adapter, &mut DeviceDescriptor<'_>),
+    ) -> Result<Self> {
+        let adapter = find_adapter().await?;
+        let mut descriptor = DeviceDescriptor { label: Some("wgsort"), ..Default::default() };
+        descriptor.required_limits = descriptor.required_limits.or_worse_values_from(&adapter.limits());
+        accelerate(&adapter, &mut descriptor);
+        configure(&adapter, &mut descriptor);
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(Error::device)?;
+        Ok(Self::from_device(&device, &queue))
+    }
+
+    /// [`sort`](Self::sort), without blocking.
+    pub async fn sort_async<K: KeyType>(&self, keys: &mut [K]) -> Result<()> {
+        self.sort_with_async(Sort::of(keys), Slices::keys(keys)).await
+    }
+
+    /// [`sort_with`](Self::sort_with), without blocking.
+    pub async fn sort_with_async(&self, sort: Sort, slices: Slices<'_>) -> Result<()> {
+        let plan = self.sorter.plan(sort)?;
+        let mut slices = operands::fill(&plan.sort.needs(), slices.0)?;
+        for (Need { role, bytes, .. }, slice) in &slices {
+            let size = slice.len() as u64;
+            ensure!(
+                size == *bytes,
+                InvalidBuffer,
+                "{role} has {size} bytes, and this sort needs exactly {bytes}"
+            );
+        }
+        if plan.sort.capacity == 0 {
+            return Ok(());
+        }
+        let readbacks = self.sorter.engine.catch(|| self.submit(&plan, &slices)).await?;
+        for readback in &readbacks {
+            self.map(readback).await?;
+        }
+        // Nothing is copied until everything has arrived.
+        let views = readbacks.iter().map(|readback| readback.get_mapped_range(..).map_err(Error::device));
+        let views = views.collect::<Result<Vec<_>>>()?;
+        for ((_, slice), view) in slices.iter_mut().filter(|(need, _)| need.written).zip(views) {
+            slice.copy_from_slice(&view);
+        }
+        Ok(())
+    }
+
+    /// The sorter behind this GPU, to plan sorts of buffers with.
+    pub fn sorter(&self) -> &Sorter {
+        &self.sorter
+    }
+
+    /// The wgpu device.
+    pub fn device(&self) -> &wgpu::Device {
+        &self.sorter.engine.device
+    }
+
+    /// The device's queue.
+    pub fn queue(&self) -> &wgpu::Queue {
+        &self.queue
+    }
+
+    /// Uploads and sorts, and returns a buffer to read back for each slice that the sort writes.
+    fn submit(&self, plan: &Plan, slices: &[(Need, &mut [u8])]) -> Result<Vec<wgpu::Buffer>> {
+        let engine = &self.sorter.engine;
+        let upload = |(need, slice): &(Need, &mut [u8])| {
+            let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
+            Ok((*need, engine.buffer_with(&format!("wgsort {}", need.role), slice, usage)?))
+        };
+        let buffers = slices.iter().map(upload).collect::<Result<Vec<_>>>()?;
+        let sort =
+            plan.bind(Buffers(buffers.iter().map(|(need, buffer)| (need.role, buffer.slice(..))).collect()))?;
+
+        let mut encoder =
+            self.device().create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("wgsort") });
+        sort.record(&mut encoder);
+        let mut readbacks = Vec::new();
+        for (need, buffer) in buffers.iter().filter(|(need, _)| need.written) {
+            let readback =
+                engine.buffer("wgsort readback", need.bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+            encoder.copy_buffer_to_buffer(buffer, 0, &readback, 0, need.bytes);
+            readbacks.push(readback);
+        }
+        self.queue.submit([encoder.finish()]);
+        Ok(readbacks)
+    }
+
+    async fn map(&self, buffer: &wgpu::Buffer) -> Result<()> {
+        let (sender, receiver) = oneshot_channel();
+        let sender = Arc::new(sender);
+        let on_mapped = sender.clone();
+        self.sorter
+            .engine
+            .catch(|| {
+                buffer.map_async(wgpu::MapMode::Read, .., move |mapped| {
+                    _ = on_mapped.send(mapped.map_err(Error::device))
+                });
+                Ok(())
+            })
+            .await?;
+        // Natively callbacks only run while someone polls, and the executor's thread must not wait.
+        #[cfg(not(target_family = "wasm"))]
+        {
+            let device = self.device().clone();
+            let poll = move || {
+                if let Err(error) = device.poll(wgpu::PollType::wait_indefinitely()) {
+                    _ = sender.send(Err(Error::device(error)));
+                }
+            };
+            std::thread::Builder::new().name("wgsort poll".into()).spawn(poll).map_err(Error::device)?;
+        }
+        receiver.receive().await.unwrap_or_else(|| Err(Error::device("it was lost")))
+    }
+}
+
+async fn find_adapter() -> Result<wgpu::Adapter> {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    // wgpu's own helper for this variable panics when nothing matches.
+    let Ok(wanted) = std::env::var("WGPU_ADAPTER_NAME") else {
+        let power_preference =
+            wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
+        return instance.request_adapter(&options).await.map_err(|cause| {
+            let remedy = "install your GPU's driver, or a software one such as Mesa's lavapipe";
+            Error::new(ErrorKind::NoAdapter, format!("no GPU adapter was found: {remedy} ({cause})"))
+        });
+    };
+    let adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
+    let names: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
+    let found = names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase()));
+    found.map(|at| adapters[at].clone()).ok_or_else(|| {
+        let message = format!("no GPU adapter matches WGPU_ADAPTER_NAME={wanted}: choose among {names:?}");
+        Error::new(ErrorKind::NoAdapter, message)
+    })
+}

@@ -1,0 +1,117 @@
+//! Puts a kernel's WGSL together from the files in `shaders/`.
+//!
+//! Beyond plain WGSL, a file may hold these lines:
+//!
+//! - `#include common/key` pastes that file, unless it is already there.
+//! - `#if NAME` or `#if !NAME`, `#else` and `#endif` test one of the kernel's flags.
+//! - `#unroll` comes before `for (var k = 0u; k < BOUND; k++) {`, where `BOUND` is a constant of the
+//!   kernel. The loop ends at the next line that is indented as far.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+macro_rules! files {
+    ($($name:literal,)+) => {
+        &[$(($name, include_str!(concat!("../shaders/", $name, ".wgsl")))),+]
+    };
+}
+
+const FILES: &[(&str, &str)] = files![
+    "common/count",
+    "common/gather",
+    "common/key",
+    "radix/blocks",
+    "radix/digit",
+    "radix/histogram",
+    "radix/scan",
+    "radix/scatter",
+    "workgroup/rank",
+    "workgroup/scan",
+    "workgroup/team",
+];
+
+/// One variant of a shader file.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Kernel {
+    pub file: &'static str,
+    pub constants: BTreeMap<&'static str, u32>,
+    pub flags: BTreeMap<&'static str, bool>,
+}
+
+impl Kernel {
+    pub fn new(file: &'static str) -> Self {
+        let (constants, flags) = Default::default();
+        Self { file, constants, flags }
+    }
+
+    pub fn constant(mut self, name: &'static str, value: u32) -> Self {
+        self.constants.insert(name, value);
+        self
+    }
+
+    pub fn flag(mut self, name: &'static str, on: bool) -> Self {
+        self.flags.insert(name, on);
+        self
+    }
+
+    pub fn has(&self, flag: &str) -> bool {
+        self.flags.get(flag) == Some(&true)
+    }
+
+    /// The constants and the code. The bindings are the engine's to declare.
+    pub fn compose(&self) -> String {
+        let mut source = String::new();
+        for (name, value) in &self.constants {
+            _ = writeln!(source, "const {name} = {value}u;");
+        }
+        let mut lines = Vec::new();
+        self.gather(self.file, &mut Vec::new(), &mut lines);
+        self.unroll(&lines, &mut source);
+        source
+    }
+
+    /// Follows includes and drops the lines of false conditions.
+    fn gather<'a>(&self, file: &'a str, included: &mut Vec<&'a str>, lines: &mut Vec<&'static str>) {
+        if included.contains(&file) {
+            return;
+        }
+        included.push(file);
+        let (_, text) = FILES.iter().find(|(name, _)| *name == file).expect("a listed shader file");
+        let mut conditions = Vec::new();
+        for line in text.lines() {
+            let live = conditions.iter().all(|&holds| holds);
+            match line.trim().split_once(' ').unwrap_or((line.trim(), "")) {
+                ("#if", flag) => {
+                    conditions.push(self.flags[flag.trim_start_matches('!')] != flag.starts_with('!'))
+                }
+                ("#else", _) => *conditions.last_mut().expect("an open #if") ^= true,
+                ("#endif", _) => _ = conditions.pop(),
+                ("#include", other) if live => self.gather(other, included, lines),
+                _ if live => lines.push(line),
+                _ => {}
+            }
+        }
+    }
+
+    fn unroll(&self, mut lines: &[&str], source: &mut String) {
+        while let [line, rest @ ..] = lines {
+            lines = rest;
+            if line.trim() != "#unroll" {
+                _ = writeln!(source, "{line}");
+            } else if self.flags["UNROLL"] {
+                let (indent, header) = lines[0].split_once("for (var ").expect("a loop after #unroll");
+                let words: Vec<_> = header.split([' ', ';']).collect();
+                let [counter, "=", "0u", "", _, "<", bound, ..] = words[..] else {
+                    panic!("cannot unroll `{header}`");
+                };
+                let closes = |line: &&str| line.strip_prefix(indent) == Some("}");
+                let end = lines.iter().position(closes).expect("the loop's end");
+                for round in 0..self.constants[bound] {
+                    _ = writeln!(source, "{indent}{{ const {counter} = {round}u;");
+                    self.unroll(&lines[1..=end], source);
+                }
+                lines = &lines[end + 1..];
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Sorting on the application's own device: plan, bind, record.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::engine::{self, Engine};
+use crate::error::Result;
+use crate::operands::{self, Need, Role};
+use crate::plan::Schedule;
+use crate::tuning::Tuning;
+use crate::{BoundSort, Buffers, Key, Sort};
+
+/// Plans sorts for one device, and keeps the pipelines that they compile. Clones share those.
+///
+/// ```
+/// use wgsort::{Buffers, Key, Sort, Sorter};
+/// # let gpu = wgsort::Gpu::new()?;
+/// # let (device, queue) = (gpu.device(), gpu.queue());
+/// # let buffer = |size| device.create_buffer(&wgpu::BufferDescriptor {
+/// #     label: None, size, usage: wgpu::BufferUsages::STORAGE, mapped_at_creation: false });
+/// # let (depths, order, draw_args, capacity) = (buffer(4000), buffer(4000), buffer(16), 1000);
+///
+/// let sorter = Sorter::new(&device);
+/// let plan = sorter.plan(Sort::new(Key::F32, capacity).descending().indices().gpu_count())?;
+/// let sort = plan.bind(
+///     Buffers::keys(depths.slice(..)).indices(order.slice(..)).count(draw_args.slice(4..8)),
+/// )?;
+///
+/// // Every frame:
+/// let mut encoder = device.create_command_encoder(&Default::default());
+/// sort.record(&mut encoder);
+/// queue.submit([encoder.finish()]);
+/// # Ok::<(), wgsort::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Sorter {
+    pub(crate) engine: Arc<Engine>,
+    tuning: Tuning,
+}
+
+impl Sorter {
+    /// A sorter for any device that runs compute shaders. It is faster on one that was requested
+    /// with [`accelerate`](crate::accelerate).
+    ///
+    /// This compiles nothing, runs nothing and never blocks.
+    pub fn new(device: &wgpu::Device) -> Self {
+        let engine = Engine::new(device);
+        let tuning = Tuning::new(engine.capabilities.clone());
+        #[allow(clippy::arc_with_non_send_sync, reason = "only on wasm")]
+        Self { engine: Arc::new(engine), tuning }
+    }
+
+    /// Works out the steps of a sort. This is cheap, and creates nothing on the GPU.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidSort`](crate::ErrorKind::InvalidSort) for a mistake in the description, and
+    /// [`Limit`](crate::ErrorKind::Limit) if the sort is too much for the device.
+    pub fn plan(&self, sort: Sort) -> Result<Plan> {
+        let schedule = Schedule::new(&sort, &self.tuning)?;
+        Ok(Plan { engine: self.engine.clone(), sort, schedule })
+    }
+
+    /// The most keys of this type that one sort can take: what one binding holds.
+    pub fn max_capacity(&self, key: Key) -> usize {
+        (self.tuning.device.max_binding().0 / key.size() as u64) as usize
+    }
+
+    /// Replaces one measured value of `src/tuning.rs`, for benchmarks and tests.
+    ///
+    /// Not part of the API: names come and go, and values are not checked.
+    #[doc(hidden)]
+    pub fn with_tuning(mut self, name: &str, value: u32) -> Self {
+        self.tuning.overrides.insert(name.into(), value);
+        self
+    }
+}
+
+/// The steps of a sort on one device. It can be bound to any number of sets of buffers.
+///
+/// Printing it with `{}` lists the steps, in words that may change.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    engine: Arc<Engine>,
+    pub(crate) sort: Sort,
+    schedule: Schedule,
+}
+
+impl Plan {
+    /// The bytes of working memory that the sort needs, whether it allocates them or is
+    /// [given them](Buffers::scratch).
+    ///
+    /// It is at most one copy of the keys and of the values or indices, plus 10% of that or 1 MiB,
+    /// whichever is larger. Near the device's limits that is more than one buffer can hold; then
+    /// leave the scratch to [`bind`](Self::bind), which splits it.
+    pub fn scratch_size(&self) -> u64 {
+        engine::scratch_size(&self.schedule.scratch, &self.engine.capabilities)
+    }
+
+    /// Ties the plan to buffers. It allocates scratch unless some is given, and compiles the
+    /// pipelines that the sorter does not have yet. No buffer changes.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidBuffer`](crate::ErrorKind::InvalidBuffer) if the buffers do not fit the sort or
+    /// break a rule of [`Buffers`]. [`Limit`](crate::ErrorKind::Limit) if a range only fits a
+    /// binding from an aligned offset. Natively, also [`OutOfMemory`](crate::ErrorKind::OutOfMemory),
+    /// and [`Device`](crate::ErrorKind::Device) for a buffer that is destroyed or another device's;
+    /// a browser reports those later, to the application's error scopes.
+    pub fn bind(&self, buffers: Buffers<'_>) -> Result<BoundSort> {
+        let mut needs = self.sort.needs();
+        if buffers.0.iter().any(|(role, _)| *role == Role::Scratch) {
+            needs.push(Need { role: Role::Scratch, bytes: self.scratch_size(), written: true });
+        }
+        self.engine.bind(&self.sort, &self.schedule, &operands::fill(&needs, buffers.0)?)
+    }
+}
+
+impl fmt::Display for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}; {} bytes of scratch{}", self.sort, self.scratch_size(), self.schedule)
+    }
+}
