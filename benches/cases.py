@@ -1,0 +1,43 @@
+"""The cases that `wgsort bench --json --export DIR` describes, and what a rival makes of one."""
+
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+# Microseconds, or the word that stands in their place: "wrong", "refuses" or "fails".
+Outcome = float | str
+
+# The exit status by which a rival's program says that it cannot run on this machine.
+ABSENT_STATUS = 3
+
+
+@dataclass(frozen=True)
+class Case:
+    """A stable ascending sort. Its files hold raw little-endian 32-bit words."""
+
+    name: str
+    key: str  # "u32", "i32" or "f32"
+    payload: str  # "none", "values" or "indices"
+    bits: list[int]
+    shape: list[int]
+    axis: int
+    portable: bool  # wgsort ran with no subgroups at default limits; rivals run as usual.
+    micros: float  # wgsort's time.
+    keys_file: str
+    order_file: str  # For each output position, the flat input position that belongs there.
+    offsets_file: str | None
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> Self:
+        return cls(**{field.name: record[field.name] for field in fields(cls)})
+
+    @property
+    def is_single_array(self) -> bool:
+        return len(self.shape) == 1 and self.offsets_file is None
+
+    @property
+    def has_values(self) -> bool:
+        return self.payload != "none"
+
+    @property
+    def uses_all_bits(self) -> bool:
+        return self.bits == [0, 32]

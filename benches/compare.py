@@ -1,0 +1,94 @@
+#!/usr/bin/env python3
+"""Times wgsort and its rivals on the same data, and prints them side by side as Markdown.
+
+Arguments not listed here go to `wgsort bench`: case filters, --no-subgroups, --default-limits.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from builds import build_cub, build_harness, build_rivals
+from cases import Case
+from clock import watch_clock
+from contenders import AbsentError, Column, time_cub, time_framework, time_wgpu_library
+from report import report
+
+RIVALS = ["cub", "wgpu_sort", "lampshade", "torch", "jax"]
+
+
+def existing_file(text: str) -> Path:
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"no such file: {text}")
+    return Path(text).resolve()
+
+
+def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    prebuilt = {"--wgsort": "the harness", "--rivals": "benches/rivals", "--cub": "benches/cub.cu"}
+    for flag, source in prebuilt.items():
+        parser.add_argument(
+            flag, type=existing_file, metavar="PATH", help=f"use this build of {source}"
+        )
+    parser.add_argument(
+        "--skip", action="append", default=[], choices=RIVALS, help="leave a rival out (repeatable)"
+    )
+    return parser.parse_known_args()
+
+
+def run_harness(program: Path, export: str, arguments: Sequence[str]) -> Any:
+    command = [str(program), "bench", "--json", "--export", export, *arguments]
+    harness = subprocess.run(command, stdout=subprocess.PIPE)
+    if harness.returncode != 0:
+        sys.exit(f"wgsort bench failed with exit status {harness.returncode}")
+    return json.loads(harness.stdout)
+
+
+def start_cub_build(options: argparse.Namespace, pool: ThreadPoolExecutor) -> Callable[[], Path]:
+    """nvcc is slow and uses one core, so it works while the harness runs."""
+    if options.cub or "cub" in options.skip:
+        return lambda: options.cub
+    return pool.submit(build_cub).result
+
+
+def main() -> None:
+    options, bench_arguments = parse_arguments()
+    clocks: dict[str, list[int]] = defaultdict(list)
+    columns = [Column(rival) for rival in RIVALS if rival not in options.skip]
+
+    with ThreadPoolExecutor() as background, tempfile.TemporaryDirectory() as export:
+        cub = start_cub_build(options, background)
+        rivals = cache(lambda: options.rivals or build_rivals())
+        timers: dict[str, Callable[[Column, Sequence[Case]], None]] = {
+            "wgpu_sort": partial(time_wgpu_library, program=rivals),
+            "lampshade": partial(time_wgpu_library, program=rivals),
+            "torch": time_framework,
+            "jax": time_framework,
+            "cub": partial(time_cub, program=cub),
+        }
+
+        harness = options.wgsort or build_harness()
+        with watch_clock(clocks["wgsort"]):
+            bench = run_harness(harness, export, bench_arguments)
+        cases = [Case.from_json(record) for record in bench["cases"]]
+
+        # CUB goes last, which gives nvcc the most time.
+        for column in sorted(columns, key=lambda column: column.rival == "cub"):
+            try:
+                with watch_clock(clocks[column.rival]):
+                    timers[column.rival](column, cases)
+            except AbsentError as why:
+                column.notes.append(f"{column.rival} is absent: {why}.")
+        print(report(bench, cases, columns, clocks), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,98 @@
+"""The rivals: which cases each takes, and how its program is run.
+
+Every program prints one line for each case that it is given: microseconds, "wrong" or "refuses".
+"""
+
+import json
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from cases import ABSENT_STATUS, Case, Outcome
+
+# Some rivals spin on other workgroups without bound, and so can hang.
+TIMEOUT_SECONDS = 120
+
+
+class AbsentError(Exception):
+    """The rival cannot run on this machine."""
+
+
+@dataclass
+class Column:
+    """One rival's results by case name, and why any of them are missing."""
+
+    rival: str
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def run(self, cases: Sequence[Case], command: Sequence[str | Path], stdin: str = "") -> None:
+        """Runs a program that times `cases`. Those that it does not finish count as failed."""
+        try:
+            process = subprocess.run(
+                command, input=stdin, capture_output=True, text=True, timeout=TIMEOUT_SECONDS
+            )
+        except subprocess.TimeoutExpired:
+            lines, why = [], f"no answer in {TIMEOUT_SECONDS} s"
+        else:
+            lines = process.stdout.splitlines()
+            why = last_line(process.stderr) or f"exit status {process.returncode}"
+            if process.returncode == ABSENT_STATUS:
+                raise AbsentError(why)
+
+        answers = (answer for answer in map(parse_outcome, lines) if answer is not None)
+        for case in cases:
+            outcome = self.outcomes[case.name] = next(answers, "fails")
+            if outcome == "fails":
+                self.notes.append(f"{self.rival} fails on {case.name}: {why}")
+            print(f"{self.rival}, {case.name}: {outcome}", file=sys.stderr)
+
+
+def parse_outcome(line: str) -> Outcome | None:
+    """Gives None for anything else that a driver or a framework prints."""
+    try:
+        return float(line)
+    except ValueError:
+        return line if line in ("wrong", "refuses") else None
+
+
+def last_line(stderr: str) -> str:
+    # A Rust panic ends with a hint about backtraces, after the line that gives the cause.
+    lines = [line for line in stderr.splitlines() if line.strip() and "RUST_BACKTRACE" not in line]
+    return lines[-1].strip() if lines else ""
+
+
+def keys_or_pairs(case: Case) -> str:
+    return "pairs" if case.has_values else "keys"
+
+
+def time_cub(column: Column, cases: Sequence[Case], program: Callable[[], Path]) -> None:
+    for case in cases:
+        if case.offsets_file is not None:
+            segments = ["offsets", case.offsets_file]
+        elif case.is_single_array:
+            segments = []
+        elif case.axis == 1:
+            segments = ["rows", str(case.shape[1])]
+        else:
+            continue  # CUB's segments are contiguous.
+        sort = [case.key, keys_or_pairs(case), *map(str, case.bits)]
+        column.run([case], [program(), *sort, case.keys_file, case.order_file, *segments])
+
+
+def time_wgpu_library(column: Column, cases: Sequence[Case], program: Callable[[], Path]) -> None:
+    for case in cases:
+        is_plain = case.is_single_array and case.key == "u32" and case.uses_all_bits
+        if is_plain and (case.has_values or column.rival != "wgpu_sort"):
+            files = [case.keys_file, case.order_file]
+            column.run([case], [program(), column.rival, keys_or_pairs(case), *files])
+
+
+def time_framework(column: Column, cases: Sequence[Case]) -> None:
+    matrices = [case for case in cases if len(case.shape) == 2 and case.uses_all_bits]
+    if matrices:
+        script = Path(__file__).with_name("frameworks.py")
+        records = json.dumps([asdict(case) for case in matrices])
+        column.run(matrices, [sys.executable, script, column.rival], records)

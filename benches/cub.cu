@@ -1,0 +1,272 @@
+// Times CUB on one case of `wgsort bench`. Prints the median in microseconds, or "wrong".
+//
+//   cub u32|i32|f32 keys|pairs LOW_BIT HIGH_BIT KEYS_FILE ORDER_FILE [rows LENGTH | offsets FILE]
+//
+// The files hold raw 32-bit words. Values are the input positions, so the sorted values must equal
+// ORDER_FILE, and the sorted keys must be the input gathered by it.
+
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_segmented_radix_sort.cuh>
+#include <cub/device/device_segmented_sort.cuh>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <optional>
+#include <string>
+#include <vector>
+
+constexpr int RUNS = 9;
+constexpr auto WARM_UP = std::chrono::milliseconds(400);
+constexpr size_t BALLAST_WORDS = 1 << 26;
+constexpr long long HEAD_START_CYCLES = 1'000'000;
+constexpr int THREADS = 256;
+
+[[noreturn]] void fail(const std::string &why) {
+  std::fprintf(stderr, "%s\n", why.c_str());
+  std::exit(1);
+}
+
+void check(cudaError_t status, const char *call) {
+  if (status != cudaSuccess) fail(std::string(call) + ": " + cudaGetErrorString(status));
+}
+#define CHECK(...) check((__VA_ARGS__), #__VA_ARGS__)
+
+// The process times one case and exits, so nothing is ever freed.
+template <typename T> T *allocate(size_t count) {
+  T *buffer = nullptr;
+  CHECK(cudaMalloc(&buffer, std::max<size_t>(count, 1) * sizeof(T)));
+  return buffer;
+}
+
+template <typename T> T *upload(const std::vector<T> &host) {
+  T *buffer = allocate<T>(host.size());
+  CHECK(cudaMemcpy(buffer, host.data(), host.size() * sizeof(T), cudaMemcpyHostToDevice));
+  return buffer;
+}
+
+template <typename T> std::vector<T> read_file(const std::string &path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) fail("cannot open " + path);
+  std::vector<T> words(std::filesystem::file_size(path) / sizeof(T));
+  if (!file.read(reinterpret_cast<char *>(words.data()), words.size() * sizeof(T)))
+    fail("cannot read " + path);
+  return words;
+}
+
+int blocks_for(size_t count) { return static_cast<int>((count + THREADS - 1) / THREADS); }
+
+__global__ void fill_with_positions(uint32_t *words, int count) {
+  int i = blockIdx.x * THREADS + threadIdx.x;
+  if (i < count) words[i] = i;
+}
+
+__global__ void spin(long long cycles) {
+  for (long long start = clock64(); clock64() - start < cycles;) {
+  }
+}
+
+// One case, on the device. Keys are held as their bits.
+struct Case {
+  int count;
+  bool has_values;
+  int low_bit, high_bit;
+  const uint32_t *input, *order;
+  int segments;
+  const int *offsets; // Null for a single array.
+};
+
+__global__ void find_mismatch(Case c, const uint32_t *keys, const uint32_t *values, int *found) {
+  int i = blockIdx.x * THREADS + threadIdx.x;
+  if (i >= c.count) return;
+  uint32_t source = c.order[i];
+  if (keys[i] != c.input[source] || (c.has_values && values[i] != source)) *found = 1;
+}
+
+// A lightly loaded card lowers its clock, and a small sort is a light load.
+void keep_busy(cudaStream_t stream) {
+  static uint32_t *ballast = allocate<uint32_t>(BALLAST_WORDS);
+  auto end = std::chrono::steady_clock::now() + WARM_UP;
+  while (std::chrono::steady_clock::now() < end) {
+    for (int i = 0; i < 16; ++i)
+      fill_with_positions<<<blocks_for(BALLAST_WORDS), THREADS, 0, stream>>>(ballast,
+                                                                             BALLAST_WORDS);
+    CHECK(cudaGetLastError());
+    CHECK(cudaStreamSynchronize(stream));
+  }
+}
+
+enum class Algorithm { Radix, SegmentedRadix, Segmented };
+
+// Sorts through CUB's double buffers: its fastest interface, as it may overwrite the input.
+template <typename Key> class Bench {
+public:
+  explicit Bench(const Case &c) : c(c) {
+    CHECK(cudaStreamCreate(&stream));
+    CHECK(cudaEventCreate(&start));
+    CHECK(cudaEventCreate(&stop));
+    keys = {allocate<Key>(c.count), allocate<Key>(c.count)};
+    if (c.has_values) values = {allocate<uint32_t>(c.count), allocate<uint32_t>(c.count)};
+  }
+
+  // The median time, or nothing if the output is wrong.
+  std::optional<float> median_micros(Algorithm algorithm) {
+    size_t bytes = 0;
+    CHECK(sort(algorithm, nullptr, bytes));
+    void *scratch = allocate<char>(bytes);
+    auto enqueue = [&] { CHECK(sort(algorithm, scratch, bytes)); };
+    time_once(enqueue); // Loads the kernels.
+
+    // The segmented sort reads its size classes back on the host, which no graph can hold.
+    if (algorithm == Algorithm::Segmented) return measure(enqueue);
+    cudaGraphExec_t graph = capture(enqueue);
+    return measure([&] { CHECK(cudaGraphLaunch(graph, stream)); });
+  }
+
+private:
+  // Sorts from the first buffer of each pair, and leaves Current() on the result.
+  cudaError_t sort(Algorithm algorithm, void *scratch, size_t &bytes) {
+    using Radix = cub::DeviceRadixSort;
+    using SegmentedRadix = cub::DeviceSegmentedRadixSort;
+    using Segmented = cub::DeviceSegmentedSort;
+    keys.selector = values.selector = 0;
+
+    if (algorithm == Algorithm::Radix)
+      return c.has_values
+                 ? Radix::SortPairs(scratch, bytes, keys, values, c.count, c.low_bit, c.high_bit,
+                                    stream)
+                 : Radix::SortKeys(scratch, bytes, keys, c.count, c.low_bit, c.high_bit, stream);
+
+    const int *begins = c.offsets, *ends = c.offsets + 1;
+    if (algorithm == Algorithm::SegmentedRadix)
+      return c.has_values
+                 ? SegmentedRadix::SortPairs(scratch, bytes, keys, values, c.count, c.segments,
+                                             begins, ends, c.low_bit, c.high_bit, stream)
+                 : SegmentedRadix::SortKeys(scratch, bytes, keys, c.count, c.segments, begins, ends,
+                                            c.low_bit, c.high_bit, stream);
+    return c.has_values ? Segmented::StableSortPairs(scratch, bytes, keys, values, c.count,
+                                                     c.segments, begins, ends, stream)
+                        : Segmented::StableSortKeys(scratch, bytes, keys, c.count, c.segments,
+                                                    begins, ends, stream);
+  }
+
+  template <typename Enqueue> cudaGraphExec_t capture(Enqueue enqueue) {
+    cudaGraph_t graph;
+    cudaGraphExec_t executable;
+    CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
+    enqueue();
+    CHECK(cudaStreamEndCapture(stream, &graph));
+    CHECK(cudaGraphInstantiate(&executable, graph, 0));
+    CHECK(cudaGraphUpload(executable, stream));
+    return executable;
+  }
+
+  template <typename Enqueue> std::optional<float> measure(Enqueue enqueue) {
+    keep_busy(stream);
+    std::array<float, RUNS> micros;
+    for (float &run : micros) run = time_once(enqueue);
+    if (!output_is_right()) return std::nullopt;
+    std::sort(micros.begin(), micros.end());
+    return micros[RUNS / 2];
+  }
+
+  template <typename Enqueue> float time_once(Enqueue enqueue) {
+    // Lets the host get ahead of the card, so that CUB is not charged for its launch.
+    spin<<<1, 1, 0, stream>>>(HEAD_START_CYCLES);
+    CHECK(cudaGetLastError());
+    restore_input();
+    CHECK(cudaEventRecord(start, stream));
+    enqueue();
+    CHECK(cudaEventRecord(stop, stream));
+    CHECK(cudaEventSynchronize(stop));
+    float millis = 0;
+    CHECK(cudaEventElapsedTime(&millis, start, stop));
+    return millis * 1000;
+  }
+
+  void restore_input() {
+    CHECK(cudaMemcpyAsync(keys.d_buffers[0], c.input, c.count * sizeof(Key),
+                          cudaMemcpyDeviceToDevice, stream));
+    if (!c.has_values) return;
+    fill_with_positions<<<blocks_for(c.count), THREADS, 0, stream>>>(values.d_buffers[0], c.count);
+    CHECK(cudaGetLastError());
+  }
+
+  bool output_is_right() {
+    int *found = upload(std::vector<int>{0});
+    find_mismatch<<<blocks_for(c.count), THREADS, 0, stream>>>(
+        c, reinterpret_cast<const uint32_t *>(keys.Current()), values.Current(), found);
+    CHECK(cudaGetLastError());
+    CHECK(cudaStreamSynchronize(stream));
+    int wrong = 0;
+    CHECK(cudaMemcpy(&wrong, found, sizeof wrong, cudaMemcpyDeviceToHost));
+    return !wrong;
+  }
+
+  const Case c;
+  cudaStream_t stream;
+  cudaEvent_t start, stop;
+  cub::DoubleBuffer<Key> keys;
+  cub::DoubleBuffer<uint32_t> values;
+};
+
+// The time of the fastest algorithm that fits the case, or nothing if any of them is wrong.
+template <typename Key> std::optional<float> fastest_micros(const Case &c) {
+  Bench<Key> bench(c);
+  if (!c.offsets) return bench.median_micros(Algorithm::Radix);
+  auto radix = bench.median_micros(Algorithm::SegmentedRadix);
+  if (c.high_bit - c.low_bit < 32) return radix; // The segmented sort takes no bit range.
+  auto segmented = bench.median_micros(Algorithm::Segmented);
+  if (!radix || !segmented) return std::nullopt;
+  return std::min(*radix, *segmented);
+}
+
+std::vector<int> row_offsets(int count, int length) {
+  if (length <= 0 || count % length != 0) fail("the row length must divide the number of keys");
+  std::vector<int> offsets(count / length + 1);
+  for (size_t row = 0; row < offsets.size(); ++row) offsets[row] = static_cast<int>(row) * length;
+  return offsets;
+}
+
+Case load_case(const std::vector<std::string> &args) {
+  Case c{};
+  c.has_values = args[1] == "pairs";
+  c.low_bit = std::stoi(args[2]);
+  c.high_bit = std::stoi(args[3]);
+  auto input = read_file<uint32_t>(args[4]), order = read_file<uint32_t>(args[5]);
+  if (input.empty() || input.size() != order.size())
+    fail("the keys and their order must have the same length, above zero");
+  c.count = static_cast<int>(input.size());
+  c.input = upload(input);
+  c.order = upload(order);
+  if (args.size() == 8) {
+    auto offsets =
+        args[6] == "rows" ? row_offsets(c.count, std::stoi(args[7])) : read_file<int>(args[7]);
+    c.segments = static_cast<int>(offsets.size()) - 1;
+    c.offsets = upload(offsets);
+  }
+  return c;
+}
+
+int main(int argc, char **argv) {
+  const std::vector<std::string> args(argv + 1, argv + argc);
+  if (args.size() != 6 && args.size() != 8)
+    fail("usage: cub u32|i32|f32 keys|pairs LOW_BIT HIGH_BIT KEYS_FILE ORDER_FILE "
+         "[rows LENGTH | offsets FILE]");
+  const std::string &key = args[0];
+  if (key != "u32" && key != "i32" && key != "f32") fail("unknown key type " + key);
+
+  const Case c = load_case(args);
+  auto micros = key == "u32"   ? fastest_micros<uint32_t>(c)
+                : key == "i32" ? fastest_micros<int32_t>(c)
+                               : fastest_micros<float>(c);
+  if (micros)
+    std::printf("%.2f\n", *micros);
+  else
+    std::puts("wrong");
+}

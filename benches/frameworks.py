@@ -1,0 +1,153 @@
+#!/usr/bin/env python3
+"""Times PyTorch or JAX on two-dimensional cases: `frameworks.py torch|jax < CASES.json`.
+
+Prints one line a case: the median in microseconds, "wrong" or "refuses". One process takes all the
+cases because importing a framework is slow.
+"""
+
+import json
+import os
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from cases import ABSENT_STATUS, Case, Outcome
+
+
+def absent(why: object) -> NoReturn:
+    print(why, file=sys.stderr)
+    sys.exit(ABSENT_STATUS)
+
+
+try:
+    import numpy as np
+    from numpy.typing import NDArray
+except ImportError as error:
+    absent(error)
+
+RUNS = 9
+WARM_UP_SECONDS = 0.4
+CALLS_PER_BATCH = 20
+DTYPES = {"u32": "<u4", "i32": "<i4", "f32": "<f4"}
+
+
+@dataclass
+class Measurement:
+    micros: float
+    keys: NDArray[Any]
+    indices: NDArray[Any] | None  # Positions along the sorted axis.
+
+
+# Gives None for a case that the framework refuses.
+Timer = Callable[[Case, NDArray[Any]], Measurement | None]
+
+
+def median_when_warm(batch_micros: Callable[[], float]) -> float:
+    """Keeps the card busy before measuring, as a lightly loaded one lowers its clock."""
+    batch_micros()  # Compiles and allocates.
+    end = time.perf_counter() + WARM_UP_SECONDS
+    while time.perf_counter() < end:
+        batch_micros()
+    return statistics.median(batch_micros() for _ in range(RUNS))
+
+
+def open_torch() -> Timer:
+    import torch
+
+    if not torch.cuda.is_available():
+        absent("PyTorch sees no GPU")
+
+    def measure(case: Case, host_keys: NDArray[Any]) -> Measurement | None:
+        keys = torch.from_numpy(host_keys).cuda()
+        start, stop = (torch.cuda.Event(enable_timing=True) for _ in range(2))
+
+        def sort() -> Any:
+            return torch.sort(keys, dim=case.axis, stable=True)
+
+        def batch_micros() -> float:
+            sort()  # Lets the host get ahead of the card, which hides the launch cost.
+            start.record()
+            for _ in range(CALLS_PER_BATCH):
+                sort()
+            stop.record()
+            stop.synchronize()
+            return float(start.elapsed_time(stop)) * 1e3 / CALLS_PER_BATCH
+
+        try:
+            sorted_keys, indices = sort()
+        except RuntimeError as error:
+            if "not implemented" in str(error):  # Unsigned keys have few kernels.
+                return None
+            raise
+        micros = median_when_warm(batch_micros)
+        return Measurement(micros, sorted_keys.cpu().numpy(), indices.cpu().numpy())
+
+    return measure
+
+
+def open_jax() -> Timer:
+    os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
+    import jax
+
+    if jax.default_backend() == "cpu":
+        absent("JAX sees no GPU")
+
+    def measure(case: Case, host_keys: NDArray[Any]) -> Measurement:
+        def sort_along_axis(keys: Any) -> Any:
+            operands = [keys]
+            if case.has_values:
+                operands.append(jax.lax.broadcasted_iota(np.int32, keys.shape, case.axis))
+            return jax.lax.sort(operands, dimension=case.axis, is_stable=True, num_keys=1)
+
+        sort = jax.jit(sort_along_axis)
+        keys = jax.device_put(host_keys)
+
+        # JAX offers no GPU timer, so a batch of asynchronous calls shares one wait.
+        def batch_micros() -> float:
+            start = time.perf_counter()
+            for _ in range(CALLS_PER_BATCH):
+                output = sort(keys)
+            jax.block_until_ready(output)
+            return (time.perf_counter() - start) * 1e6 / CALLS_PER_BATCH
+
+        micros = median_when_warm(batch_micros)
+        output = [np.asarray(array) for array in sort(keys)]
+        return Measurement(micros, output[0], output[1] if case.has_values else None)
+
+    return measure
+
+
+def is_right(case: Case, keys: NDArray[Any], result: Measurement) -> bool:
+    order = np.fromfile(case.order_file, "<u4").reshape(case.shape)
+    if not np.array_equal(result.keys.view("<u4"), keys.view("<u4").ravel()[order]):
+        return False
+    columns = case.shape[1]
+    along_axis = order // columns if case.axis == 0 else order % columns
+    return result.indices is None or np.array_equal(result.indices, along_axis)
+
+
+def run(case: Case, measure: Timer) -> Outcome:
+    keys = np.fromfile(case.keys_file, DTYPES[case.key]).reshape(case.shape)
+    result = measure(case, keys)
+    if result is None:
+        return "refuses"
+    return result.micros if is_right(case, keys, result) else "wrong"
+
+
+def main() -> None:
+    frameworks = {"torch": open_torch, "jax": open_jax}
+    if len(sys.argv) != 2 or sys.argv[1] not in frameworks:
+        sys.exit("usage: frameworks.py torch|jax < CASES.json")
+    try:
+        measure = frameworks[sys.argv[1]]()
+    except ImportError as error:
+        absent(error)
+    for record in json.load(sys.stdin):
+        print(run(Case.from_json(record), measure), flush=True)
+
+
+if __name__ == "__main__":
+    main()
