@@ -1,7 +1,7 @@
 //! One sort to check: its description, its input, and how its buffers lie.
 
 use fastrand::Rng;
-use wgsort::{FloatOrder, Key, Sort};
+use wgsort::{FloatOrder, Key, Sort, Sorter};
 
 use super::data::Data;
 use super::reference::Order;
@@ -21,7 +21,11 @@ pub struct Case {
     pub memory: Memory,
     /// Whether the caller supplies scratch, full of rubbish.
     pub scratch: bool,
+    pub tuning: Tuning,
 }
+
+/// Values that replace the library's measured ones, to reach other shapes with short inputs.
+pub type Tuning = &'static [(&'static str, u32)];
 
 #[derive(Clone, Copy, Debug)]
 pub enum Count {
@@ -53,6 +57,7 @@ impl Case {
             seed: capacity as u64,
             memory: Memory::Apart,
             scratch: false,
+ tuning: &[],
         }
     }
 
@@ -80,6 +85,7 @@ impl Case {
             seed,
             memory: if rng.u32(..8) == 0 { Memory::Packed } else { Memory::Apart },
             scratch: rng.bool(),
+ tuning: &[],
         }
     }
 
@@ -94,6 +100,10 @@ impl Case {
         ];
         let chosen = options.into_iter().filter(|(chosen, _)| *chosen);
         chosen.fold(self.order.sort(self.capacity), |sort, (_, option)| option(sort))
+    }
+
+    pub fn tune(&self, sorter: &Sorter) -> Sorter {
+        self.tuning.iter().fold(sorter.clone(), |sorter, &(name, value)| sorter.with_tuning(name, value))
     }
 
     /// How many items are sorted.

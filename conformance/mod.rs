@@ -5,3 +5,5 @@ pub mod case;
 pub mod data;
 pub mod reference;
 pub mod run;
+pub mod suite;
+mod turns;

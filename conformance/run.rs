@@ -7,7 +7,7 @@ use bytemuck::cast_slice;
 use fastrand::Rng;
 use wgsort::wgpu::util::DeviceExt;
 use wgsort::wgpu::{self, BufferSlice, BufferUsages};
-use wgsort::{Buffers, Gpu, Sorter};
+use wgsort::{Buffers, Gpu};
 
 use super::case::{Case, Count, Memory};
 use super::reference::{expect_equal, gather};
@@ -15,12 +15,12 @@ use super::reference::{expect_equal, gather};
 type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 
 /// Checks all the cases in one submit, so that each also proves it leaves the others alone.
-pub fn check(gpu: &Gpu, sorter: &Sorter, cases: &[Case]) -> Outcome {
+pub fn check(gpu: &Gpu, cases: &[Case]) -> Outcome {
     let mut encoder = gpu.device().create_command_encoder(&Default::default());
     let blame = |case: &Case, error| format!("{error}\nin {case:?}");
     let mut recorded = Vec::new();
     for case in cases {
-        recorded.push(record(gpu, sorter, case, &mut encoder).map_err(|error| blame(case, error))?);
+        recorded.push(record(gpu, case, &mut encoder).map_err(|error| blame(case, error))?);
     }
     gpu.queue().submit([encoder.finish()]);
     for (case, images) in cases.iter().zip(recorded) {
@@ -123,11 +123,10 @@ fn images(case: &Case, scratch_words: usize) -> Vec<Image> {
 
 fn record(
     gpu: &Gpu,
-    sorter: &Sorter,
     case: &Case,
     encoder: &mut wgpu::CommandEncoder,
 ) -> Outcome<Vec<(Image, wgpu::Buffer)>> {
-    let plan = sorter.plan(case.sort())?;
+    let plan = case.tune(gpu.sorter()).plan(case.sort())?;
     let images = images(case, plan.scratch_size() as usize / 4);
     let uploaded: Vec<_> = images.iter().map(|image| upload(gpu, &image.before)).collect();
     let slice = |wanted: &str| -> Option<BufferSlice<'_>> {

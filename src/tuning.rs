@@ -73,32 +73,36 @@ impl Tuning {
     /// The scatter's shape before it is cut down to the device's workgroup memory. Large tiles
     /// write long runs; small ones give every multiprocessor work.
     pub fn scatter(&self, len: u32, values: bool) -> Shape {
-        let (teams, items) = match (len, values) {
-            (..=0x4_0000, _) => (8, 8),
-            (_, false) => (8, 16),
-            (_, true) => (16, 16),
+        let (threads, items) = match (len, values) {
+            (..=0x4_0000, _) => (256, 8),
+            _ if self.max_width().is_none() => (192, 18),
+            (..=0x20_0000, _) => (256, 16),
+            _ => (256, 20),
         };
-        self.shape(self.pick("teams", teams) * self.lanes(), self.pick("items", items))
+        // Each team has its counters where the tile will lie. Narrow teams take more items each,
+        // so that the counters still fit there.
+        let teams = self.pick("teams", (threads / self.lanes()).min((threads * items) >> RADIX_BITS));
+        let shape = self.shape(teams * self.lanes(), items);
+        Shape { items: self.pick("items", threads * items / shape.threads), ..shape }
     }
 
-    /// How many blocks to cut `tiles` into. Longer blocks spend less on the table; more of them
-    /// share the work more evenly.
-    pub fn blocks(&self, tiles: u32) -> u32 {
-        // Mesa 22 silently ends an invocation after 65,535 loop iterations.
-        const MAX_TILES_A_BLOCK: u32 = 32;
-        self.pick("blocks", tiles.div_ceil(MAX_TILES_A_BLOCK).max(2048))
+    /// Tiles a block. Longer blocks shorten the scan, while enough remain to fill the device. A
+    /// block's counts before its last tile must fit 16 bits.
+    pub fn block_tiles(&self, tiles: u32, scatter: Shape) -> u32 {
+        tiles.div_ceil(self.pick("blocks", 512)).min(1 + 0xffff / scatter.tile())
     }
 
-    pub fn histogram(&self) -> Shape {
-        self.shape(self.pick("histogram_threads", 256), self.pick("histogram_items", 8))
+    pub fn scan(&self, blocks: u32) -> Shape {
+        let items = if blocks <= 512 { 2 } else { 8 };
+        self.shape(self.pick("scan_teams", 8) * self.lanes(), self.pick("scan_items", items))
     }
 
-    pub fn scan(&self) -> Shape {
-        self.shape(self.pick("scan_teams", 8) * self.lanes(), self.pick("scan_items", 4))
+    pub fn gather(&self) -> Shape {
+        self.shape(256, 4)
     }
 
-    /// The gather's threads, and the most workgroups that are worth starting.
-    pub fn gather(&self) -> (u32, u32) {
-        (self.shape(256, 1).threads, self.device.max_workgroups().min(16_384))
+    /// The largest grid. Where the count varies it stays small, since idle workgroups cost time too.
+    pub fn max_workgroups(&self, count_varies: bool) -> u32 {
+        self.pick("workgroups", if count_varies { 4096 } else { u32::MAX }).min(self.device.max_workgroups())
     }
 }

@@ -1,39 +1,48 @@
-// Counts each digit in each block of `keys_in`, into `table`.
+// Counts the digits of `keys_in` into `tables`, for each block and each tile.
 
-#include radix/blocks
 #include radix/digit
+#include radix/tables
 
 var<workgroup> bins: array<atomic<u32>, RADIX>;
 
 @compute @workgroup_size(THREADS)
-fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let block = workgroup.x;
-    if block >= blocks_in_use() {
-        return;
-    }
-    for (var digit = thread; digit < RADIX; digit += THREADS) {
-        atomicStore(&bins[digit], 0u);
-    }
-    workgroupBarrier();
-
-    let end = block_start(block + 1u);
-    for (var first = block_start(block) + thread; first < end; first += THREADS * ITEMS) {
-        // All loads are under way before the first is needed.
-        var keys: array<u32, ITEMS>;
-        #unroll
-        for (var k = 0u; k < ITEMS; k++) {
-            keys[k] = read_keys_in(min(first + k * THREADS, end - 1u));
+fn main(
+    @builtin(workgroup_id) workgroup: vec3u,
+    @builtin(num_workgroups) grid: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    for (var block = workgroup.x; block < block_count(); block += grid.x) {
+        for (var digit = thread; digit < RADIX; digit += THREADS) {
+            atomicStore(&bins[digit], 0u);
         }
-        #unroll
-        for (var k = 0u; k < ITEMS; k++) {
-            if first + k * THREADS < end {
-                atomicAdd(&bins[digit_of(keys[k])], 1u);
-            }
+        let end = min((block + 1u) * params.block_tiles, tile_count());
+        for (var tile = block * params.block_tiles; tile < end; tile++) {
+            count_tile(tile, thread);
+        }
+        workgroupBarrier();
+        for (var digit = thread; digit < RADIX; digit += THREADS) {
+            write_tables(block_cell(block, digit), atomicLoad(&bins[digit]));
         }
     }
-    workgroupBarrier();
+}
 
-    for (var digit = thread; digit < RADIX; digit += THREADS) {
-        write_table(block_cell(digit, block), atomicLoad(&bins[digit]));
+fn count_tile(tile: u32, thread: u32) {
+    // The keys are on their way while the counts so far are written.
+    let first = tile * TILE + thread;
+    var keys: array<u32, ITEMS>;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        keys[k] = read_keys_in(min(first + k * THREADS, count - 1u));
+    }
+    workgroupBarrier();
+    for (var digit = 2u * thread; digit < RADIX; digit += 2u * THREADS) {
+        write_tables(tile_cell(tile, digit), atomicLoad(&bins[digit]) | (atomicLoad(&bins[digit + 1u]) << 16u));
+    }
+    workgroupBarrier();
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        if first + k * THREADS < count {
+            atomicAdd(&bins[digit_of(keys[k])], 1u);
+        }
     }
 }

@@ -1,6 +1,6 @@
-// Turns each row of `table` into its exclusive prefix sum and its total. One workgroup a digit.
+// Sums each digit's counts in `tables` over earlier blocks, and over all. One workgroup a digit.
 
-#include radix/blocks
+#include radix/tables
 #include workgroup/scan
 
 @compute @workgroup_size(THREADS)
@@ -11,12 +11,12 @@ fn main(
 ) {
     let by_subgroup = join_team(invocation);
     for (var digit = workgroup.x; digit < RADIX; digit += grid.x) {
-        scan_row(digit, by_subgroup);
+        scan_digit(digit, by_subgroup);
     }
 }
 
-fn scan_row(digit: u32, by_subgroup: bool) {
-    let blocks = blocks_in_use();
+fn scan_digit(digit: u32, by_subgroup: bool) {
+    let blocks = block_count();
     var carry = 0u;
     for (var chunk = 0u; chunk < blocks; chunk += THREADS * ITEMS) {
         let first = chunk + thread * ITEMS;
@@ -26,7 +26,7 @@ fn scan_row(digit: u32, by_subgroup: bool) {
         for (var k = 0u; k < ITEMS; k++) {
             counts[k] = 0u;
             if first + k < blocks {
-                counts[k] = read_table(block_cell(digit, first + k));
+                counts[k] = read_tables(block_cell(first + k, digit));
             }
             sum += counts[k];
         }
@@ -35,7 +35,7 @@ fn scan_row(digit: u32, by_subgroup: bool) {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
             if first + k < blocks {
-                write_table(block_cell(digit, first + k), before);
+                write_tables(block_cell(first + k, digit), before);
             }
             before += counts[k];
         }
@@ -43,6 +43,6 @@ fn scan_row(digit: u32, by_subgroup: bool) {
         workgroupBarrier();
     }
     if thread == 0u {
-        write_table(total_cell(digit), carry);
+        write_tables(total_cell(digit), carry);
     }
 }

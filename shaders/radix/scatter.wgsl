@@ -1,49 +1,55 @@
-// Moves each block of `keys_in` to `keys_out`, stably sorted by this pass's digit, using the
-// scanned `table`. With VALUES, `values_in` follows to `values_out`; params.generate_indices puts
+// Moves each tile of `keys_in` to `keys_out`, stably sorted by this pass's digit, as the scanned
+// `tables` direct. With VALUES, `values_in` follows to `values_out`; params.generate_indices puts
 // the keys' positions in its place.
 //
-// Each tile is first sorted in workgroup memory, so that it leaves in runs and not word by word.
+// A tile is first sorted in workgroup memory, so that it leaves in runs and not word by word.
 
-#include radix/blocks
 #include radix/digit
+#include radix/tables
 #include workgroup/rank
 
 // For each digit, what to add to a slot of the sorted tile to get its place in the output.
 var<workgroup> run_offsets: array<u32, RADIX>;
 
-// Where this block's next key goes, for each of this thread's own digits.
-var<private> cursors: array<u32, DIGITS_EACH>;
-
 @compute @workgroup_size(THREADS)
-fn main(@builtin(workgroup_id) workgroup: vec3u, invocation: Invocation) {
-    let block = workgroup.x;
-    if block >= blocks_in_use() {
-        return;
-    }
+fn main(
+    @builtin(workgroup_id) workgroup: vec3u,
+    @builtin(num_workgroups) grid: vec3u,
+    invocation: Invocation,
+) {
+#if MANY_TILES
     let by_subgroup = join_team(invocation);
-    start_cursors(block, by_subgroup);
-
-    let end = block_start(block + 1u);
-    for (var start = block_start(block); start < end; start += TILE) {
-        scatter_tile(start, min(end - start, TILE), by_subgroup);
+    for (var tile = workgroup.x; tile < tile_count(); tile += grid.x) {
+        scatter_tile(tile, by_subgroup);
+        workgroupBarrier();
     }
+#else
+    // A loop would cost registers even if it ran once.
+    if workgroup.x < tile_count() {
+        scatter_tile(workgroup.x, join_team(invocation));
+    }
+#endif
 }
 
-fn scatter_tile(start: u32, length: u32, by_subgroup: bool) {
+fn scatter_tile(tile: u32, by_subgroup: bool) {
+    let start = tile * TILE;
+    let length = min(count - start, TILE);
     var keys: Items;
     var slots: Items;
     load_keys(start, length, &keys, &slots);
-    advance_cursors(rank_tile(&slots, by_subgroup));
+    find_runs_in_output(tile, by_subgroup);
+    subtract_runs_in_tile(rank_tile(&slots, by_subgroup));
     reorder(&keys, &slots);
 #if VALUES
     // Loaded now, to arrive while the keys leave.
     var values: Items;
-    load_values(start, length, &values);
+    if X_LATE == 0u { load_values(start, length, &values); }
 #endif
     workgroupBarrier();
     var places: Items;
     store_keys(length, &places);
 #if VALUES
+    if X_LATE == 1u { load_values(start, length, &values); }
     workgroupBarrier();
     reorder(&values, &slots);
     workgroupBarrier();
@@ -51,30 +57,34 @@ fn scatter_tile(start: u32, length: u32, by_subgroup: bool) {
 #endif
 }
 
-// A block's keys follow all smaller digits, and the same digit in earlier blocks.
-fn start_cursors(block: u32, by_subgroup: bool) {
+// A tile's keys follow all smaller digits, and the same digit in earlier tiles.
+fn find_runs_in_output(tile: u32, by_subgroup: bool) {
+    var starts: array<u32, DIGITS_EACH>;
     var owned = 0u;
     #unroll
     for (var nth = 0u; nth < DIGITS_EACH; nth++) {
-        if own_digit(nth) < RADIX {
-            cursors[nth] = owned + read_table(block_cell(own_digit(nth), block));
-            owned += read_table(total_cell(own_digit(nth)));
+        let digit = own_digit(nth);
+        if digit < RADIX {
+            let in_earlier_blocks = read_tables(block_cell(tile / params.block_tiles, digit));
+            let in_this_block = extractBits(read_tables(tile_cell(tile, digit)), digit % 2u * 16u, 16u);
+            starts[nth] = owned + in_earlier_blocks + in_this_block;
+            owned += read_tables(total_cell(digit));
         }
     }
     let smaller = workgroup_scan(owned, by_subgroup).before;
     #unroll
     for (var nth = 0u; nth < DIGITS_EACH; nth++) {
-        cursors[nth] += smaller;
+        if own_digit(nth) < RADIX {
+            run_offsets[own_digit(nth)] = smaller + starts[nth];
+        }
     }
 }
 
-fn advance_cursors(tile_runs: array<Run, DIGITS_EACH>) {
-    var runs = tile_runs;
+fn subtract_runs_in_tile(starts: array<u32, DIGITS_EACH>) {
     #unroll
     for (var nth = 0u; nth < DIGITS_EACH; nth++) {
         if own_digit(nth) < RADIX {
-            run_offsets[own_digit(nth)] = cursors[nth] - runs[nth].start;
-            cursors[nth] += runs[nth].length;
+            run_offsets[own_digit(nth)] -= starts[nth];
         }
     }
 }
@@ -92,7 +102,7 @@ fn load_keys(start: u32, length: u32, keys: ptr<function, Items>, digits: ptr<fu
 fn reorder(items: ptr<function, Items>, slots: ptr<function, Items>) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        atomicStore(&tile[(*slots)[k]], (*items)[k]);
+        atomicStore(&stage[(*slots)[k]], (*items)[k]);
     }
 }
 
@@ -100,7 +110,7 @@ fn store_keys(length: u32, places: ptr<function, Items>) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         let slot = k * THREADS + thread;
-        let key = atomicLoad(&tile[slot]);
+        let key = atomicLoad(&stage[slot]);
         (*places)[k] = run_offsets[digit_of(key)] + slot;
         if slot < length {
             write_keys_out((*places)[k], key);
@@ -127,7 +137,7 @@ fn store_values(length: u32, places: ptr<function, Items>) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         let slot = k * THREADS + thread;
-        let value = atomicLoad(&tile[slot]);
+        let value = atomicLoad(&stage[slot]);
         if slot < length {
             write_values_out((*places)[k], value);
         }

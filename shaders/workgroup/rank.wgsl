@@ -5,18 +5,10 @@
 
 #include workgroup/scan
 
-const TILE = THREADS * ITEMS;
-
 // First RADIX counters for each team. Once the tile is ranked, free for the items themselves.
-var<workgroup> tile: array<atomic<u32>, max(TILE, TEAMS * RADIX)>;
+var<workgroup> stage: array<atomic<u32>, max(TILE, TEAMS * RADIX)>;
 
 alias Items = array<u32, ITEMS>;
-
-// The items with one digit, in the sorted tile.
-struct Run {
-    start: u32,
-    length: u32,
-}
 
 fn tile_position(item: u32) -> u32 {
     return team * (LANES * ITEMS) + item * LANES + lane;
@@ -31,16 +23,31 @@ fn own_digit(nth: u32) -> u32 {
 // Counts one item a lane, and returns how many with this digit the team has met before it.
 fn count_by_ballots(digit: u32) -> u32 {
     var peers = WHOLE_TEAM;
+ var low = 0u;
     #unroll
     for (var bit = 0u; bit < RADIX_BITS; bit++) {
         let is_set = (digit & (1u << bit)) != 0u;
-        peers &= team_ballot(is_set) ^ select(0xffffffffu, 0u, is_set);
+        let voters = team_ballot(is_set);
+        if X_MATCH == 0u {
+        peers &= voters ^ select(0xffffffffu, 0u, is_set);
+        } else if X_MATCH == 1u {
+        peers &= select(~voters, voters, is_set);
+        } else if X_MATCH == 2u {
+        if is_set { peers &= voters; } else { peers &= ~voters; }
+        } else if X_MATCH == 3u {
+        if bit == 5u { peers = team_shuffle(peers, digit & 31u); }
+        if bit < 5u { peers &= voters ^ (((lane >> bit) & 1u) - 1u); } else { peers &= select(~voters, voters, is_set); }
+        } else {
+        if bit == 4u { low = team_shuffle(peers, digit & 15u); peers = WHOLE_TEAM; }
+        peers &= voters ^ (((lane >> (bit % 4u)) & 1u) - 1u);
+        if bit == 7u { peers = low & team_shuffle(peers, digit >> 4u); }
+        }
     }
     let earlier_peers = countOneBits(peers & ((1u << lane) - 1u));
     let last_peer = firstLeadingBit(peers);
     var earlier_rounds = 0u;
     if lane == last_peer {
-        earlier_rounds = atomicAdd(&tile[team * RADIX + digit], earlier_peers + 1u);
+        earlier_rounds = atomicAdd(&stage[team * RADIX + digit], earlier_peers + 1u);
     }
     return team_shuffle(earlier_rounds, last_peer) + earlier_peers;
 }
@@ -56,15 +63,15 @@ fn count_by_signing_in(digit: u32) -> u32 {
     for (var turn = 0u; turn < TURNS; turn++) {
         let mine = lane / 16u == turn;
         if mine {
-            atomicAdd(&tile[counter], (1u << seat) + 1u);
+            atomicAdd(&stage[counter], (1u << seat) + 1u);
         }
         workgroupBarrier();
         if mine {
-            seen = atomicLoad(&tile[counter]);
+            seen = atomicLoad(&stage[counter]);
         }
         workgroupBarrier();
         if mine {
-            atomicSub(&tile[counter], 1u << seat);
+            atomicSub(&stage[counter], 1u << seat);
         }
     }
     return (seen & 0xffffu) - countOneBits(seen >> seat);
@@ -88,8 +95,8 @@ fn count_in_teams(items: ptr<function, Items>, by_subgroup: bool) {
 }
 
 // Turns each counter into the slot of the first item that it counted.
-fn scan_counters(by_subgroup: bool) -> array<Run, DIGITS_EACH> {
-    var runs: array<Run, DIGITS_EACH>;
+fn scan_counters(by_subgroup: bool) -> array<u32, DIGITS_EACH> {
+    var run_starts: array<u32, DIGITS_EACH>;
     var counts: array<array<u32, TEAMS>, DIGITS_EACH>;
     var owned = 0u;
     #unroll
@@ -97,45 +104,45 @@ fn scan_counters(by_subgroup: bool) -> array<Run, DIGITS_EACH> {
         if own_digit(nth) < RADIX {
             #unroll
             for (var other = 0u; other < TEAMS; other++) {
-                counts[nth][other] = atomicLoad(&tile[other * RADIX + own_digit(nth)]);
-                runs[nth].length += counts[nth][other];
+                counts[nth][other] = atomicLoad(&stage[other * RADIX + own_digit(nth)]);
+                owned += counts[nth][other];
             }
         }
-        owned += runs[nth].length;
     }
     var slot = workgroup_scan(owned, by_subgroup).before;
     #unroll
     for (var nth = 0u; nth < DIGITS_EACH; nth++) {
-        runs[nth].start = slot;
+        run_starts[nth] = slot;
         if own_digit(nth) < RADIX {
             #unroll
             for (var other = 0u; other < TEAMS; other++) {
-                atomicStore(&tile[other * RADIX + own_digit(nth)], slot);
+                if X_REREAD == 1u { counts[nth][other] = atomicLoad(&stage[other * RADIX + own_digit(nth)]); }
+                atomicStore(&stage[other * RADIX + own_digit(nth)], slot);
                 slot += counts[nth][other];
             }
         }
     }
-    return runs;
+    return run_starts;
 }
 
-// Replaces each item's digit with its slot, and returns the runs of this thread's own digits.
-// Begins and ends with a barrier, so `tile` may be in use right before and after.
-fn rank_tile(items: ptr<function, Items>, by_subgroup: bool) -> array<Run, DIGITS_EACH> {
+// Replaces each item's digit with its slot, and returns the first slot of each of this thread's own
+// digits. Begins and ends with a barrier, so `stage` may be in use right before and after.
+fn rank_tile(items: ptr<function, Items>, by_subgroup: bool) -> array<u32, DIGITS_EACH> {
     workgroupBarrier();
     #unroll
     for (var k = 0u; k < COUNTERS_EACH; k++) {
-        atomicStore(&tile[k * THREADS + thread], 0u);
+        atomicStore(&stage[k * THREADS + thread], 0u);
     }
     workgroupBarrier();
     count_in_teams(items, by_subgroup);
     workgroupBarrier();
-    let runs = scan_counters(by_subgroup);
+    let run_starts = scan_counters(by_subgroup);
     workgroupBarrier();
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         let digit = (*items)[k] & 0xffffu;
-        (*items)[k] = atomicLoad(&tile[team * RADIX + digit]) + ((*items)[k] >> 16u);
+        (*items)[k] = atomicLoad(&stage[team * RADIX + digit]) + ((*items)[k] >> 16u);
     }
     workgroupBarrier();
-    return runs;
+    return run_starts;
 }

@@ -136,6 +136,11 @@ impl Planner<'_> {
         Place::Scratch(self.schedule.scratch.len() - 1)
     }
 
+    /// How many workgroups to start for this many pieces of work. Kernels loop over the rest.
+    fn grid(&self, pieces: u32) -> u32 {
+        pieces.min(self.tuning.max_workgroups(self.sort.count != Count::Fixed))
+    }
+
     /// Adds a dispatch that reads the count.
     fn push(
         &mut self,
@@ -145,6 +150,10 @@ impl Planner<'_> {
         params: &[(&'static str, u32)],
         arrays: &[(&'static str, Place)],
     ) {
+        let mut kernel = kernel;
+        for x in ["X_MATCH", "X_REREAD", "X_TRUST", "X_LATE"] {
+            if kernel.file == "radix/scatter" { kernel = kernel.constant(x, self.tuning.overrides.get(x).copied().unwrap_or(0)); } else { kernel = kernel.constant(x, 0); }
+        }
         self.schedule.steps.push(Step {
             label,
             kernel: kernel.flag("UNROLL", self.tuning.unroll()),
@@ -175,7 +184,7 @@ impl Planner<'_> {
 
     /// Fills `sink` from `source`, or with positions; through `order`, if there is one.
     fn gather(&mut self, label: &str, source: Option<Place>, order: Option<Place>, sink: Place) {
-        let (threads, max_workgroups) = self.tuning.gather();
+        let Shape { threads, items, .. } = self.tuning.gather();
         let kernel = Kernel::new("common/gather")
             .constant("THREADS", threads)
             .flag("POSITIONS", source.is_none())
@@ -183,7 +192,7 @@ impl Planner<'_> {
         let mut arrays = vec![("sink", sink)];
         arrays.extend(source.map(|source| ("source", source)));
         arrays.extend(order.map(|order| ("order", order)));
-        let workgroups = self.len.div_ceil(threads).min(max_workgroups);
+        let workgroups = self.grid(self.len.div_ceil(threads * items));
         self.push(label.into(), kernel, workgroups, &[], &arrays);
     }
 

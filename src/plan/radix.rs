@@ -17,8 +17,8 @@ struct Passes {
     /// The indices if there are any, else the values.
     payload: Option<Route>,
     shape: Shape,
-    blocks: u32,
-    table: Place,
+    block_tiles: u32,
+    tables: Place,
 }
 
 impl Planner<'_> {
@@ -43,9 +43,10 @@ impl Planner<'_> {
         };
         if count > 0 {
             let shape = self.scatter_shape(payload.is_some())?;
-            let blocks = self.blocks(shape, payload.is_some());
-            let table = self.scratch(RADIX * (blocks + 1));
-            let passes = Passes { keys, payload, shape, blocks, table };
+            let tiles = self.len.div_ceil(shape.tile());
+            let block_tiles = self.tuning.block_tiles(tiles, shape);
+            let tables = self.scratch(tile_rows(tiles.div_ceil(block_tiles)) + tiles * (RADIX / 2));
+            let passes = Passes { keys, payload, shape, block_tiles, tables };
             for (low, nth) in digits.zip(0..) {
                 self.digit_pass(&passes, nth, low..sort.bits.end.min(low + RADIX_BITS));
             }
@@ -102,34 +103,26 @@ impl Planner<'_> {
         Ok(shape)
     }
 
-    fn blocks(&self, shape: Shape, values: bool) -> u32 {
-        // The table stays within the promised 10% of the data or 1 MiB, less room for alignment.
-        let data_words = u64::from(self.len) << u32::from(values);
-        let affordable = ((data_words / 10).max(1 << 18) / u64::from(RADIX)) as u32 - 2;
-        let bindable = (self.tuning.device.max_binding().0 / u64::from(RADIX * 4)) as u32;
-        let tiles = self.len.div_ceil(shape.tile());
-        let most = affordable.min(bindable.saturating_sub(1)).min(self.tuning.device.max_workgroups());
-        self.tuning.blocks(tiles).min(tiles).min(most).max(1)
-    }
-
     fn digit_pass(&mut self, passes: &Passes, nth: u32, bits: Range<u32>) {
-        let &Passes { keys, payload, shape, blocks, table } = passes;
+        let &Passes { keys, payload, shape, block_tiles, tables } = passes;
+        let tiles = self.len.div_ceil(shape.tile());
+        let blocks = tiles.div_ceil(block_tiles);
         let label = |kernel| format!("{kernel} of bits {bits:?}");
-        let radix = |kernel: Kernel| kernel.constant("RADIX", RADIX);
-        let division = [("tile", shape.tile()), ("blocks", blocks)];
+        let radix = |kernel: Kernel| kernel.constant("RADIX", RADIX).constant("TILE", shape.tile());
+        let layout = [("block_tiles", block_tiles), ("tile_rows", tile_rows(blocks))];
         let digit = [("flip", self.flip()), ("shift", bits.start), ("mask", (1 << bits.len()) - 1)];
-        let mut params = [&division[..], &digit].concat();
-        let mut arrays = vec![("table", table), ("keys_in", keys.after(nth))];
+        let mut params = [&layout[..], &digit].concat();
+        let mut arrays = vec![("tables", tables), ("keys_in", keys.after(nth))];
 
-        let histogram = self.keyed(radix(shaped("radix/histogram", self.tuning.histogram())));
-        self.push(label("histogram"), histogram, blocks, &params, &arrays);
+        let histogram = self.keyed(radix(shaped("radix/histogram", shape)));
+        self.push(label("histogram"), histogram, self.grid(blocks), &params, &arrays);
 
-        let scan = radix(self.team_kernel("radix/scan", self.tuning.scan()));
-        let rows = RADIX.min(self.tuning.device.max_workgroups());
-        self.push(label("scan"), scan, rows, &division, &[("table", table)]);
+        let scan = radix(self.team_kernel("radix/scan", self.tuning.scan(blocks)));
+        self.push(label("scan"), scan, self.grid(RADIX), &layout, &[("tables", tables)]);
 
         let scatter = self
             .keyed(radix(self.team_kernel("radix/scatter", shape)))
+            .flag("MANY_TILES", self.grid(tiles) < tiles)
             .constant("RADIX_BITS", RADIX_BITS)
             .constant("DIGITS_EACH", RADIX.div_ceil(shape.threads))
             .constant("COUNTERS_EACH", RADIX / shape.lanes)
@@ -140,8 +133,13 @@ impl Planner<'_> {
             arrays.extend([("values_in", payload.after(nth)), ("values_out", payload.after(nth + 1))]);
             params.push(("generate_indices", (payload.after(nth) == Place::Nowhere).into()));
         }
-        self.push(label("scatter"), scatter, blocks, &params, &arrays);
+        self.push(label("scatter"), scatter, self.grid(tiles), &params, &arrays);
     }
+}
+
+/// Where the tiles' rows start: see `radix/tables.wgsl`.
+fn tile_rows(blocks: u32) -> u32 {
+    (1 + blocks) * RADIX
 }
 
 /// The bytes of workgroup memory in `radix/scatter.wgsl`. WebGPU rounds each variable up to 16.

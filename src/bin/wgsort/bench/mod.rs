@@ -9,6 +9,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use serde_json::json;
+use wgsort::Plan;
 
 use crate::device;
 use cases::{Case, Payload};
@@ -127,8 +128,8 @@ fn measure(
 
     let mut tunings = vec![Overrides::new()];
     tunings.extend(options.tune.iter().flat_map(|sweep| sweep.0.clone()));
-    let mut rows = Vec::new();
-    for (overrides, plan) in tunings.iter().zip(trial.compile(&tunings)?) {
+    let plans = trial.compile(&tunings)?;
+    let time = |(overrides, plan): (&Overrides, Plan)| {
         let micros = trial.time(&plan)?;
         let rate = case.len as f64 / micros;
         let tuned: String = overrides.iter().map(|(name, value)| format!(" {name}={value}")).collect();
@@ -139,7 +140,7 @@ fn measure(
             }
         }
         row["micros"] = micros.into();
-        rows.push(row.clone());
-    }
-    Ok(rows)
+        Ok(row.clone())
+    };
+    timer.while_busy(|| tunings.iter().zip(plans).map(time).collect())
 }

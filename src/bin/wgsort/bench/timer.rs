@@ -1,6 +1,7 @@
 //! Times work with GPU timestamps, on a card that is kept busy.
 
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{self, TryRecvError};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 use wgsort::wgpu::{self, BufferUsages, CommandEncoder, ComputePass, DeviceType, Features};
@@ -71,9 +72,7 @@ impl Timer {
             }
         }
         encoder.resolve_query_set(query_set, 0..count, &resolved, 0);
-        let timed = encoder.finish();
-        self.warm_up()?;
-        self.gpu.queue().submit([timed]);
+        self.gpu.queue().submit([encoder.finish()]);
 
         let words = download(&self.gpu, &resolved).map_err(|error| anyhow!(error))?;
         let ticks: Vec<[u64; 2]> = bytemuck::pod_collect_to_vec(&words);
@@ -90,19 +89,25 @@ impl Timer {
         Ok((0..passes.len()).map(median).collect())
     }
 
-    /// Returns with work still queued, so that the card does not rest before what follows.
-    fn warm_up(&self) -> Result<()> {
-        let Some(load) = &self.load else { return Ok(()) };
-        let (start, mut previous) = (Instant::now(), None);
-        while start.elapsed() < WARM_UP {
-            let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
-            (0..8).for_each(|_| load.record(&mut encoder));
-            let submitted = self.gpu.queue().submit([encoder.finish()]);
-            if let submission_index @ Some(_) = std::mem::replace(&mut previous, submitted) {
-                self.gpu.device().poll(wgpu::PollType::Wait { submission_index, timeout: None })?;
-            }
-        }
-        Ok(())
+    /// Runs `measure` while another thread feeds the card, from [`WARM_UP`] before it starts.
+    /// Submits take turns on the queue, so the load never runs inside a timed one.
+    pub fn while_busy<T>(&self, measure: impl FnOnce() -> T) -> T {
+        let Some(load) = &self.load else { return measure() };
+        std::thread::scope(|scope| {
+            let (_measuring, done) = mpsc::channel::<()>();
+            scope.spawn(move || {
+                let mut previous = None;
+                while done.try_recv() == Err(TryRecvError::Empty) {
+                    let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
+                    (0..4).for_each(|_| load.record(&mut encoder));
+                    let submitted = self.gpu.queue().submit([encoder.finish()]);
+                    let submission_index = std::mem::replace(&mut previous, submitted);
+                    _ = self.gpu.device().poll(wgpu::PollType::Wait { submission_index, timeout: None });
+                }
+            });
+            std::thread::sleep(WARM_UP);
+            measure()
+        })
     }
 
     /// The bytes that a large copy reads and writes, and its microseconds.
@@ -130,7 +135,7 @@ impl Timer {
             pass.set_bind_group(0, &bind_group, &[]);
             pass.dispatch_workgroups(LARGE as u32 / 1024, 1, 1);
         };
-        let micros = self.time(|_| {}, &[copy])?[0];
+        let micros = self.while_busy(|| self.time(|_| {}, &[copy]))?[0];
         ensure!(
             download(&self.gpu, &buffers[1]).map_err(|error| anyhow!(error))? == words,
             "the copy is wrong"

@@ -1,0 +1,60 @@
+//! Every test that needs an adapter. With none, they fail.
+
+#[path = "../../conformance/mod.rs"]
+mod conformance;
+mod misuse;
+mod recording;
+mod slices;
+
+use std::sync::LazyLock;
+
+use wgsort::wgpu::{Features, Limits};
+use wgsort::{Gpu, Sorter};
+
+use conformance::case::Case;
+use conformance::{run, suite};
+
+/// With all that the adapter has.
+static FAST: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap());
+
+/// With no optional feature, at default limits.
+static PORTABLE: LazyLock<Gpu> = LazyLock::new(|| with_limits(Limits::default()));
+
+fn with_limits(limits: Limits) -> Gpu {
+    Gpu::new_with(|adapter, descriptor| {
+        descriptor.required_features = Features::empty();
+        descriptor.required_limits = limits.or_worse_values_from(&adapter.limits());
+    })
+    .unwrap()
+}
+
+fn check(gpu: &Gpu, group: fn(&Sorter) -> Vec<Case>) {
+    let cases = group(gpu.sorter());
+    assert!(!cases.is_empty());
+    for batch in cases.chunks(16) {
+        run::check(gpu, batch).unwrap_or_else(|error| panic!("{error}"));
+    }
+}
+
+macro_rules! groups {
+    ($($group:ident),+) => {
+        mod fast {
+            $(#[test] fn $group() { crate::check(&crate::FAST, crate::suite::$group) })+
+        }
+        mod portable {
+            $(#[test] fn $group() { crate::check(&crate::PORTABLE, crate::suite::$group) })+
+        }
+    };
+}
+
+groups!(short_lengths, partial_tiles, boundaries, scan_boundaries, other_shapes, orders, bit_ranges, counts, shared_buffers, random);
+
+#[test]
+fn the_devices_are_the_ones_meant() {
+    assert!(!PORTABLE.device().features().contains(Features::SUBGROUP));
+    assert_eq!(PORTABLE.device().limits().max_compute_workgroup_storage_size, 16_384);
+    if let Ok(width) = std::env::var("WGSORT_TEST_WIDTH") {
+        assert!(FAST.device().features().contains(Features::SUBGROUP));
+        assert_eq!(FAST.device().adapter_info().subgroup_max_size.to_string(), width);
+    }
+}

@@ -1,0 +1,75 @@
+//! A bound sort in an application's frames.
+
+use wgsort::{BoundSort, Buffers, Gpu, Key, Plan, Sort, Sorter};
+
+use crate::FAST;
+use crate::conformance::data::Data;
+use crate::conformance::run::{download, upload};
+
+const LEN: usize = 20_000;
+
+fn keys(seed: u64) -> Vec<u32> {
+    Data::Uniform.keys(Key::U32, LEN, seed)
+}
+
+fn with_first_sorted(count: usize, mut keys: Vec<u32>) -> Vec<u32> {
+    keys[..count].sort();
+    keys
+}
+
+#[test]
+fn each_recording_keeps_its_own_cpu_count() {
+    let (unsorted, live) = (upload(&FAST, &keys(1)), upload(&FAST, &keys(1)));
+    let plan = FAST.sorter().plan(Sort::new(Key::U32, LEN).cpu_count()).unwrap();
+    let mut sort = plan.bind(Buffers::keys(live.slice(..))).unwrap();
+    let mut encoder = FAST.device().create_command_encoder(&Default::default());
+    let results = [None, Some(9000), Some(0), Some(300), Some(usize::MAX)].map(|count| {
+        let result = upload(&FAST, &[0; LEN]);
+        encoder.copy_buffer_to_buffer(&unsorted, 0, &live, 0, None);
+        count.inspect(|&count| sort.set_count(count).unwrap());
+        sort.record(&mut encoder);
+        encoder.copy_buffer_to_buffer(&live, 0, &result, 0, None);
+        (count.unwrap_or(LEN).min(LEN), result)
+    });
+    FAST.queue().submit([encoder.finish()]);
+    for (count, result) in results {
+        assert!(download(&FAST, &result).unwrap() == with_first_sorted(count, keys(1)), "count {count}");
+    }
+}
+
+#[test]
+fn a_gpu_count_is_read_anew_each_frame() {
+    let (live, draw_args) = (upload(&FAST, &keys(0)), upload(&FAST, &[6, 0, 0, 0]));
+    let plan = FAST.sorter().plan(Sort::new(Key::U32, LEN).gpu_count()).unwrap();
+    let sort = plan.bind(Buffers::keys(live.slice(..)).count(draw_args.slice(4..8))).unwrap();
+    for (count, frame) in [LEN, 17, 12_345, 0].into_iter().zip(0..) {
+        FAST.queue().write_buffer(&live, 0, bytemuck::cast_slice(&keys(frame)));
+        FAST.queue().write_buffer(&draw_args, 4, &(count as u32).to_le_bytes());
+        let mut encoder = FAST.device().create_command_encoder(&Default::default());
+        sort.record(&mut encoder);
+        FAST.queue().submit([encoder.finish()]);
+        assert!(download(&FAST, &live).unwrap() == with_first_sorted(count, keys(frame)), "count {count}");
+    }
+}
+
+#[test]
+fn sorts_share_a_plan_scratch_and_a_pass() {
+    let plan = FAST.sorter().plan(Sort::new(Key::U32, LEN)).unwrap();
+    let scratch = upload(&FAST, &vec![!0; plan.scratch_size() as usize / 4]);
+    let buffers = [0, 1, 2].map(|seed| upload(&FAST, &keys(seed)));
+    let mut encoder = FAST.device().create_command_encoder(&Default::default());
+    let mut pass = encoder.begin_compute_pass(&Default::default());
+    for buffer in &buffers {
+        plan.bind(Buffers::keys(buffer.slice(..)).scratch(scratch.slice(..))).unwrap().record_in_pass(&mut pass);
+    }
+    drop(pass);
+    FAST.queue().submit([encoder.finish()]);
+    for (buffer, seed) in buffers.iter().zip(0..) {
+        assert!(download(&FAST, buffer).unwrap() == with_first_sorted(LEN, keys(seed)));
+    }
+}
+
+const _: () = {
+    const fn shareable<T: Send + Sync>() {}
+    shareable::<(Gpu, Sorter, Plan, BoundSort, wgsort::Error)>();
+};

@@ -1,0 +1,184 @@
+//! The `wgsort` binary, as a script would use it.
+
+use std::fs;
+use std::process::Command;
+
+use bytemuck::cast_slice;
+use ndarray::{Array1, array};
+use ndarray_npy::{ReadableElement, read_npy, write_npy};
+use serde_json::Value;
+use tempfile::TempDir;
+
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    fn path(&self, name: &str) -> std::path::PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_wgsort"));
+        command.args(arguments.split(' ')).current_dir(&self.0);
+        command
+    }
+
+    #[track_caller]
+    fn run(&self, arguments: &str) -> String {
+        let output = self.command(arguments).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// The command must fail with these words, and leave every file as it was.
+    #[track_caller]
+    fn refuses(&self, command: &mut Command, status: i32, words: &str) {
+        let before = self.files();
+        let output = command.output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(status) && message.contains(words), "{}: {message}", output.status);
+        assert_eq!(self.files(), before);
+    }
+
+    fn files(&self) -> std::collections::BTreeMap<std::path::PathBuf, Option<Vec<u8>>> {
+        let paths = fs::read_dir(&self.0).unwrap().map(|entry| entry.unwrap().path());
+        paths.map(|path| (path.clone(), fs::read(path).ok())).collect()
+    }
+
+    fn load<T: ReadableElement + Clone>(&self, name: &str) -> Vec<T> {
+        read_npy::<_, ndarray::ArrayD<T>>(self.path(name)).unwrap().iter().cloned().collect()
+    }
+
+    /// Writes a .npy by hand, in forms that the library does not write.
+    fn craft(&self, name: &str, version: u8, descr: &str, fortran: bool, shape: &str, data: &[u8]) {
+        let order = if fortran { "True" } else { "False" };
+        let header = format!("{{'descr': {descr}, 'fortran_order': {order}, 'shape': {shape}, }}\n");
+        let length = (header.len() as u32).to_le_bytes();
+        let length = &length[..if version == 1 { 2 } else { 4 }];
+        fs::write(self.path(name), [b"\x93NUMPY", &[version, 0][..], length, header.as_bytes(), data].concat()).unwrap();
+    }
+}
+
+#[test]
+fn sorts_keys_values_and_indices_over_its_inputs() {
+    let folder = Folder::new();
+    write_npy(folder.path("k.npy"), &array![1, -5, 7, 1]).unwrap();
+    write_npy(folder.path("v.npy"), &array![0.5_f32, 1.5, 2.5, 3.5]).unwrap();
+    folder.run("sort k.npy -o k.npy --values v.npy --values-out v.npy --indices i.npy --descending");
+    assert_eq!(folder.load::<i32>("k.npy"), [7, 1, 1, -5]);
+    assert_eq!(folder.load::<f32>("v.npy"), [2.5, 0.5, 3.5, 1.5]);
+    assert_eq!(folder.load::<u32>("i.npy"), [2, 0, 3, 1]);
+    assert_eq!(folder.files().len(), 3);
+}
+
+#[test]
+fn orders_follow_the_flags() {
+    let folder = Folder::new();
+    write_npy(folder.path("f.npy"), &array![0.0, -f32::NAN, -0.0, 1.0]).unwrap();
+    write_npy(folder.path("u.npy"), &array![0x21_u32, 0x12, 0x20]).unwrap();
+    for (arguments, expected) in [
+        ("f.npy", &[1, 2, 0, 3][..]),
+        ("f.npy --floats numpy --no-subgroups --default-limits", &[0, 2, 3, 1]),
+        ("u.npy --bits 4..8", &[1, 0, 2]),
+    ] {
+        folder.run(&format!("sort {arguments} --indices i.npy"));
+        assert_eq!(folder.load::<u32>("i.npy"), expected, "{arguments}");
+    }
+}
+
+#[test]
+fn reads_every_form_that_numpy_writes() {
+    let folder = Folder::new();
+    let keys = [258_i32, -3, 1];
+    let (little, big) = (keys.map(i32::to_le_bytes), keys.map(i32::to_be_bytes));
+    for (version, descr, fortran, data) in [(1, "'>i4'", false, big), (2, "'<i4'", true, little), (3, "'<i4'", false, little)] {
+        folder.craft("in.npy", version, descr, fortran, "(3,)", data.as_flattened());
+        folder.run("sort in.npy -o out.npy");
+        assert_eq!(folder.load::<i32>("out.npy"), [-3, 1, 258]);
+    }
+    folder.craft("in.npy", 1, "'<f4'", false, "(0,)", &[]);
+    folder.run("sort in.npy -o out.npy --indices i.npy");
+    assert!(folder.load::<f32>("out.npy").is_empty() && folder.load::<u32>("i.npy").is_empty());
+}
+
+#[test]
+fn previews_when_no_output_is_named() {
+    let folder = Folder::new();
+    write_npy(folder.path("k.npy"), &(0..50_000_u32).rev().collect::<Array1<_>>()).unwrap();
+    let printed = folder.run("sort k.npy --explain");
+    assert!(printed.contains("[0, 1, 2, 3, 4, ..., 49995, 49996, 49997, 49998, 49999]"), "{printed}");
+    assert!(printed.contains("scatter of bits 24..32") && printed.contains("sorted 50000 u32 keys"), "{printed}");
+}
+
+#[test]
+fn refuses_bad_files() {
+    let folder = Folder::new();
+    let words = cast_slice(&[3_u32, 2, 1]);
+    folder.craft("good.npy", 1, "'<u4'", false, "(3,)", words);
+    folder.craft("short.npy", 1, "'<u4'", false, "(4,)", words);
+    folder.craft("huge.npy", 1, "'<u4'", false, "(4611686018427387904, 8)", words);
+    folder.craft("two.npy", 1, "'<u4'", false, "(2,)", &words[..8]);
+    folder.craft("text.npy", 1, "'<U1'", false, "(3,)", words);
+    folder.craft("records.npy", 1, "[('a', '<u4')]", false, "(3,)", words);
+    folder.craft("future.npy", 9, "'<u4'", false, "(3,)", words);
+    fs::write(folder.path("empty.npy"), "").unwrap();
+    fs::write(folder.path("table.npy"), "1,2,3\n4,5,6\n").unwrap();
+    fs::create_dir(folder.path("folder")).unwrap();
+    for (arguments, words) in [
+        ("absent.npy", "cannot read absent.npy"),
+        ("short.npy", "damaged"),
+        ("huge.npy", "damaged"),
+        ("text.npy", "<U1"),
+        ("records.npy", "not an integer, float or bool"),
+        ("future.npy", "version"),
+        ("empty.npy", "not a sound .npy"),
+        ("table.npy", "not a sound .npy"),
+        ("good.npy --bits 0..40", "0..40"),
+        ("good.npy --values two.npy --values-out v.npy", "shape [2]"),
+        ("good.npy --indices absent/i.npy", "cannot write absent/i.npy"),
+        ("good.npy --indices folder", "not a regular file"),
+    ] {
+        folder.refuses(&mut folder.command(&format!("sort {arguments} -o good.npy")), 1, words);
+    }
+}
+
+#[test]
+fn wrong_usage_exits_with_2() {
+    let folder = Folder::new();
+    write_npy(folder.path("k.npy"), &array![2_u32, 1]).unwrap();
+    for (arguments, words) in [
+        ("sort k.npy --bits 8", "LO..HI"),
+        ("sort k.npy --values k.npy", "--values-out"),
+        ("sort k.npy -o a.npy --indices ./a.npy", "two outputs"),
+        ("bench nonsense", "no case matches"),
+    ] {
+        folder.refuses(&mut folder.command(arguments), 2, words);
+    }
+}
+
+#[test]
+fn never_falls_back_to_the_cpu() {
+    let folder = Folder::new();
+    write_npy(folder.path("k.npy"), &array![2_u32, 1]).unwrap();
+    let sort = || folder.command("sort k.npy -o k.npy");
+    folder.refuses(sort().env("WGPU_ADAPTER_NAME", "no such card"), 1, "no GPU adapter matches");
+    folder.refuses(sort().env("WGPU_BACKEND", "noop").env_remove("WGPU_ADAPTER_NAME"), 1, "no GPU adapter was found");
+}
+
+#[test]
+fn info_names_the_path_and_the_remedy() {
+    let info: Value = serde_json::from_str(&Folder::new().run("info --json --no-subgroups")).unwrap();
+    assert_eq!(info["path"], "portable");
+    assert!(info["advice"].to_string().contains("--no-subgroups"));
+}
+
+#[test]
+fn bench_reports_each_case() {
+    let report: Value = serde_json::from_str(&Folder::new().run("bench --json pairs/2^10 argsort/999/few")).unwrap();
+    let cases = report["cases"].as_array().unwrap();
+    assert_eq!(cases.iter().map(|case| case["name"].as_str().unwrap()).collect::<Vec<_>>(), ["pairs/2^10", "argsort/999/few"]);
+    assert!(cases.iter().all(|case| case["micros"].is_f64()));
+}
