@@ -3,6 +3,8 @@
 
 pub mod case;
 pub mod data;
+mod image;
+pub mod layout;
 pub mod reference;
 pub mod run;
 pub mod suite;

@@ -3,8 +3,10 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use rayon::slice::ParallelSliceMut;
+use rayon::prelude::*;
 use wgsort::{FloatOrder, Key, Sort};
+
+use super::layout::{Layout, Line};
 
 /// How keys compare.
 #[derive(Clone, Debug)]
@@ -21,21 +23,35 @@ impl Order {
     }
 
     /// The same order, as wgsort is told it.
-    pub fn sort(&self, capacity: usize) -> Sort {
-        let mut sort = Sort::new(self.key, capacity).float_order(self.floats);
+    pub fn sort(&self, layout: &Layout) -> Sort {
+        let mut sort = layout.sort(self.key).float_order(self.floats);
         if let Some(bits) = self.bits.clone() {
             sort = sort.bits(bits);
         }
         if self.descending { sort.descending() } else { sort }
     }
 
-    /// For each position of the output, the position of the key that belongs there.
-    pub fn argsort(&self, keys: &[u32]) -> Vec<u32> {
-        let mut pairs: Vec<(u32, u32)> = keys.iter().copied().zip(0..).collect();
-        pairs.par_sort_by(
-            |&(a, _), &(b, _)| if self.descending { self.compare(b, a) } else { self.compare(a, b) },
-        );
-        pairs.into_iter().map(|(_, position)| position).collect()
+    pub fn arrange(&self, keys: &[u32], lines: Vec<Line>) -> Arrangement {
+        let argsort = |line: Line| {
+            let mut pairs: Vec<(u32, u32)> = line.cells().map(|cell| keys[cell]).zip(0..).collect();
+            pairs.par_sort_by(
+                |&(a, _), &(b, _)| if self.descending { self.compare(b, a) } else { self.compare(a, b) },
+            );
+            (line, pairs.into_iter().map(|(_, position)| position).collect())
+        };
+        Arrangement(lines.into_par_iter().map(argsort).collect())
+    }
+
+    /// The cells of each run of keys that compare equal, in sorted lines.
+    pub fn ties(&self, sorted: &[u32], lines: &[Line]) -> Vec<Vec<usize>> {
+        let runs = |line: &Line| {
+            let cells: Vec<_> = line.cells().collect();
+            cells
+                .chunk_by(|&a, &b| self.compare(sorted[a], sorted[b]).is_eq())
+                .map(Vec::from)
+                .collect::<Vec<_>>()
+        };
+        lines.iter().flat_map(runs).collect()
     }
 
     fn compare(&self, a: u32, b: u32) -> Ordering {
@@ -67,8 +83,27 @@ impl Order {
     }
 }
 
-pub fn gather(items: &[u32], order: &[u32]) -> Vec<u32> {
-    order.iter().map(|&position| items[position as usize]).collect()
+/// For each line, the position that each of its sorted items comes from.
+pub struct Arrangement(Vec<(Line, Vec<u32>)>);
+
+impl Arrangement {
+    /// `output`, once the items of `input` are sorted into it.
+    pub fn items(&self, input: &[u32], output: &[u32]) -> Vec<u32> {
+        self.fill(output, |line, position| input[line.cell(position as usize)])
+    }
+
+    /// `output`, once the indices are written to it.
+    pub fn indices(&self, output: &[u32]) -> Vec<u32> {
+        self.fill(output, |_, position| position)
+    }
+
+    fn fill(&self, output: &[u32], word: impl Fn(Line, u32) -> u32) -> Vec<u32> {
+        let mut output = output.to_vec();
+        for (line, positions) in &self.0 {
+            line.cells().zip(positions).for_each(|(cell, &position)| output[cell] = word(*line, position));
+        }
+        output
+    }
 }
 
 /// Names the first word that is wrong.

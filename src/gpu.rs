@@ -5,8 +5,9 @@ use std::sync::Arc;
 use futures_intrusive::channel::shared::oneshot_channel;
 use wgpu::{BufferUsages, DeviceDescriptor};
 
-use crate::error::{Result, ensure};
-use crate::operands::{self, Need};
+use crate::error::Result;
+use crate::operands::Need;
+use crate::slices::Bytes;
 use crate::{Buffers, Error, ErrorKind, KeyType, Plan, Slices, Sort, Sorter, accelerate};
 
 /// A device that sorts slices. Each call uploads, sorts and reads back, so for data that already
@@ -113,16 +114,8 @@ impl Gpu {
     /// [`sort_with`](Self::sort_with), without blocking.
     pub async fn sort_with_async(&self, sort: Sort, slices: Slices<'_>) -> Result<()> {
         let plan = self.sorter.plan(sort)?;
-        let mut slices = operands::fill(&plan.sort.needs(), slices.0)?;
-        for (Need { role, bytes, .. }, slice) in &slices {
-            let size = slice.len() as u64;
-            ensure!(
-                size == *bytes,
-                InvalidBuffer,
-                "{role} has {size} bytes, and this sort needs exactly {bytes}"
-            );
-        }
-        if plan.sort.capacity == 0 {
+        let mut slices = slices.check(&plan.sort)?;
+        if plan.sort.extent() == 0 {
             return Ok(());
         }
         let readbacks = self.sorter.engine.catch(|| self.submit(&plan, &slices)).await?;
@@ -133,7 +126,9 @@ impl Gpu {
         let views = readbacks.iter().map(|readback| readback.get_mapped_range(..).map_err(Error::device));
         let views = views.collect::<Result<Vec<_>>>()?;
         for ((_, slice), view) in slices.iter_mut().filter(|(need, _)| need.written).zip(views) {
-            slice.copy_from_slice(&view);
+            if let Bytes::Mutable(slice) = slice {
+                slice[..view.len()].copy_from_slice(&view);
+            }
         }
         Ok(())
     }
@@ -154,11 +149,14 @@ impl Gpu {
     }
 
     /// Uploads and sorts, and returns a buffer to read back for each slice that the sort writes.
-    fn submit(&self, plan: &Plan, slices: &[(Need, &mut [u8])]) -> Result<Vec<wgpu::Buffer>> {
+    fn submit(&self, plan: &Plan, slices: &[(Need, Bytes<'_>)]) -> Result<Vec<wgpu::Buffer>> {
         let engine = &self.sorter.engine;
-        let upload = |(need, slice): &(Need, &mut [u8])| {
+        let upload = |(need, slice): &(Need, Bytes<'_>)| {
             let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
-            Ok((*need, engine.buffer_with(&format!("wgsort {}", need.role), slice, usage)?))
+            Ok((
+                *need,
+                engine.buffer_with(&format!("wgsort {}", need.role), &slice[..need.bytes as usize], usage)?,
+            ))
         };
         let buffers = slices.iter().map(upload).collect::<Result<Vec<_>>>()?;
         let sort =

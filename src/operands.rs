@@ -8,13 +8,14 @@ use crate::Sort;
 use crate::error::{Result, ensure};
 use crate::sort::Count;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Role {
     Keys,
     KeysOut,
     Values,
     ValuesOut,
     Indices,
+    Offsets,
     Count,
     Scratch,
 }
@@ -28,6 +29,7 @@ impl Role {
             Self::Values => "values",
             Self::ValuesOut => "values and Sort::outputs",
             Self::Indices => "indices",
+            Self::Offsets => "segments",
             Self::Count => "gpu_count",
         }
     }
@@ -41,6 +43,7 @@ impl fmt::Display for Role {
             Self::Values => "`values`",
             Self::ValuesOut => "`values_out`",
             Self::Indices => "`indices`",
+            Self::Offsets => "`offsets`",
             Self::Count => "`count`",
             Self::Scratch => "`scratch`",
         })
@@ -58,7 +61,8 @@ pub(crate) struct Need {
 impl Sort {
     /// The roles that the caller must fill. Scratch is the plan's business.
     pub(crate) fn needs(&self) -> Vec<Need> {
-        let words = (self.capacity as u64).saturating_mul(4);
+        let words = self.extent().saturating_mul(4);
+        let offsets = (self.segments.unwrap_or(0) as u64).saturating_add(1).saturating_mul(4);
         let (values, outputs) = (self.has_values(), self.outputs);
         [
             (true, Role::Keys, words, !outputs),
@@ -66,6 +70,7 @@ impl Sort {
             (values, Role::Values, words, !outputs),
             (values && outputs, Role::ValuesOut, words, true),
             (self.indices, Role::Indices, words, true),
+            (self.segments.is_some(), Role::Offsets, offsets, false),
             (self.count == Count::Gpu, Role::Count, 4, false),
         ]
         .into_iter()
@@ -132,6 +137,11 @@ impl<'a> Buffers<'a> {
         self.with(Role::Indices, indices)
     }
 
+    /// The `u32` offsets of a sort with [`segments`](Sort::segments): one more than there are segments.
+    pub fn offsets(self, offsets: BufferSlice<'a>) -> Self {
+        self.with(Role::Offsets, offsets)
+    }
+
     /// A slice whose first `u32` is the count, for a sort with [`gpu_count`](Sort::gpu_count).
     pub fn count(self, count: BufferSlice<'a>) -> Self {
         self.with(Role::Count, count)
@@ -149,50 +159,5 @@ impl<'a> Buffers<'a> {
     fn with(mut self, role: Role, slice: BufferSlice<'a>) -> Self {
         self.0.push((role, slice));
         self
-    }
-}
-
-/// The slices of one sort, for [`Gpu::sort_with`](crate::Gpu::sort_with).
-///
-/// Each is taken as bytes, and has exactly the size that the [`Sort`] describes.
-#[must_use]
-pub struct Slices<'a>(pub(crate) Vec<(Role, &'a mut [u8])>);
-
-impl<'a> Slices<'a> {
-    /// The keys.
-    pub fn keys<K: bytemuck::Pod>(keys: &'a mut [K]) -> Self {
-        Self(Vec::new()).with(Role::Keys, keys)
-    }
-
-    /// Where the sorted keys go, for a sort with [`outputs`](Sort::outputs).
-    pub fn keys_out<K: bytemuck::Pod>(self, keys: &'a mut [K]) -> Self {
-        self.with(Role::KeysOut, keys)
-    }
-
-    /// The values, for a sort with [`values`](Sort::values).
-    pub fn values<V: bytemuck::Pod>(self, values: &'a mut [V]) -> Self {
-        self.with(Role::Values, values)
-    }
-
-    /// Where the values go, for a sort with [`values`](Sort::values) and [`outputs`](Sort::outputs).
-    pub fn values_out<V: bytemuck::Pod>(self, values: &'a mut [V]) -> Self {
-        self.with(Role::ValuesOut, values)
-    }
-
-    /// Where the indices go, for a sort with [`indices`](Sort::indices).
-    pub fn indices(self, indices: &'a mut [u32]) -> Self {
-        self.with(Role::Indices, indices)
-    }
-
-    fn with<T: bytemuck::Pod>(mut self, role: Role, slice: &'a mut [T]) -> Self {
-        self.0.push((role, bytemuck::cast_slice_mut(slice)));
-        self
-    }
-}
-
-impl fmt::Debug for Slices<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let sizes = self.0.iter().map(|(role, bytes)| (role, bytes.len()));
-        f.debug_map().entries(sizes).finish()
     }
 }

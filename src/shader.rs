@@ -20,13 +20,27 @@ const FILES: &[(&str, &str)] = files![
     "common/count",
     "common/gather",
     "common/key",
+    "common/lines",
+    "common/math",
+    "common/tiles",
+    "common/transpose",
     "radix/digit",
     "radix/histogram",
     "radix/scan",
     "radix/scatter",
     "radix/tables",
+    "segments/bin",
+    "segments/bins",
+    "segments/locate",
+    "segments/offsets",
+    "tile/slots",
+    "tile/sort",
+    "workgroup/bitonic",
+    "workgroup/item",
+    "workgroup/radix",
     "workgroup/rank",
     "workgroup/scan",
+    "workgroup/stage",
     "workgroup/team",
 ];
 
@@ -36,12 +50,14 @@ pub(crate) struct Kernel {
     pub file: &'static str,
     pub constants: BTreeMap<&'static str, u32>,
     pub flags: BTreeMap<&'static str, bool>,
+    /// No less than its workgroup variables take. A test holds this to naga's count.
+    pub workgroup_bytes: u32,
 }
 
 impl Kernel {
     pub fn new(file: &'static str) -> Self {
         let (constants, flags) = Default::default();
-        Self { file, constants, flags }
+        Self { file, constants, flags, workgroup_bytes: 0 }
     }
 
     pub fn constant(mut self, name: &'static str, value: u32) -> Self {
@@ -54,6 +70,12 @@ impl Kernel {
         self
     }
 
+    /// Counts a workgroup variable. WebGPU rounds each up to 16 bytes.
+    pub fn workgroup_array(mut self, words: u32) -> Self {
+        self.workgroup_bytes += (words * 4).next_multiple_of(16);
+        self
+    }
+
     pub fn has(&self, flag: &str) -> bool {
         self.flags.get(flag) == Some(&true)
     }
@@ -63,6 +85,9 @@ impl Kernel {
         let mut source = String::new();
         for (name, value) in &self.constants {
             _ = writeln!(source, "const {name} = {value}u;");
+        }
+        for (name, on) in &self.flags {
+            _ = writeln!(source, "const {name} = {on};");
         }
         let mut lines = Vec::new();
         self.gather(self.file, &mut Vec::new(), &mut lines);
@@ -82,7 +107,7 @@ impl Kernel {
             let live = conditions.iter().all(|&holds| holds);
             match line.trim().split_once(' ').unwrap_or((line.trim(), "")) {
                 ("#if", flag) => {
-                    conditions.push(self.flags[flag.trim_start_matches('!')] != flag.starts_with('!'))
+                    conditions.push(live && self.flags[flag.trim_start_matches('!')] != flag.starts_with('!'))
                 }
                 ("#else", _) => *conditions.last_mut().expect("an open #if") ^= true,
                 ("#endif", _) => _ = conditions.pop(),

@@ -8,6 +8,10 @@ use std::collections::BTreeMap;
 use crate::capabilities::Capabilities;
 
 pub(crate) const RADIX_BITS: u32 = 8;
+pub(crate) const RADIX: u32 = 1 << RADIX_BITS;
+
+/// The bitonic merges need room for more than their near bits and one thread's items.
+const SMALLEST_TILE: u32 = 256;
 
 /// How a kernel's workgroups are built.
 #[derive(Clone, Copy, Debug)]
@@ -20,12 +24,30 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
+    /// The words that a kernel's few scalar workgroup variables take, with their padding.
+    pub const SMALL_VARIABLES: u32 = 8;
+
     pub fn tile(self) -> u32 {
         self.threads * self.items
     }
 
     pub fn teams(self) -> u32 {
         self.threads / self.lanes
+    }
+
+    /// The words of a tile with one of padding in every 32.
+    pub fn padded_tile(self) -> u32 {
+        self.tile() + self.tile() / 32
+    }
+
+    /// The words that hold first each team's counters, and then the tile.
+    pub fn ranking_stage_words(self) -> u32 {
+        self.tile().max(self.teams() * RADIX)
+    }
+
+    /// The workgroup words of `workgroup/scan.wgsl`.
+    pub fn scan_words(self) -> u32 {
+        (self.threads + self.teams()).next_multiple_of(4)
     }
 }
 
@@ -70,26 +92,40 @@ impl Tuning {
         Shape { threads, items, lanes }
     }
 
-    /// The scatter's shape before it is cut down to the device's workgroup memory. Large tiles
-    /// write long runs; small ones give every multiprocessor work.
-    pub fn scatter(&self, len: u32, values: bool) -> Shape {
-        let (threads, items) = match (len, values) {
+    /// The workgroup words left for a kernel's arrays.
+    fn workgroup_words(&self) -> u32 {
+        (self.device.limits.max_compute_workgroup_storage_size / 16 * 4)
+            .saturating_sub(Shape::SMALL_VARIABLES)
+    }
+
+    /// A tile to rank. Each team has its counters where the tile will lie, so narrow teams are
+    /// fewer, and their threads take more items.
+    fn ranking_shape(&self, threads: u32, tile: u32) -> Shape {
+        let shape = self.shape(threads.min(tile / RADIX * self.lanes()), 1);
+        Shape { items: (tile / shape.threads).max(1), ..shape }
+    }
+
+    /// Large tiles write long runs; small ones give every multiprocessor work.
+    pub fn scatter(&self, items: u32, values: bool) -> Shape {
+        let (threads, each) = match (items, values) {
             (..=0x4_0000, _) => (256, 8),
-            _ if self.max_width().is_none() => (192, 18),
+            _ if self.workgroup_words() < 6000 => (192, 18),
             (..=0x20_0000, _) => (256, 16),
             _ => (256, 20),
         };
-        // Each team has its counters where the tile will lie. Narrow teams take more items each,
-        // so that the counters still fit there.
-        let teams = self.pick("teams", (threads / self.lanes()).min((threads * items) >> RADIX_BITS));
-        let shape = self.shape(teams * self.lanes(), items);
-        Shape { items: self.pick("items", threads * items / shape.threads), ..shape }
+        let (threads, each) = (self.pick("threads", threads), self.pick("items", each));
+        let mut shapes = (1..=threads * each).rev().map(|tile| self.ranking_shape(threads, tile));
+        let fits = |shape: &Shape| {
+            shape.ranking_stage_words().next_multiple_of(4) + shape.scan_words() + RADIX
+                <= self.workgroup_words()
+        };
+        shapes.find(fits).unwrap_or(self.ranking_shape(threads, 1))
     }
 
     /// Tiles a block. Longer blocks shorten the scan, while enough remain to fill the device. A
     /// block's counts before its last tile must fit 16 bits.
-    pub fn block_tiles(&self, tiles: u32, scatter: Shape) -> u32 {
-        tiles.div_ceil(self.pick("blocks", 512)).min(1 + 0xffff / scatter.tile())
+    pub fn block_tiles(&self, tiles: u32, most_blocks: u32, scatter: Shape) -> u32 {
+        tiles.div_ceil(self.pick("blocks", 512).min(most_blocks)).min(1 + 0xffff / scatter.tile())
     }
 
     pub fn scan(&self, blocks: u32) -> Shape {
@@ -97,8 +133,60 @@ impl Tuning {
         self.shape(self.pick("scan_teams", 8) * self.lanes(), self.pick("scan_items", items))
     }
 
-    pub fn gather(&self) -> Shape {
+    /// The most threads that a tile sort may have: a power of two.
+    fn tile_threads(&self) -> u32 {
+        1 << self.shape(self.pick("tile_threads", 512), 1).threads.ilog2()
+    }
+
+    /// The longest line that one workgroup sorts.
+    pub fn largest_tile(&self) -> u32 {
+        // A quarter more leaves room for padding and for a scan.
+        let fitting = (self.workgroup_words() / 5 * 4).min(self.tile_threads() * 32).max(SMALLEST_TILE);
+        self.pick("largest_tile", 8192).min(1 << fitting.ilog2())
+    }
+
+    /// The longest segment that one workgroup sorts. Shorter ones pay for a larger tile's registers.
+    pub fn largest_segment_tile(&self) -> u32 {
+        self.pick("segment_tile", 4096).min(self.largest_tile())
+    }
+
+    /// The tile in which the bitonic network works on long lines.
+    pub fn piece(&self) -> u32 {
+        self.pick("piece", 4096).min(self.largest_tile())
+    }
+
+    /// A tile of at least `least` slots, for a sort of `slots` in all. Many items a thread keep the
+    /// work in registers, but a small sort finishes sooner on more threads.
+    pub fn tile(&self, least: u32, slots: u32, bitonic: bool) -> Shape {
+        let (smallest, items) = if slots <= 0x2_0000 { (1024, 4) } else { (2048, 16) };
+        let tile = self.pick("smallest_tile", smallest).min(self.largest_tile()).max(least);
+        let threads = (tile / self.pick("tile_items", items)).clamp(self.lanes(), self.tile_threads());
+        if bitonic { self.shape(threads, tile / threads) } else { self.ranking_shape(threads, tile) }
+    }
+
+    /// How many interleaved lines fill a sector of memory.
+    pub fn lines_abreast(&self) -> u32 {
+        self.pick("lines_abreast", 8).min(self.largest_tile() / SMALLEST_TILE)
+    }
+
+    /// The network's cost grows with a run's length, and the radix sort's with its passes.
+    pub fn bitonic_wins_in_a_tile(&self, run: u32, _passes: u32) -> bool {
+        run < self.pick("radix_from", u32::MAX)
+    }
+
+    pub fn bitonic_wins_across_tiles(&self, length: u32, _passes: u32) -> bool {
+        length <= self.pick("bitonic_until", 0)
+    }
+
+    pub fn binning(&self) -> Shape {
         self.shape(256, 4)
+    }
+
+    pub fn transpose(&self) -> Shape {
+        self.shape(
+            self.tile_threads().min(256),
+            self.pick("transpose_items", 8).min(self.largest_tile() / 256),
+        )
     }
 
     /// The largest grid. Where the count varies it stays small, since idle workgroups cost time too.

@@ -39,7 +39,11 @@ impl Folder {
         let before = self.files();
         let output = command.output().unwrap();
         let message = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(status) && message.contains(words), "{}: {message}", output.status);
+        assert!(
+            output.status.code() == Some(status) && message.contains(words),
+            "{}: {message}",
+            output.status
+        );
         assert_eq!(self.files(), before);
     }
 
@@ -58,7 +62,11 @@ impl Folder {
         let header = format!("{{'descr': {descr}, 'fortran_order': {order}, 'shape': {shape}, }}\n");
         let length = (header.len() as u32).to_le_bytes();
         let length = &length[..if version == 1 { 2 } else { 4 }];
-        fs::write(self.path(name), [b"\x93NUMPY", &[version, 0][..], length, header.as_bytes(), data].concat()).unwrap();
+        fs::write(
+            self.path(name),
+            [b"\x93NUMPY", &[version, 0][..], length, header.as_bytes(), data].concat(),
+        )
+        .unwrap();
     }
 }
 
@@ -94,7 +102,9 @@ fn reads_every_form_that_numpy_writes() {
     let folder = Folder::new();
     let keys = [258_i32, -3, 1];
     let (little, big) = (keys.map(i32::to_le_bytes), keys.map(i32::to_be_bytes));
-    for (version, descr, fortran, data) in [(1, "'>i4'", false, big), (2, "'<i4'", true, little), (3, "'<i4'", false, little)] {
+    for (version, descr, fortran, data) in
+        [(1, "'>i4'", false, big), (2, "'<i4'", true, little), (3, "'<i4'", false, little)]
+    {
         folder.craft("in.npy", version, descr, fortran, "(3,)", data.as_flattened());
         folder.run("sort in.npy -o out.npy");
         assert_eq!(folder.load::<i32>("out.npy"), [-3, 1, 258]);
@@ -105,12 +115,53 @@ fn reads_every_form_that_numpy_writes() {
 }
 
 #[test]
+fn sorts_along_any_axis_of_either_memory_order() {
+    let folder = Folder::new();
+    folder.craft("c.npy", 1, "'<u4'", false, "(2, 3)", cast_slice(&[5, 1, 9, 2, 7, 3]));
+    folder.craft("f.npy", 1, "'<u4'", true, "(2, 3)", cast_slice(&[5, 2, 1, 7, 9, 3]));
+    for (flags, keys, indices) in [
+        ("--algorithm radix", array![[1_u32, 5, 9], [2, 3, 7]], [1, 0, 2, 0, 2, 1]),
+        ("--axis -2 --algorithm bitonic", array![[2, 1, 3], [5, 7, 9]], [1, 0, 1, 0, 1, 0]),
+    ] {
+        for input in ["c.npy", "f.npy"] {
+            folder.run(&format!("sort {input} {flags} -o out.npy --indices i.npy"));
+            assert_eq!(read_npy::<_, ndarray::Array2<u32>>(folder.path("out.npy")).unwrap(), keys);
+            assert_eq!(folder.load::<u32>("i.npy"), indices);
+        }
+    }
+    folder.craft("scalar.npy", 1, "'<u4'", false, "()", cast_slice(&[8]));
+    folder.run("sort scalar.npy -o out.npy");
+    assert_eq!(read_npy::<_, ndarray::Array0<u32>>(folder.path("out.npy")).unwrap(), ndarray::arr0(8));
+    folder.refuses(&mut folder.command("sort c.npy --axis 2 -o c.npy"), 1, "no axis 2");
+}
+
+#[test]
+fn sorts_segments_and_refuses_bad_offsets() {
+    let folder = Folder::new();
+    write_npy(folder.path("k.npy"), &array![9_u32, 3, 2, 8, 5, 4]).unwrap();
+    let command = "sort k.npy --segments s.npy -o k.npy --indices i.npy";
+    for (offsets, words) in
+        [(&[0_i64, 4, 3][..], "falls"), (&[-1, 3], "is -1"), (&[0, 7], "past the end"), (&[], "m + 1")]
+    {
+        write_npy(folder.path("s.npy"), &ndarray::arr1(offsets)).unwrap();
+        folder.refuses(&mut folder.command(command), 1, words);
+    }
+    write_npy(folder.path("s.npy"), &array![1_i16, 3, 3, 6]).unwrap();
+    folder.run(command);
+    assert_eq!(folder.load::<u32>("k.npy"), [9, 2, 3, 4, 5, 8]);
+    assert_eq!(folder.load::<u32>("i.npy"), [0, 1, 0, 2, 1, 0]);
+}
+
+#[test]
 fn previews_when_no_output_is_named() {
     let folder = Folder::new();
     write_npy(folder.path("k.npy"), &(0..50_000_u32).rev().collect::<Array1<_>>()).unwrap();
     let printed = folder.run("sort k.npy --explain");
     assert!(printed.contains("[0, 1, 2, 3, 4, ..., 49995, 49996, 49997, 49998, 49999]"), "{printed}");
-    assert!(printed.contains("scatter of bits 24..32") && printed.contains("sorted 50000 u32 keys"), "{printed}");
+    assert!(
+        printed.contains("scatter of bits 24..32") && printed.contains("sorted 50000 u32 keys"),
+        "{printed}"
+    );
 }
 
 #[test]
@@ -165,7 +216,11 @@ fn never_falls_back_to_the_cpu() {
     write_npy(folder.path("k.npy"), &array![2_u32, 1]).unwrap();
     let sort = || folder.command("sort k.npy -o k.npy");
     folder.refuses(sort().env("WGPU_ADAPTER_NAME", "no such card"), 1, "no GPU adapter matches");
-    folder.refuses(sort().env("WGPU_BACKEND", "noop").env_remove("WGPU_ADAPTER_NAME"), 1, "no GPU adapter was found");
+    folder.refuses(
+        sort().env("WGPU_BACKEND", "noop").env_remove("WGPU_ADAPTER_NAME"),
+        1,
+        "no GPU adapter was found",
+    );
 }
 
 #[test]
@@ -177,8 +232,12 @@ fn info_names_the_path_and_the_remedy() {
 
 #[test]
 fn bench_reports_each_case() {
-    let report: Value = serde_json::from_str(&Folder::new().run("bench --json pairs/2^10 argsort/999/few")).unwrap();
+    let report: Value =
+        serde_json::from_str(&Folder::new().run("bench --json pairs/2^10 argsort/999/few")).unwrap();
     let cases = report["cases"].as_array().unwrap();
-    assert_eq!(cases.iter().map(|case| case["name"].as_str().unwrap()).collect::<Vec<_>>(), ["pairs/2^10", "argsort/999/few"]);
+    assert_eq!(
+        cases.iter().map(|case| case["name"].as_str().unwrap()).collect::<Vec<_>>(),
+        ["pairs/2^10", "argsort/999/few"]
+    );
     assert!(cases.iter().all(|case| case["micros"].is_f64()));
 }

@@ -1,16 +1,26 @@
-// Fills the first `count` words of `sink` from `source`, or with their own positions.
-// With PERMUTE, word i comes from position order[i].
+// Fills the long lines of `sink` from `source`, or with each item's position in its line.
+// With PERMUTE, an item comes from the position that `order` names.
+
+#include common/tiles
 
 @compute @workgroup_size(THREADS)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grid: vec3u) {
-    for (var i = id.x; i < count; i += grid.x * THREADS) {
-        var word = i;
+fn main(
+    @builtin(workgroup_id) workgroup: vec3u,
+    @builtin(num_workgroups) grid: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    for (var number = workgroup.x; number < tile_count(); number += grid.x) {
+        let tile = tile_at(number);
+        for (var i = thread; i < stretch_of(tile).length; i += THREADS) {
+            let position = tile.nth * TILE + i;
+            var word = position;
 #if PERMUTE
-        word = read_order(i);
+            word = read_order(address_in(tile.line, position));
 #endif
 #if !POSITIONS
-        word = read_source(word);
+            word = read_source(address_in(tile.line, word));
 #endif
-        write_sink(i, word);
+            write_sink(address_in(tile.line, position), word);
+        }
     }
 }

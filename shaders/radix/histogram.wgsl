@@ -3,7 +3,7 @@
 #include radix/digit
 #include radix/tables
 
-var<workgroup> bins: array<atomic<u32>, RADIX>;
+var<workgroup> counts: array<atomic<u32>, RADIX>;
 
 @compute @workgroup_size(THREADS)
 fn main(
@@ -13,7 +13,7 @@ fn main(
 ) {
     for (var block = workgroup.x; block < block_count(); block += grid.x) {
         for (var digit = thread; digit < RADIX; digit += THREADS) {
-            atomicStore(&bins[digit], 0u);
+            atomicStore(&counts[digit], 0u);
         }
         let end = min((block + 1u) * params.block_tiles, tile_count());
         for (var tile = block * params.block_tiles; tile < end; tile++) {
@@ -21,28 +21,29 @@ fn main(
         }
         workgroupBarrier();
         for (var digit = thread; digit < RADIX; digit += THREADS) {
-            write_tables(block_cell(block, digit), atomicLoad(&bins[digit]));
+            write_tables(block_cell(block, digit), atomicLoad(&counts[digit]));
         }
     }
 }
 
 fn count_tile(tile: u32, thread: u32) {
     // The keys are on their way while the counts so far are written.
-    let first = tile * TILE + thread;
+    let stretch = stretch_of(tile_at(tile));
     var keys: array<u32, ITEMS>;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        keys[k] = read_keys_in(min(first + k * THREADS, count - 1u));
+        let position = k * THREADS + thread;
+        keys[k] = read_keys_in(address(select(0u, stretch.start + position, position < stretch.length)));
     }
     workgroupBarrier();
     for (var digit = 2u * thread; digit < RADIX; digit += 2u * THREADS) {
-        write_tables(tile_cell(tile, digit), atomicLoad(&bins[digit]) | (atomicLoad(&bins[digit + 1u]) << 16u));
+        write_tables(tile_cell(tile, digit), atomicLoad(&counts[digit]) | (atomicLoad(&counts[digit + 1u]) << 16u));
     }
     workgroupBarrier();
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        if first + k * THREADS < count {
-            atomicAdd(&bins[digit_of(keys[k])], 1u);
+        if k * THREADS + thread < stretch.length {
+            atomicAdd(&counts[digit_of(keys[k])], 1u);
         }
     }
 }

@@ -1,6 +1,6 @@
 // Moves each tile of `keys_in` to `keys_out`, stably sorted by this pass's digit, as the scanned
 // `tables` direct. With VALUES, `values_in` follows to `values_out`; params.generate_indices puts
-// the keys' positions in its place.
+// the keys' positions in their line in its place.
 //
 // A tile is first sorted in workgroup memory, so that it leaves in runs and not word by word.
 
@@ -31,25 +31,31 @@ fn main(
 #endif
 }
 
-fn scatter_tile(tile: u32, by_subgroup: bool) {
-    let start = tile * TILE;
-    let length = min(count - start, TILE);
-    var keys: Items;
-    var slots: Items;
+fn scatter_tile(number: u32, by_subgroup: bool) {
+    let tile = uniform_tile_at(number, thread);
+    let start = stretch_of(tile).start;
+    let length = stretch_of(tile).length;
+#if SEGMENTS
+    if length == 0u {
+        return;
+    }
+#endif
+    var keys: Words;
+    var slots: Words;
     load_keys(start, length, &keys, &slots);
-    find_runs_in_output(tile, by_subgroup);
+    find_runs_in_output(number, tile, by_subgroup);
     subtract_runs_in_tile(rank_tile(&slots, by_subgroup));
     reorder(&keys, &slots);
 #if VALUES
     // Loaded now, to arrive while the keys leave.
-    var values: Items;
-    if X_LATE == 0u { load_values(start, length, &values); }
+    var values: Words;
+    if X_LATE == 0u { load_values(tile, &values); }
 #endif
     workgroupBarrier();
-    var places: Items;
+    var places: Words;
     store_keys(length, &places);
 #if VALUES
-    if X_LATE == 1u { load_values(start, length, &values); }
+    if X_LATE == 1u { load_values(tile, &values); }
     workgroupBarrier();
     reorder(&values, &slots);
     workgroupBarrier();
@@ -57,25 +63,33 @@ fn scatter_tile(tile: u32, by_subgroup: bool) {
 #endif
 }
 
-// A tile's keys follow all smaller digits, and the same digit in earlier tiles.
-fn find_runs_in_output(tile: u32, by_subgroup: bool) {
+// A tile's keys follow all smaller digits, and the same digit in its line's earlier tiles.
+fn find_runs_in_output(number: u32, tile: Tile, by_subgroup: bool) {
     var starts: array<u32, DIGITS_EACH>;
     var owned = 0u;
     #unroll
     for (var nth = 0u; nth < DIGITS_EACH; nth++) {
         let digit = own_digit(nth);
         if digit < RADIX {
-            let in_earlier_blocks = read_tables(block_cell(tile / params.block_tiles, digit));
-            let in_this_block = extractBits(read_tables(tile_cell(tile, digit)), digit % 2u * 16u, 16u);
-            starts[nth] = owned + in_earlier_blocks + in_this_block;
-            owned += read_tables(total_cell(digit));
+            var before_line = 0u;
+            var through_line = read_tables(total_cell(digit));
+#if BATCH
+            let first = number - tile.nth;
+            let end = first + div_ceil(tile.line.length, TILE);
+            before_line = count_before(first, digit);
+            if end < tile_count() {
+                through_line = count_before(end, digit);
+            }
+#endif
+            starts[nth] = owned + count_before(number, digit) - before_line;
+            owned += through_line - before_line;
         }
     }
     let smaller = workgroup_scan(owned, by_subgroup).before;
     #unroll
     for (var nth = 0u; nth < DIGITS_EACH; nth++) {
         if own_digit(nth) < RADIX {
-            run_offsets[own_digit(nth)] = smaller + starts[nth];
+            run_offsets[own_digit(nth)] = tile.line.start + smaller + starts[nth];
         }
     }
 }
@@ -91,27 +105,27 @@ fn subtract_runs_in_tile(starts: array<u32, DIGITS_EACH>) {
 
 // Positions past `length` take the last digit. Being last by position too, they rank after every
 // real key, into the slots from `length` up, which are never stored.
-fn load_keys(start: u32, length: u32, keys: ptr<function, Items>, digits: ptr<function, Items>) {
+fn load_keys(start: u32, length: u32, keys: ptr<function, Words>, digits: ptr<function, Words>) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        (*keys)[k] = read_keys_in(start + min(tile_position(k), length - 1u));
+        (*keys)[k] = read_keys_in(address(start + min(tile_position(k), length - 1u)));
         (*digits)[k] = select(RADIX - 1u, digit_of((*keys)[k]), tile_position(k) < length);
     }
 }
 
-fn reorder(items: ptr<function, Items>, slots: ptr<function, Items>) {
+fn reorder(items: ptr<function, Words>, slots: ptr<function, Words>) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         atomicStore(&stage[(*slots)[k]], (*items)[k]);
     }
 }
 
-fn store_keys(length: u32, places: ptr<function, Items>) {
+fn store_keys(length: u32, places: ptr<function, Words>) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         let slot = k * THREADS + thread;
         let key = atomicLoad(&stage[slot]);
-        (*places)[k] = run_offsets[digit_of(key)] + slot;
+        (*places)[k] = address(run_offsets[digit_of(key)] + slot);
         if slot < length {
             write_keys_out((*places)[k], key);
         }
@@ -119,21 +133,22 @@ fn store_keys(length: u32, places: ptr<function, Items>) {
 }
 
 #if VALUES
-fn load_values(start: u32, length: u32, values: ptr<function, Items>) {
+fn load_values(tile: Tile, values: ptr<function, Words>) {
+    let stretch = stretch_of(tile);
     if params.generate_indices != 0u {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            (*values)[k] = start + tile_position(k);
+            (*values)[k] = tile.nth * TILE + tile_position(k);
         }
     } else {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            (*values)[k] = read_values_in(start + min(tile_position(k), length - 1u));
+            (*values)[k] = read_values_in(address(stretch.start + min(tile_position(k), stretch.length - 1u)));
         }
     }
 }
 
-fn store_values(length: u32, places: ptr<function, Items>) {
+fn store_values(length: u32, places: ptr<function, Words>) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         let slot = k * THREADS + thread;

@@ -1,21 +1,15 @@
-// How the three kernels of a digit share out the keys, and the tables through which they talk.
+// The tables through which the three kernels of a digit talk.
 //
-// The first `count` keys are cut into tiles, and params.block_tiles tiles make a block. The
-// histogram takes a block a workgroup and the scatter a tile, so the scan has few rows to add
-// and neighbouring runs are still written at the same time.
+// params.block_tiles tiles make a block. The histogram takes a block a workgroup and the scatter a
+// tile, so the scan has few rows to add and neighbouring runs are still written at the same time.
+// Counts run on across lines: a line's own are the difference between those at its two ends.
 //
 // `tables` holds rows with a cell for each digit:
 // - the totals;
 // - for each block, its counts, which the scan turns into the counts of all earlier blocks;
 // - from params.tile_rows on, for each tile, the counts of its block's earlier tiles, in 16 bits.
 
-fn div_ceil(a: u32, b: u32) -> u32 {
-    return (a + b - 1u) / b;
-}
-
-fn tile_count() -> u32 {
-    return div_ceil(count, TILE);
-}
+#include common/tiles
 
 fn block_count() -> u32 {
     return div_ceil(tile_count(), params.block_tiles);
@@ -32,4 +26,10 @@ fn block_cell(block: u32, digit: u32) -> u32 {
 // Shared with the other digit of an even and odd pair.
 fn tile_cell(tile: u32, digit: u32) -> u32 {
     return params.tile_rows + tile * (RADIX / 2u) + digit / 2u;
+}
+
+// After the scan: how often the digit occurs in the tiles before this one.
+fn count_before(tile: u32, digit: u32) -> u32 {
+    let in_block = extractBits(read_tables(tile_cell(tile, digit)), digit % 2u * 16u, 16u);
+    return read_tables(block_cell(tile / params.block_tiles, digit)) + in_block;
 }

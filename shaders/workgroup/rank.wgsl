@@ -1,14 +1,11 @@
 // Stable ranking of a tile by one digit: where does each item go if the tile is sorted by it?
 //
 // A thread holds ITEMS items. Each team takes a stretch of the tile, lane by lane, so that loads
-// coalesce and the order of rounds and lanes is the order of positions.
+// coalesce and the order of rounds and lanes is the order of positions. It counts its digits in
+// RADIX words of `stage`.
 
 #include workgroup/scan
-
-// First RADIX counters for each team. Once the tile is ranked, free for the items themselves.
-var<workgroup> stage: array<atomic<u32>, max(TILE, TEAMS * RADIX)>;
-
-alias Items = array<u32, ITEMS>;
+#include workgroup/stage
 
 fn tile_position(item: u32) -> u32 {
     return team * (LANES * ITEMS) + item * LANES + lane;
@@ -78,7 +75,7 @@ fn count_by_signing_in(digit: u32) -> u32 {
 }
 
 // Puts above each digit, from bit 16, how many equal digits precede it in its team's stretch.
-fn count_in_teams(items: ptr<function, Items>, by_subgroup: bool) {
+fn count_in_teams(items: ptr<function, Words>, by_subgroup: bool) {
 #if SUBGROUPS
     if by_subgroup {
         #unroll
@@ -127,7 +124,7 @@ fn scan_counters(by_subgroup: bool) -> array<u32, DIGITS_EACH> {
 
 // Replaces each item's digit with its slot, and returns the first slot of each of this thread's own
 // digits. Begins and ends with a barrier, so `stage` may be in use right before and after.
-fn rank_tile(items: ptr<function, Items>, by_subgroup: bool) -> array<u32, DIGITS_EACH> {
+fn rank_tile(items: ptr<function, Words>, by_subgroup: bool) -> array<u32, DIGITS_EACH> {
     workgroupBarrier();
     #unroll
     for (var k = 0u; k < COUNTERS_EACH; k++) {

@@ -1,5 +1,7 @@
 //! Binds a schedule to buffers, and records it.
 
+use std::cell::OnceCell;
+
 use bytemuck::cast_slice;
 use wgpu::{BufferSlice, BufferUsages};
 
@@ -15,6 +17,8 @@ use crate::sort::{Count, Sort};
 const UNIFORM_SLOT: usize = 256;
 /// The bytes bound for a uniform of one word. Some backends take no fewer.
 const UNIFORM_WORD: u64 = 16;
+/// For what one kernel writes and later ones read as a uniform.
+const WRITTEN_UNIFORM: BufferUsages = BufferUsages::STORAGE.union(BufferUsages::UNIFORM);
 
 /// A sort with its buffers, ready to be recorded any number of times.
 ///
@@ -93,6 +97,7 @@ struct Places<'a> {
     caller: Vec<(Need, Span)>,
     scratch: Vec<Span>,
     count: wgpu::Buffer,
+    bins: OnceCell<wgpu::Buffer>,
 }
 
 impl Places<'_> {
@@ -102,6 +107,11 @@ impl Places<'_> {
             Place::Scratch(region) => self.scratch[region].clone(),
             Place::Count => Span::whole(self.count.clone()),
             Place::CountByte(_) => Span { buffer: self.engine.byte_table()?, bytes: 0..UNIFORM_WORD },
+            Place::Bins => {
+                let create =
+                    || self.engine.buffer("wgsort bins", Place::BIN_VECTORS as u64 * 16, WRITTEN_UNIFORM);
+                Span::whole(self.bins.get_or_init(create).clone())
+            }
             Place::Nowhere => Span::whole(self.engine.buffer("wgsort unused", 4, BufferUsages::STORAGE)),
         })
     }
@@ -119,7 +129,7 @@ impl Engine {
         operands: &[(Need, BufferSlice<'_>)],
     ) -> Result<BoundSort> {
         let caller = memory::check(operands)?;
-        let capacity = sort.capacity as u32;
+        let capacity = schedule.capacity;
         let dispatches = self.catch_now(|| {
             // A buffer for each region, since together they may exceed `max_buffer_size`.
             let allocate = |&bytes| Span::whole(self.buffer("wgsort scratch", bytes, BufferUsages::STORAGE));
@@ -127,9 +137,9 @@ impl Engine {
                 Some(scratch) => memory::carve(scratch, &schedule.scratch, &self.capabilities),
                 None => schedule.scratch.iter().map(allocate).collect(),
             };
-            let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM;
-            let count = self.buffer_with("wgsort count", cast_slice(&[capacity, 0, 0, 0]), usage)?;
-            let places = Places { engine: self, caller, scratch, count };
+            let count =
+                self.buffer_with("wgsort count", cast_slice(&[capacity, 0, 0, 0]), WRITTEN_UNIFORM)?;
+            let places = Places { engine: self, caller, scratch, count, bins: OnceCell::new() };
             schedule.steps.iter().map(|step| self.bind_step(step, &places)).collect()
         })?;
         Ok(BoundSort { dispatches, cpu_count: (sort.count == Count::Cpu).then_some(capacity) })
@@ -166,7 +176,7 @@ impl Engine {
             pipeline: compiled.pipeline,
             bind_group,
             workgroups: step.workgroups,
-            takes_cpu_count: step.uniforms.iter().any(|(_, place)| matches!(place, Place::CountByte(_))),
+            takes_cpu_count: step.dynamic_offsets() > 0,
         })
     }
 

@@ -8,6 +8,16 @@ use crate::error::Result;
 use crate::plan::{Place, Step};
 use crate::shader::Kernel;
 
+const ACCESSORS: &str = "
+fn read_NAME(i: u32) -> u32 { return WORD; }
+fn write_NAME(i: u32, word: u32) { WORD = word; }
+";
+const ATOMIC_ACCESSORS: &str = "
+fn read_NAME(i: u32) -> u32 { return atomicLoad(&WORD); }
+fn write_NAME(i: u32, word: u32) { atomicStore(&WORD, word); }
+fn add_NAME(i: u32, more: u32) -> u32 { return atomicAdd(&WORD, more); }
+";
+
 /// A kernel with its interface: all that decides a pipeline.
 ///
 /// Its bindings are `params`, then the uniforms, then the storage buffers. Every storage buffer is
@@ -16,8 +26,7 @@ use crate::shader::Kernel;
 pub(crate) struct Program {
     kernel: Kernel,
     params: Vec<&'static str>,
-    /// Each with whether it has a dynamic offset.
-    uniforms: Vec<(&'static str, bool)>,
+    uniforms: Vec<(&'static str, Place)>,
     /// Each with the storage buffer that holds it.
     arrays: Vec<(&'static str, usize)>,
 }
@@ -30,17 +39,22 @@ pub(super) struct Compiled {
 
 impl Program {
     pub fn new(step: &Step, storage_buffers: impl Iterator<Item = usize>) -> Self {
-        let is_dynamic = |place| matches!(place, Place::CountByte(_));
         Self {
             kernel: step.kernel.clone(),
             params: step.params.iter().map(|&(name, _)| name).collect(),
-            uniforms: step.uniforms.iter().map(|&(name, place)| (name, is_dynamic(place))).collect(),
+            uniforms: step.uniforms.clone(),
             arrays: step.arrays.iter().map(|&(name, _)| name).zip(storage_buffers).collect(),
         }
     }
 
     fn storage_buffers(&self) -> usize {
         self.arrays.iter().map(|(_, buffer)| buffer + 1).max().unwrap_or(0)
+    }
+
+    /// A kernel asks for atomic access to an array with the flag `ATOMIC_NAME`.
+    fn is_atomic(&self, buffer: usize) -> bool {
+        let asked = |name: &str| self.kernel.has(&format!("ATOMIC_{}", name.to_uppercase()));
+        self.arrays.iter().any(|&(name, holder)| holder == buffer && asked(name))
     }
 
     /// The whole WGSL module. `params` ends with the word at which each array starts in its buffer.
@@ -54,20 +68,26 @@ impl Program {
         let starts = self.arrays.iter().map(|(name, _)| format!("{name}_start: u32, "));
         _ = writeln!(source, "struct Params {{ {}}}", params.chain(starts).collect::<String>());
 
+        let uniform = |&(name, place): &(&str, Place)| match place {
+            Place::Bins => format!("var<uniform> {name}: array<vec4u, {}>", Place::BIN_VECTORS),
+            _ => format!("var<uniform> {name}: u32"),
+        };
+        let storage = |nth| {
+            let word = if self.is_atomic(nth) { "atomic<u32>" } else { "u32" };
+            format!("var<storage, read_write> buffer{nth}: array<{word}>")
+        };
         let variables = ["var<uniform> params: Params".into()]
             .into_iter()
-            .chain(self.uniforms.iter().map(|(name, _)| format!("var<uniform> {name}: u32")))
-            .chain(
-                (0..self.storage_buffers())
-                    .map(|nth| format!("var<storage, read_write> buffer{nth}: array<u32>")),
-            );
+            .chain(self.uniforms.iter().map(uniform))
+            .chain((0..self.storage_buffers()).map(storage));
         for (binding, variable) in variables.enumerate() {
             _ = writeln!(source, "@group(0) @binding({binding}) {variable};");
         }
-        for (name, buffer) in &self.arrays {
-            let word = format!("buffer{buffer}[params.{name}_start + i]");
-            _ = writeln!(source, "fn read_{name}(i: u32) -> u32 {{ return {word}; }}");
-            _ = writeln!(source, "fn write_{name}(i: u32, word: u32) {{ {word} = word; }}");
+        for &(name, buffer) in &self.arrays {
+            let accessors = if self.is_atomic(buffer) { ATOMIC_ACCESSORS } else { ACCESSORS };
+            source += &accessors
+                .replace("NAME", name)
+                .replace("WORD", &format!("buffer{buffer}[params.{name}_start + i]"));
         }
         source + &self.kernel.compose()
     }
@@ -76,7 +96,7 @@ impl Program {
         use wgpu::BufferBindingType::{Storage, Uniform};
         let kinds = [(Uniform, false)]
             .into_iter()
-            .chain(self.uniforms.iter().map(|&(_, dynamic)| (Uniform, dynamic)))
+            .chain(self.uniforms.iter().map(|(_, place)| (Uniform, matches!(place, Place::CountByte(_)))))
             .chain((0..self.storage_buffers()).map(|_| (Storage { read_only: false }, false)));
         let entry = |((ty, has_dynamic_offset), binding)| wgpu::BindGroupLayoutEntry {
             binding,

@@ -1,47 +1,33 @@
 //! From the description of a sort to its dispatches, as plain data. Nothing here touches a GPU.
+//!
+//! Lines that fit a tile are sorted by one dispatch (`tile`). Longer ones take the radix sort
+//! (`radix`) or the bitonic network (`bitonic`). Segments are first binned into the two kinds
+//! (`segments`), and long interleaved lines are transposed (`transpose`).
 
+mod bitonic;
+mod kernels;
+mod lines;
 mod radix;
 mod route;
+mod segments;
+mod step;
 #[cfg(test)]
 mod tests;
+mod tile;
+mod transpose;
 
 use std::fmt;
 
+pub(crate) use step::{Place, Step};
+
 use crate::error::{Result, ensure};
-use crate::key::Encoding;
 use crate::operands::Role;
 use crate::shader::Kernel;
 use crate::sort::Count;
-use crate::tuning::{Shape, Tuning};
-use crate::{FloatOrder, Sort};
-
-/// Memory that a kernel can bind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
-    Caller(Role),
-    /// The nth region of scratch.
-    Scratch(usize),
-    /// The word that holds the clamped count.
-    Count,
-    /// The nth byte of a CPU count.
-    CountByte(u32),
-    /// Fills a binding that this dispatch does not use.
-    Nowhere,
-}
-
-/// One dispatch.
-#[derive(Clone, Debug)]
-pub(crate) struct Step {
-    pub label: String,
-    pub kernel: Kernel,
-    pub workgroups: u32,
-    /// The fields of the shader's `params`.
-    pub params: Vec<(&'static str, u32)>,
-    /// Words for the shader to read as `var<uniform>`.
-    pub uniforms: Vec<(&'static str, Place)>,
-    /// Arrays of words, which the shader reaches through `read_NAME` and `write_NAME`.
-    pub arrays: Vec<(&'static str, Place)>,
-}
+use crate::tuning::Tuning;
+use crate::{Algorithm, Sort};
+use lines::Lines;
+use route::{Route, Routes};
 
 /// All the dispatches of a sort, and the scratch that they use.
 #[derive(Clone, Debug, Default)]
@@ -49,76 +35,49 @@ pub(crate) struct Schedule {
     pub steps: Vec<Step>,
     /// The bytes in each region.
     pub scratch: Vec<u64>,
+    /// The greatest count: the length of the sorted axis.
+    pub capacity: u32,
 }
 
 impl Schedule {
     pub fn new(sort: &Sort, tuning: &Tuning) -> Result<Self> {
         sort.check()?;
         let (max_bytes, limit) = tuning.device.max_binding();
-        let max_len = max_bytes / sort.key.size() as u64;
-        ensure!(
-            sort.capacity as u64 <= max_len,
-            Limit,
-            "{} keys are more than the {max_len} that one binding holds on this device ({limit} allows \
-             {max_bytes} bytes): sort fewer, or raise the limit with wgsort::accelerate",
-            sort.capacity
-        );
-        let mut planner = Planner { sort, tuning, len: sort.capacity as u32, schedule: Self::default() };
-        if planner.len > 0 {
-            planner.set_count();
-            planner.radix_sort()?;
+        for need in sort.needs() {
+            ensure!(
+                need.bytes <= max_bytes,
+                Limit,
+                "{} needs {} bytes, and one binding holds {max_bytes} on this device ({limit}), or {} 32-bit items: \
+                 sort fewer, or raise the limit with wgsort::accelerate",
+                need.role,
+                need.bytes,
+                max_bytes / 4
+            );
         }
-        planner.schedule.check_limits(tuning)?;
-        Ok(planner.schedule)
-    }
+        if sort.extent() == 0 || sort.segments == Some(0) {
+            return Ok(Self::default());
+        }
+        let lines = Lines::of(sort);
+        let schedule = Self { capacity: lines.length, ..Self::default() };
+        let mut planner = Planner { sort, tuning, lines, segment_tiles: None, schedule };
+        planner.set_count();
+        planner.sort_lines(Routes::of(sort));
 
-    fn check_limits(&self, tuning: &Tuning) -> Result<()> {
-        let limits = &tuning.device.limits;
-        for step in &self.steps {
-            let threads = step.kernel.constants.get("THREADS").copied().unwrap_or(1);
-            let (arrays, uniforms) = (step.arrays.len() as u32, step.uniforms.len() as u32);
-            let dynamic = step.uniforms.iter().filter(|(_, place)| matches!(place, Place::CountByte(_)));
-            macro_rules! within {
-                ($($limit:ident: $needed:expr,)+) => {$(
-                    let (needed, allowed, limit) = ($needed, limits.$limit, stringify!($limit));
-                    ensure!(
-                        needed <= allowed,
-                        Limit,
-                        "this sort needs {limit} to be {needed}, and the device has {allowed}: raise that limit"
-                    );
-                )+};
-            }
-            within! {
-                max_storage_buffers_per_shader_stage: arrays,
-                max_uniform_buffers_per_shader_stage: uniforms + 1,
-                max_dynamic_uniform_buffers_per_pipeline_layout: dynamic.count() as u32,
-                max_compute_invocations_per_workgroup: threads,
-                max_compute_workgroup_size_x: threads,
-                max_compute_workgroups_per_dimension: step.workgroups.max(1),
-            }
-        }
-        Ok(())
+        let schedule = planner.schedule;
+        schedule.steps.iter().try_for_each(|step| step.check(&tuning.device.limits))?;
+        let region = schedule.scratch.iter().copied().max().unwrap_or(0);
+        ensure!(
+            region <= max_bytes,
+            Limit,
+            "this sort needs {limit} to be {region}, and the device has {max_bytes}: raise that limit"
+        );
+        Ok(schedule)
     }
 }
 
 impl fmt::Display for Schedule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (step, number) in self.steps.iter().zip(1..) {
-            let constants = &step.kernel.constants;
-            let threads = constants.get("THREADS").unwrap_or(&1);
-            write!(
-                f,
-                "\n{number:3}. {:<32} {} workgroups of {threads} threads",
-                step.label, step.workgroups
-            )?;
-            if let Some(items) = constants.get("ITEMS") {
-                write!(f, " × {items} items")?;
-            }
-            if step.kernel.has("SUBGROUPS") {
-                write!(f, ", with subgroups")?;
-            }
-        }
-        Ok(())
+        self.steps.iter().zip(1..).try_for_each(|(step, number)| write!(f, "\n{number:3}. {step}"))
     }
 }
 
@@ -126,14 +85,61 @@ impl fmt::Display for Schedule {
 struct Planner<'a> {
     sort: &'a Sort,
     tuning: &'a Tuning,
-    len: u32,
+    lines: Lines,
+    segment_tiles: Option<segments::Tiles>,
     schedule: Schedule,
 }
 
 impl Planner<'_> {
+    fn sort_lines(&mut self, routes: Routes) {
+        if self.lines.segments {
+            self.sort_segments(routes);
+        } else if self.lines.length <= self.longest_short_line() {
+            self.sort_short_lines(routes);
+        } else if self.lines.interleaved && self.sort.algorithm != Algorithm::Bitonic {
+            self.sort_transposed(routes);
+        } else {
+            self.sort_long_lines(routes);
+        }
+    }
+
+    fn sort_long_lines(&mut self, routes: Routes) {
+        if self.long_lines_are_bitonic() { self.bitonic_sort(routes) } else { self.radix_sort(routes) }
+    }
+
+    fn long_lines_are_bitonic(&self) -> bool {
+        match self.sort.algorithm {
+            Algorithm::Auto => {
+                !self.lines.segments
+                    && self.tuning.bitonic_wins_across_tiles(self.lines.length, self.passes())
+            }
+            forced => forced == Algorithm::Bitonic,
+        }
+    }
+
+    fn set_count(&mut self) {
+        let kernel = Kernel::new("common/count").flag("FROM_GPU", self.sort.count == Count::Gpu);
+        let step = Step::new("read the count", kernel, 1)
+            .params([("capacity", self.lines.length)])
+            .array("count_out", Place::Count);
+        let bytes = ["count_byte0", "count_byte1", "count_byte2", "count_byte3"].into_iter().zip(0..);
+        self.schedule.steps.push(match self.sort.count {
+            Count::Fixed => return,
+            Count::Cpu => bytes.fold(step, |step, (name, nth)| step.uniform(name, Place::CountByte(nth))),
+            Count::Gpu => step.array("count_in", Place::Caller(Role::Count)),
+        });
+    }
+
     fn scratch(&mut self, words: u32) -> Place {
         self.schedule.scratch.push(u64::from(words) * 4);
         Place::Scratch(self.schedule.scratch.len() - 1)
+    }
+
+    fn spare(&mut self, route: &mut Route) -> Place {
+        if route.spare == Place::Nowhere {
+            route.spare = self.scratch(self.lines.extent);
+        }
+        route.spare
     }
 
     /// How many workgroups to start for this many pieces of work. Kernels loop over the rest.
@@ -141,85 +147,31 @@ impl Planner<'_> {
         pieces.min(self.tuning.max_workgroups(self.sort.count != Count::Fixed))
     }
 
-    /// Adds a dispatch that reads the count.
-    fn push(
-        &mut self,
-        label: String,
-        kernel: Kernel,
-        workgroups: u32,
-        params: &[(&'static str, u32)],
-        arrays: &[(&'static str, Place)],
-    ) {
-        let mut kernel = kernel;
+    /// Adds a dispatch that includes `common/lines.wgsl`.
+    fn push(&mut self, mut step: Step) {
+        step.kernel = self.lines.flags(step.kernel).flag("UNROLL", self.tuning.unroll());
         for x in ["X_MATCH", "X_REREAD", "X_TRUST", "X_LATE"] {
-            if kernel.file == "radix/scatter" { kernel = kernel.constant(x, self.tuning.overrides.get(x).copied().unwrap_or(0)); } else { kernel = kernel.constant(x, 0); }
+            let on = ["radix/scatter", "tile/sort"].contains(&step.kernel.file);
+            step.kernel =
+                step.kernel.constant(x, self.tuning.overrides.get(x).copied().filter(|_| on).unwrap_or(0));
         }
-        self.schedule.steps.push(Step {
-            label,
-            kernel: kernel.flag("UNROLL", self.tuning.unroll()),
-            workgroups,
-            params: params.to_vec(),
-            uniforms: vec![("count", Place::Count)],
-            arrays: arrays.to_vec(),
+        self.schedule.steps.push(step.params(self.lines.params()).uniform("count", Place::Count));
+    }
+
+    /// How many numbers `common/tiles.wgsl` hands out at most.
+    fn tile_count(&self, tile: u32) -> u32 {
+        match self.segment_tiles {
+            Some(tiles) => self.lines.length / tiles.spacing,
+            None => self.lines.count * self.lines.length.div_ceil(tile),
+        }
+    }
+
+    /// Adds a dispatch that includes `common/tiles.wgsl`.
+    fn push_tiled(&mut self, mut step: Step, tile: u32) {
+        step.kernel = step.kernel.constant("TILE", tile);
+        self.push(match self.segment_tiles {
+            Some(tiles) => tiles.give_to(step),
+            None => step,
         });
     }
-
-    fn set_count(&mut self) {
-        const BYTES: [&str; 4] = ["count_byte0", "count_byte1", "count_byte2", "count_byte3"];
-        let (mut uniforms, mut arrays) = (vec![], vec![("count_out", Place::Count)]);
-        match self.sort.count {
-            Count::Fixed => return,
-            Count::Cpu => uniforms.extend(BYTES.into_iter().zip((0..).map(Place::CountByte))),
-            Count::Gpu => arrays.push(("count_in", Place::Caller(Role::Count))),
-        }
-        self.schedule.steps.push(Step {
-            label: "read the count".into(),
-            kernel: Kernel::new("common/count").flag("FROM_GPU", self.sort.count == Count::Gpu),
-            workgroups: 1,
-            params: vec![("capacity", self.len)],
-            uniforms,
-            arrays,
-        });
-    }
-
-    /// Fills `sink` from `source`, or with positions; through `order`, if there is one.
-    fn gather(&mut self, label: &str, source: Option<Place>, order: Option<Place>, sink: Place) {
-        let Shape { threads, items, .. } = self.tuning.gather();
-        let kernel = Kernel::new("common/gather")
-            .constant("THREADS", threads)
-            .flag("POSITIONS", source.is_none())
-            .flag("PERMUTE", order.is_some());
-        let mut arrays = vec![("sink", sink)];
-        arrays.extend(source.map(|source| ("source", source)));
-        arrays.extend(order.map(|order| ("order", order)));
-        let workgroups = self.grid(self.len.div_ceil(threads * items));
-        self.push(label.into(), kernel, workgroups, &[], &arrays);
-    }
-
-    /// A kernel that includes `workgroup/team.wgsl`.
-    fn team_kernel(&self, file: &'static str, shape: Shape) -> Kernel {
-        let max_width = self.tuning.max_width();
-        shaped(file, shape)
-            .constant("LANES", shape.lanes)
-            .constant("TEAMS", shape.teams())
-            .constant("MAX_WIDTH", max_width.unwrap_or(0).max(shape.lanes))
-            .flag("SUBGROUPS", max_width.is_some())
-    }
-
-    /// Sets the flags of `common/key.wgsl`.
-    fn keyed(&self, kernel: Kernel) -> Kernel {
-        let float = self.sort.key.encoding() == Encoding::Float;
-        let numpy = float && self.sort.float_order == FloatOrder::Numpy;
-        kernel.flag("FLOAT", float).flag("NUMPY_ORDER", numpy)
-    }
-
-    /// The `flip` of `common/key.wgsl`.
-    fn flip(&self) -> u32 {
-        let sign = u32::from(self.sort.key.encoding() == Encoding::Signed) << 31;
-        if self.sort.descending { !sign } else { sign }
-    }
-}
-
-fn shaped(file: &'static str, shape: Shape) -> Kernel {
-    Kernel::new(file).constant("THREADS", shape.threads).constant("ITEMS", shape.items)
 }

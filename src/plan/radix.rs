@@ -1,150 +1,120 @@
-//! The least-significant-digit radix sort: a histogram, a scan and a scatter for each digit.
+//! The least-significant-digit radix sort of long lines: a histogram, a scan and a scatter a digit.
 
-use std::ops::Range;
-
-use super::route::Route;
-use super::{Place, Planner, shaped};
-use crate::error::{Result, ensure};
-use crate::operands::Role;
-use crate::shader::Kernel;
-use crate::tuning::{RADIX_BITS, Shape};
-
-const RADIX: u32 = 1 << RADIX_BITS;
+use super::kernels::{ranking, shaped, staged};
+use super::route::{Route, Routes};
+use super::{Place, Planner, Step};
+use crate::tuning::{RADIX, RADIX_BITS, Shape};
 
 /// What the passes of one sort share.
+#[derive(Clone, Copy)]
 struct Passes {
     keys: Route,
     /// The indices if there are any, else the values.
     payload: Option<Route>,
     shape: Shape,
+    tiles: u32,
     block_tiles: u32,
     tables: Place,
 }
 
 impl Planner<'_> {
-    pub(super) fn radix_sort(&mut self) -> Result<()> {
-        let sort = self.sort;
-        let digits = sort.bits.clone().step_by(RADIX_BITS as usize);
-        let count = digits.len() as u32;
-        let [keys, keys_out, values, values_out, indices] = [
-            Role::Keys,
-            if sort.outputs { Role::KeysOut } else { Role::Keys },
-            Role::Values,
-            if sort.outputs { Role::ValuesOut } else { Role::Values },
-            Role::Indices,
-        ]
-        .map(Place::Caller);
+    pub(super) fn scatter_shape(&self) -> Shape {
+        self.tuning.scatter(self.lines.items, self.sort.indices || self.sort.has_values())
+    }
 
-        let keys = self.route(keys, keys_out, count);
-        let payload = match (sort.indices, sort.has_values()) {
-            (true, _) => Some(self.route(Place::Nowhere, indices, count)),
-            (false, true) => Some(self.route(values, values_out, count)),
-            (false, false) => None,
-        };
-        if count > 0 {
-            let shape = self.scatter_shape(payload.is_some())?;
-            let tiles = self.len.div_ceil(shape.tile());
-            let block_tiles = self.tuning.block_tiles(tiles, shape);
+    pub(super) fn radix_sort(&mut self, routes: Routes) {
+        let (passes, shape) = (self.passes(), self.scatter_shape());
+        let mut moving = Routes { values: routes.values.filter(|_| routes.indices.is_none()), ..routes };
+        for (_, route) in moving.each().filter(|(_, route)| route.needs_spare(passes)) {
+            self.spare(route);
+        }
+        if passes > 0 {
+            let tiles = self.tile_count(shape.tile());
+            let block_tiles = self.tuning.block_tiles(tiles, self.affordable_blocks(tiles), shape);
             let tables = self.scratch(tile_rows(tiles.div_ceil(block_tiles)) + tiles * (RADIX / 2));
-            let passes = Passes { keys, payload, shape, block_tiles, tables };
-            for (low, nth) in digits.zip(0..) {
-                self.digit_pass(&passes, nth, low..sort.bits.end.min(low + RADIX_BITS));
+            let payload = moving.indices.or(moving.values);
+            let shared = Passes { keys: moving.keys, payload, shape, tiles, block_tiles, tables };
+            (0..passes).for_each(|nth| self.digit_pass(shared, nth));
+        }
+        for (name, route) in moving.each() {
+            match route.after(passes, passes) {
+                place if place == route.destination => {}
+                Place::Nowhere => self.gather("number the items", None, None, route.destination),
+                place => self.gather(&format!("copy the {name}"), Some(place), None, route.destination),
             }
         }
-        self.finish("keys", keys);
-        if let Some(payload) = payload {
-            self.finish(if sort.indices { "indices" } else { "values" }, payload);
-        }
-
-        if sort.indices && sort.has_values() && (count > 0 || sort.outputs) {
-            // Values beside indices move once. In place they go by way of the keys' idle spare.
-            let source = if sort.outputs { values } else { keys.spare };
-            if !sort.outputs {
-                self.gather("set the values aside", Some(values), None, source);
-            }
-            self.gather("gather the values", Some(source), Some(indices), values_out);
-        }
-        Ok(())
-    }
-
-    fn route(&mut self, source: Place, destination: Place, passes: u32) -> Route {
-        let direct = Route::is_direct(source, destination, passes);
-        let spare = if direct { Place::Nowhere } else { self.scratch(self.len) };
-        Route { source, destination, spare, passes }
-    }
-
-    /// Brings an array to its destination, if the passes have left it elsewhere.
-    fn finish(&mut self, name: &str, route: Route) {
-        match route.after(route.passes) {
-            place if place == route.destination => {}
-            Place::Nowhere => self.gather("number the items", None, None, route.destination),
-            place => self.gather(&format!("copy the {name}"), Some(place), None, route.destination),
+        if let (Some(values), Some(indices)) = (routes.values, routes.indices) {
+            self.gather_values(values, indices.destination, moving.keys);
         }
     }
 
-    /// The tuned shape, cut down until it fits the device's workgroup memory.
-    fn scatter_shape(&self, values: bool) -> Result<Shape> {
-        let allowed = self.tuning.device.limits.max_compute_workgroup_storage_size;
-        let mut shape = self.tuning.scatter(self.len, values);
-        while scatter_memory(shape) > allowed {
-            if shape.tile() > shape.teams() * RADIX {
-                shape.items -= 1;
-                continue;
-            }
-            ensure!(
-                shape.teams() > 1,
-                Limit,
-                "this sort needs max_compute_workgroup_storage_size to be {}, and the device has {allowed}: \
-                 raise that limit",
-                scatter_memory(shape)
-            );
-            shape.threads = shape.teams() / 2 * shape.lanes;
-        }
-        Ok(shape)
+    /// The tables stay within the promised 10% of the keys or 1 MiB, with a little to spare.
+    fn affordable_blocks(&self, tiles: u32) -> u32 {
+        let rows = (self.lines.extent / 11).max(250_000) / RADIX;
+        rows.saturating_sub(tiles / 2).max(1)
     }
 
-    fn digit_pass(&mut self, passes: &Passes, nth: u32, bits: Range<u32>) {
-        let &Passes { keys, payload, shape, block_tiles, tables } = passes;
-        let tiles = self.len.div_ceil(shape.tile());
-        let blocks = tiles.div_ceil(block_tiles);
-        let label = |kernel| format!("{kernel} of bits {bits:?}");
-        let radix = |kernel: Kernel| kernel.constant("RADIX", RADIX).constant("TILE", shape.tile());
-        let layout = [("block_tiles", block_tiles), ("tile_rows", tile_rows(blocks))];
-        let digit = [("flip", self.flip()), ("shift", bits.start), ("mask", (1 << bits.len()) - 1)];
-        let mut params = [&layout[..], &digit].concat();
-        let mut arrays = vec![("tables", tables), ("keys_in", keys.after(nth))];
+    fn digit_pass(&mut self, shared: Passes, nth: u32) {
+        let Passes { keys, payload, shape, tiles, block_tiles, tables } = shared;
+        let (passes, blocks) = (self.passes(), tiles.div_ceil(block_tiles));
+        let shift = self.sort.bits.start + nth * RADIX_BITS;
+        let bits = shift..self.sort.bits.end.min(shift + RADIX_BITS);
+        let digit = [self.flip(), ("shift", shift), ("mask", (1 << bits.len()) - 1)];
+        let step = |name, kernel: crate::shader::Kernel, workgroups| {
+            Step::new(format!("{name} of bits {bits:?}"), kernel.constant("RADIX", RADIX), workgroups)
+                .params([("block_tiles", block_tiles), ("tile_rows", tile_rows(blocks))])
+                .array("tables", tables)
+        };
+        let (before, after) =
+            (|route: Route| route.after(nth, passes), |route: Route| route.after(nth + 1, passes));
 
-        let histogram = self.keyed(radix(shaped("radix/histogram", shape)));
-        self.push(label("histogram"), histogram, self.grid(blocks), &params, &arrays);
+        let histogram = self.keyed(shaped("radix/histogram", shape)).workgroup_array(RADIX);
+        let histogram =
+            step("histogram", histogram, self.grid(blocks)).params(digit).array("keys_in", before(keys));
 
-        let scan = radix(self.team_kernel("radix/scan", self.tuning.scan(blocks)));
-        self.push(label("scan"), scan, self.grid(RADIX), &layout, &[("tables", tables)]);
+        let scan_shape = self.tuning.scan(blocks);
+        let scan = self.in_teams("radix/scan", scan_shape).workgroup_array(scan_shape.scan_words());
+        let scan = step("scan", scan, self.grid(RADIX));
 
-        let scatter = self
-            .keyed(radix(self.team_kernel("radix/scatter", shape)))
-            .flag("MANY_TILES", self.grid(tiles) < tiles)
-            .constant("RADIX_BITS", RADIX_BITS)
-            .constant("DIGITS_EACH", RADIX.div_ceil(shape.threads))
-            .constant("COUNTERS_EACH", RADIX / shape.lanes)
-            .constant("TURNS", shape.lanes.div_ceil(16))
-            .flag("VALUES", payload.is_some());
-        arrays.push(("keys_out", keys.after(nth + 1)));
-        if let Some(payload) = payload {
-            arrays.extend([("values_in", payload.after(nth)), ("values_out", payload.after(nth + 1))]);
-            params.push(("generate_indices", (payload.after(nth) == Place::Nowhere).into()));
+        let scatter =
+            staged(ranking(self.in_teams("radix/scatter", shape), shape), shape.ranking_stage_words())
+                .workgroup_array(RADIX)
+                .flag("MANY_TILES", self.grid(tiles) < tiles)
+                .flag("VALUES", payload.is_some());
+        let scatter = step("scatter", self.keyed(scatter), self.grid(tiles))
+            .params(digit)
+            .params([("generate_indices", (payload.map(before) == Some(Place::Nowhere)).into())])
+            .array("keys_in", before(keys))
+            .array("keys_out", after(keys))
+            .array("values_in", payload.map(before))
+            .array("values_out", payload.map(after));
+        for step in [histogram, scan, scatter] {
+            self.push_tiled(step, shape.tile());
         }
-        self.push(label("scatter"), scatter, self.grid(tiles), &params, &arrays);
+    }
+
+    /// Values beside indices move once. In place they go by way of the keys' spare, idle by now.
+    fn gather_values(&mut self, values: Route, indices: Place, mut keys: Route) {
+        let mut source = values.source;
+        if values.in_place() {
+            source = self.spare(&mut keys);
+            self.gather("set the values aside", Some(values.source), None, source);
+        }
+        self.gather("gather the values", Some(source), Some(indices), values.destination);
+    }
+
+    /// Fills `sink` from `source`, or with positions; through `order`, if there is one.
+    fn gather(&mut self, label: &str, source: Option<Place>, order: Option<Place>, sink: Place) {
+        let shape = self.scatter_shape();
+        let kernel = shaped("common/gather", shape)
+            .flag("POSITIONS", source.is_none())
+            .flag("PERMUTE", order.is_some());
+        let step = Step::new(label, kernel, self.grid(self.tile_count(shape.tile())));
+        self.push_tiled(step.array("sink", sink).array("source", source).array("order", order), shape.tile());
     }
 }
 
 /// Where the tiles' rows start: see `radix/tables.wgsl`.
 fn tile_rows(blocks: u32) -> u32 {
     (1 + blocks) * RADIX
-}
-
-/// The bytes of workgroup memory in `radix/scatter.wgsl`. WebGPU rounds each variable up to 16.
-fn scatter_memory(shape: Shape) -> u32 {
-    let tile = shape.tile().max(shape.teams() * RADIX);
-    let (run_offsets, scan_rows, misfits) = (RADIX, shape.threads + shape.teams(), 1);
-    [tile, run_offsets, scan_rows, misfits].iter().map(|words| (words * 4).next_multiple_of(16)).sum()
 }

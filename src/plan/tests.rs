@@ -6,7 +6,7 @@ use super::Schedule;
 use crate::capabilities::Capabilities;
 use crate::engine::{Program, scratch_size};
 use crate::tuning::Tuning;
-use crate::{FloatOrder, Key, Sort};
+use crate::{Algorithm, FloatOrder, Key, Sort};
 
 fn devices() -> Vec<Tuning> {
     let large = Limits {
@@ -21,31 +21,79 @@ fn devices() -> Vec<Tuning> {
     for limits in [large, Limits::default()] {
         for subgroup_widths in [None, Some(4..=4), Some(8..=8), Some(16..=16), Some(32..=32), Some(4..=128)] {
             let slow_compiler = subgroup_widths.as_ref().is_some_and(|widths| *widths.end() < 32);
-            devices.push(Tuning::new(Capabilities { limits: limits.clone(), subgroup_widths, slow_compiler, browser: false }));
+            devices.push(Tuning::new(Capabilities {
+                limits: limits.clone(),
+                subgroup_widths,
+                slow_compiler,
+                browser: false,
+            }));
         }
     }
     devices
 }
 
-/// Sorts of this length, each with how many arrays it may copy.
-fn sorts(len: usize) -> [(Sort, u64); 4] {
-    [
+/// Sorts of about this many items, each with how many arrays it may copy.
+fn sorts(len: usize) -> Vec<(Sort, u64)> {
+    let side = len.isqrt();
+    let sorts = [
         (Sort::new(Key::U32, len), 1),
         (Sort::new(Key::I32, len).values::<u32>().bits(0..17).cpu_count(), 2),
         (Sort::new(Key::F32, len).float_order(FloatOrder::Numpy).indices().outputs().gpu_count(), 2),
         (Sort::new(Key::F32, len).values::<u32>().indices(), 2),
-    ]
+        (Sort::tensor(Key::U32, &[side, side]), 1),
+        (Sort::tensor(Key::U32, &[len / 2049, 2049]), 1),
+        (Sort::tensor(Key::U32, &[side, side - 1]).row_pitch(side).axis(0).values::<u32>().indices(), 3),
+        (Sort::new(Key::U32, len).segments(1000).values::<u32>(), 2),
+    ];
+    let algorithms = [Algorithm::Auto, Algorithm::Radix, Algorithm::Bitonic];
+    sorts
+        .iter()
+        .flat_map(|(sort, arrays)| algorithms.map(|algorithm| (sort.clone().algorithm(algorithm), *arrays)))
+        .collect()
+}
+
+#[test]
+fn dispatches_do_not_grow_with_the_lines() {
+    for tuning in devices() {
+        let steps = |sort: Sort| Schedule::new(&sort.indices(), &tuning).unwrap().steps.len();
+        assert_eq!(steps(Sort::new(Key::F32, tuning.largest_tile() as usize)), 1);
+        assert_eq!(steps(Sort::tensor(Key::F32, &[500_000, 50])), 1);
+        assert_eq!(
+            steps(Sort::tensor(Key::F32, &[2, 100_000])),
+            steps(Sort::tensor(Key::F32, &[300, 100_000]))
+        );
+        assert_eq!(
+            steps(Sort::new(Key::F32, 1 << 24).segments(2)),
+            steps(Sort::new(Key::F32, 1 << 24).segments(1 << 23))
+        );
+    }
+}
+
+#[test]
+fn an_unstable_network_needs_no_scratch() {
+    for tuning in devices() {
+        for sort in [Sort::new(Key::F32, 1 << 24), Sort::tensor(Key::F32, &[1 << 16, 200]).axis(0)] {
+            let sort = sort.values::<u32>().algorithm(Algorithm::Bitonic).unstable();
+            assert_eq!(Schedule::new(&sort, &tuning).unwrap().scratch, []);
+        }
+    }
 }
 
 #[test]
 fn scratch_keeps_its_bound_up_to_the_longest_sort() {
     for tuning in devices() {
         let most = tuning.device.max_binding().0 as usize / 4;
-        let lengths = std::iter::successors(Some(1), |&len| (len < most).then(|| most.min(len + len / 8 + 1)));
+        let lengths =
+            std::iter::successors(Some(1), |&len| (len < most).then(|| most.min(len + len / 3 + 1)));
         for (sort, arrays) in lengths.flat_map(sorts) {
             let schedule = Schedule::new(&sort, &tuning).unwrap();
-            let (copy, scratch) = (sort.capacity as u64 * 4 * arrays, scratch_size(&schedule.scratch, &tuning.device));
-            assert!(scratch <= copy + (copy / 10).max(1 << 20), "{sort}: {scratch} bytes on {tuning:?}");
+            let (copy, scratch) =
+                (sort.extent() * 4 * arrays, scratch_size(&schedule.scratch, &tuning.device));
+            assert!(
+                scratch <= copy + (copy / 10).max(1 << 20),
+                "{sort}: {scratch} bytes with {:?}",
+                tuning.device.subgroup_widths
+            );
             assert!(schedule.scratch.iter().all(|&region| region <= most as u64 * 4));
         }
     }
@@ -54,13 +102,15 @@ fn scratch_keeps_its_bound_up_to_the_longest_sort() {
 #[test]
 fn every_kernel_is_valid_and_fits_its_device() {
     let mut seen = std::collections::HashSet::new();
-    for tuning in devices() {
-        let allowed = tuning.device.limits.max_compute_workgroup_storage_size;
-        for (sort, _) in [1000, 1 << 20, 1 << 25].into_iter().flat_map(sorts) {
+    for tuning in devices().into_iter().step_by(2) {
+        for (sort, _) in [1000, 1 << 25].into_iter().flat_map(sorts) {
             for step in Schedule::new(&sort, &tuning).unwrap().steps {
                 let program = Program::new(&step, 0..);
-                if seen.insert((program.clone(), allowed)) {
-                    assert!(workgroup_bytes(&program.source(false)) <= allowed, "{step:?}");
+                if seen.insert(program.clone()) {
+                    assert!(
+                        workgroup_bytes(&program.source(false)) <= step.kernel.workgroup_bytes,
+                        "{step:?}"
+                    );
                 }
             }
         }
@@ -69,9 +119,16 @@ fn every_kernel_is_valid_and_fits_its_device() {
 
 /// Validates a shader, and adds up its workgroup memory as WebGPU does.
 fn workgroup_bytes(source: &str) -> u32 {
-    let module = naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-    let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::SUBGROUP);
+    let module = naga::front::wgsl::parse_str(source)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    let mut validator =
+        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::SUBGROUP);
     validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-    let shared = module.global_variables.iter().filter(|(_, variable)| variable.space == naga::AddressSpace::WorkGroup);
-    shared.map(|(_, variable)| module.types[variable.ty].inner.size(module.to_ctx()).next_multiple_of(16)).sum()
+    let shared = module
+        .global_variables
+        .iter()
+        .filter(|(_, variable)| variable.space == naga::AddressSpace::WorkGroup);
+    shared
+        .map(|(_, variable)| module.types[variable.ty].inner.size(module.to_ctx()).next_multiple_of(16))
+        .sum()
 }

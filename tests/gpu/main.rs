@@ -47,7 +47,24 @@ macro_rules! groups {
     };
 }
 
-groups!(short_lengths, partial_tiles, boundaries, scan_boundaries, other_shapes, orders, bit_ranges, counts, shared_buffers, random);
+groups!(
+    short_lengths,
+    partial_tiles,
+    boundaries,
+    scan_boundaries,
+    other_shapes,
+    orders,
+    bit_ranges,
+    counts,
+    shared_buffers,
+    tensors,
+    line_lengths,
+    long_lines,
+    many_lines,
+    segments,
+    unstable,
+    random
+);
 
 #[test]
 fn the_devices_are_the_ones_meant() {

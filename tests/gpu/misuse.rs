@@ -36,6 +36,10 @@ fn bad_descriptions() {
     let refused = |sort, words| assert_refused(PORTABLE.sorter().plan(sort), ErrorKind::InvalidSort, words);
     refused(hundred().bits(0..33), &["0..33", "0..32"]);
     refused(hundred().bits(std::ops::Range { start: 9, end: 8 }), &["9..8", "rise"]);
+    refused(Sort::tensor(Key::U32, &[2, 3]).axis(2), &["axis 2", "-2..2"]);
+    refused(Sort::tensor(Key::U32, &[2, 3]).axis(-3), &["axis -3"]);
+    refused(Sort::tensor(Key::U32, &[2, 3]).row_pitch(2), &["pitch of 2", "at least 3"]);
+    refused(Sort::tensor(Key::U32, &[2, 3]).segments(1), &["segments", "one array"]);
     refused(hundred().values::<u64>(), &["8", "4-byte"]);
 }
 
@@ -88,13 +92,24 @@ fn missing_and_needless_buffers() {
 fn overlapping_ranges() {
     let all = storage(1 << 20);
     let keys = || Buffers::keys(all.slice(..));
-    assert_unbindable(hundred().values::<u32>(), keys().values(all.slice(396..)), &["`values`", "overlaps `keys`"]);
+    assert_unbindable(
+        hundred().values::<u32>(),
+        keys().values(all.slice(396..)),
+        &["`values`", "overlaps `keys`"],
+    );
     assert_unbindable(hundred().outputs(), keys().keys_out(all.slice(..)), &["`keys_out`", "overlaps"]);
     assert_unbindable(hundred().gpu_count(), keys().count(all.slice(8..)), &["`count`", "overlaps"]);
-    assert_unbindable(Sort::new(Key::U32, 50_000), keys().scratch(all.slice(4..)), &["`scratch`", "overlaps"]);
+    assert_unbindable(
+        Sort::new(Key::U32, 50_000),
+        keys().scratch(all.slice(4..)),
+        &["`scratch`", "overlaps"],
+    );
     // Inputs that are only read may be the same words.
     let plan = PORTABLE.sorter().plan(hundred().values::<u32>().outputs()).unwrap();
-    assert!(plan.bind(keys().values(all.slice(..)).keys_out(all.slice(400..)).values_out(all.slice(800..))).is_ok());
+    assert!(
+        plan.bind(keys().values(all.slice(..)).keys_out(all.slice(400..)).values_out(all.slice(800..)))
+            .is_ok()
+    );
 }
 
 #[test]

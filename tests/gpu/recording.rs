@@ -60,7 +60,9 @@ fn sorts_share_a_plan_scratch_and_a_pass() {
     let mut encoder = FAST.device().create_command_encoder(&Default::default());
     let mut pass = encoder.begin_compute_pass(&Default::default());
     for buffer in &buffers {
-        plan.bind(Buffers::keys(buffer.slice(..)).scratch(scratch.slice(..))).unwrap().record_in_pass(&mut pass);
+        plan.bind(Buffers::keys(buffer.slice(..)).scratch(scratch.slice(..)))
+            .unwrap()
+            .record_in_pass(&mut pass);
     }
     drop(pass);
     FAST.queue().submit([encoder.finish()]);

@@ -16,6 +16,14 @@ pub struct Dtype {
     pub size: usize,
 }
 
+impl Dtype {
+    /// The value of one integer of this type.
+    pub fn integer(self, bytes: &[u8]) -> i128 {
+        let negative = self.kind == 'i' && bytes[self.size - 1] >= 0x80;
+        bytes.iter().rfold(-i128::from(negative), |high, &byte| high << 8 | i128::from(byte))
+    }
+}
+
 impl std::fmt::Display for Dtype {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let bits = self.size * 8;

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -38,6 +38,15 @@ pub struct Options {
     /// Where zeros and NaNs go
     #[arg(long, value_enum, default_value_t = Floats::Total)]
     floats: Floats,
+    /// The axis to sort along. Negative ones count from the end
+    #[arg(long, value_name = "N", default_value_t = -1, allow_negative_numbers = true)]
+    axis: isize,
+    /// Sort each segment of one array by itself: m + 1 integer offsets, none less than the one before
+    #[arg(long, value_name = "OFFSETS.npy")]
+    segments: Option<PathBuf>,
+    /// The algorithm. The output is the same with each
+    #[arg(long, value_enum, default_value_t)]
+    algorithm: Algorithm,
     /// Print the steps of the sort
     #[arg(long)]
     explain: bool,
@@ -51,6 +60,24 @@ enum Floats {
     Numpy,
 }
 
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Algorithm {
+    #[default]
+    Auto,
+    Radix,
+    Bitonic,
+}
+
+impl From<Algorithm> for wgsort::Algorithm {
+    fn from(algorithm: Algorithm) -> Self {
+        match algorithm {
+            Algorithm::Auto => Self::Auto,
+            Algorithm::Radix => Self::Radix,
+            Algorithm::Bitonic => Self::Bitonic,
+        }
+    }
+}
+
 fn parse_bits(text: &str) -> Result<Range<u32>> {
     let (low, high) = text.split_once("..").context("write it as LO..HI, such as 0..16")?;
     let bits = low.parse()?..high.parse()?;
@@ -61,7 +88,11 @@ fn parse_bits(text: &str) -> Result<Range<u32>> {
 pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> Result<()> {
     let keys = Input::open(&options.input)?;
     let values = options.values.as_deref().map(Input::open).transpose()?;
-    let sort = describe(options, &keys, values.as_ref())?;
+    let offsets = options.segments.as_deref().map(read_offsets).transpose()?;
+    let mut sort = describe(options, &keys, values.as_ref())?;
+    if let Some(offsets) = &offsets {
+        sort = sort.segments(offsets.len() - 1);
+    }
     let outputs = create_outputs(options)?;
     let gpu = device.open()?;
     let plan = gpu.sorter().plan(sort.clone())?;
@@ -71,6 +102,7 @@ pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> 
 
     let mut keys = keys.read()?;
     let mut values = values.map(Input::read).transpose()?;
+    // Items outside every segment stay where they are, and their indices stay 0.
     let mut indices = options.indices.as_ref().map(|_| vec![0; keys.shape.iter().product()]);
     let mut slices = Slices::keys(&mut keys.bytes);
     if let Some(values) = &mut values {
@@ -78,6 +110,9 @@ pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> 
     }
     if let Some(indices) = &mut indices {
         slices = slices.indices(indices);
+    }
+    if let Some(offsets) = &offsets {
+        slices = slices.offsets(offsets);
     }
     let start = Instant::now();
     gpu.sort_with(sort.clone(), slices)?;
@@ -105,13 +140,13 @@ fn describe(options: &Options, keys: &Input, values: Option<&Input>) -> Result<S
         ('f', 4) => Key::F32,
         _ => bail!("{name} holds {dtype}: keys must be uint32, int32 or float32"),
     };
-    let [len] = keys.shape[..] else {
-        bail!("{name} has shape {:?}: keys must have one axis", keys.shape);
-    };
-    let mut sort = Sort::new(key, len).float_order(match options.floats {
-        Floats::Total => FloatOrder::Total,
-        Floats::Numpy => FloatOrder::Numpy,
-    });
+    let mut sort = Sort::tensor(key, &keys.shape)
+        .axis(options.axis)
+        .algorithm(options.algorithm.into())
+        .float_order(match options.floats {
+            Floats::Total => FloatOrder::Total,
+            Floats::Numpy => FloatOrder::Numpy,
+        });
     if let Some(bits) = options.bits.clone() {
         sort = sort.bits(bits);
     }
@@ -134,6 +169,23 @@ fn describe(options: &Options, keys: &Input, values: Option<&Input>) -> Result<S
     Ok(sort)
 }
 
+fn read_offsets(path: &Path) -> Result<Vec<u32>> {
+    let Array { dtype, shape, bytes } = Input::open(path)?.read()?;
+    let name = path.display();
+    ensure!(matches!(dtype.kind, 'i' | 'u'), "{name} holds {dtype}: offsets must be integers");
+    ensure!(
+        shape.len() == 1 && shape[0] > 0,
+        "{name} has shape {shape:?}: m segments take one axis of m + 1 offsets"
+    );
+    let offset = |(nth, bytes)| {
+        let offset = dtype.integer(bytes);
+        u32::try_from(offset)
+            .ok()
+            .with_context(|| format!("offset {nth} in {name} is {offset}, outside the keys"))
+    };
+    bytes.chunks_exact(dtype.size).enumerate().map(offset).collect()
+}
+
 /// The files for keys, values and indices, opened first so that a bad path wastes no sort.
 fn create_outputs(options: &Options) -> Result<Vec<Option<Output>>> {
     let mut outputs: Vec<Option<Output>> = Vec::new();
@@ -152,9 +204,8 @@ fn create_outputs(options: &Options) -> Result<Vec<Option<Output>>> {
 fn preview(keys: &Array) -> String {
     const EDGE: usize = 5;
     let show = |bytes: &[u8]| match keys.dtype.kind {
-        'u' => pod_read_unaligned::<u32>(bytes).to_string(),
-        'i' => pod_read_unaligned::<i32>(bytes).to_string(),
-        _ => format!("{:?}", pod_read_unaligned::<f32>(bytes)),
+        'f' => format!("{:?}", pod_read_unaligned::<f32>(bytes)),
+        _ => keys.dtype.integer(bytes).to_string(),
     };
     let items = keys.bytes.chunks_exact(keys.dtype.size);
     let mut shown: Vec<_> = items.clone().take(EDGE).map(show).collect();

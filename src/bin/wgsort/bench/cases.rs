@@ -5,6 +5,7 @@ use wgsort::{Key, Sort};
 
 use crate::Usage;
 use crate::conformance::data::Data;
+use crate::conformance::layout::{Layout, Segments};
 use crate::conformance::reference::Order;
 
 const STANDARD: &[&str] = &[
@@ -21,6 +22,13 @@ const STANDARD: &[&str] = &[
     "pairs-16bit/2^24",
     "argsort/2^24",
     "portable/2^24",
+    "rows-32/2^24",
+    "rows-256/2^24",
+    "rows-1024/2^24",
+    "rows-4096/2^24",
+    "rows-131072/2^24",
+    "columns-4096/2^24",
+    "segments-65536/2^24",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,7 +42,7 @@ pub struct Case {
     pub name: String,
     pub order: Order,
     pub payload: Payload,
-    pub len: usize,
+    pub layout: Layout,
     pub data: Data,
     /// With no subgroups, at default limits.
     pub portable: bool,
@@ -44,6 +52,16 @@ impl Case {
     fn parse(name: &str) -> Option<Self> {
         let mut parts = name.splitn(3, '/');
         let (kind, len) = (parts.next()?, parse_length(parts.next()?)?);
+        let (kind, layout) = match kind.split_once('-').map(|(kind, size)| (kind, parse_length(size))) {
+            Some(("rows", Some(size))) if size <= len => ("argsort", Layout::tensor(&[len / size, size], 1)),
+            Some(("columns", Some(size))) if size <= len => {
+                ("argsort", Layout::tensor(&[size, len / size], 0))
+            }
+            Some(("segments", Some(size))) => {
+                ("argsort", Layout::segmented(len, Segments::PowerLaw(size.try_into().ok()?)))
+            }
+            _ => (kind, Layout::tensor(&[len], 0)),
+        };
         let (order, payload, data) = match kind {
             "keys" => (Order::of(Key::U32), Payload::None, Data::Uniform),
             "pairs" | "portable" => (Order::of(Key::U32), Payload::Values, Data::Uniform),
@@ -57,11 +75,11 @@ impl Case {
             Some(wanted) => Data::ALL.iter().find(|(name, _)| *name == wanted)?.1,
             None => data,
         };
-        Some(Self { name: name.into(), order, payload, len, data, portable: kind == "portable" })
+        Some(Self { name: name.into(), order, payload, layout, data, portable: kind == "portable" })
     }
 
     pub fn sort(&self) -> Sort {
-        let sort = self.order.sort(self.len);
+        let sort = self.order.sort(&self.layout);
         match self.payload {
             Payload::None => sort,
             Payload::Values => sort.values::<u32>(),

@@ -12,6 +12,7 @@ use serde_json::json;
 use wgsort::Plan;
 
 use crate::device;
+use crate::sort::Algorithm;
 use cases::{Case, Payload};
 use timer::Timer;
 use trial::Trial;
@@ -20,20 +21,24 @@ use trial::Trial;
 pub struct Options {
     /// Parts of the standard cases' names, or whole names: KIND/LENGTH[/DATA]
     ///
-    /// KIND is keys, pairs, pairs-16bit, argsort or portable. LENGTH is such as 1000, 2^20 or
-    /// 2^29-1. DATA is uniform, normal, and2 to and5, few, sorted, reversed, constant or extremes.
+    /// KIND is keys, pairs, pairs-16bit, argsort, portable, rows-N, columns-N or segments-N (a power
+    /// law of lengths below N). LENGTH counts all items, and is such as 1000, 2^20 or 2^29-1.
+    /// DATA is uniform, normal, and2 to and5, few, sorted, reversed, constant or extremes.
     #[arg(value_name = "CASE")]
     filters: Vec<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// The algorithm to time
+    #[arg(long, value_enum, default_value_t)]
+    algorithm: Algorithm,
     /// Also time each dispatch by itself
     #[arg(long)]
     profile: bool,
     /// Write each case's keys and sorted order into this folder, for a rival's benchmark
     #[arg(long, value_name = "DIR", hide = true)]
     export: Option<PathBuf>,
-    /// Time with these values of src/tuning.rs. `items=8/16,teams=8/16` tries all four mixtures
+    /// Time with these values of src/tuning.rs. `items=8/16,threads=256/512` tries all four mixtures
     #[arg(long, value_name = "NAME=VALUES,...", hide = true, value_parser = parse_sweep)]
     tune: Vec<Sweep>,
 }
@@ -111,14 +116,16 @@ fn measure(
             Payload::Indices => "indices",
         },
         "bits": case.order.bits.as_ref().map_or([0, 32], |bits| [bits.start, bits.end]),
-        "shape": [case.len],
-        "axis": 0,
+        "shape": case.layout.shape,
+        "axis": case.layout.axis,
         "portable": case.portable,
         "offsets_file": null,
     });
     if let Some(folder) = &options.export {
         std::fs::create_dir_all(folder)?;
-        for (name, words) in [("keys", &trial.keys), ("order", &trial.order)] {
+        let offsets = case.layout.offsets();
+        let files = [("keys", &trial.keys), ("order", &trial.order)];
+        for (name, words) in files.into_iter().chain(offsets.as_ref().map(|offsets| ("offsets", offsets))) {
             let path = folder.join(format!("{number}.{name}"));
             std::fs::write(&path, bytemuck::cast_slice(words))
                 .with_context(|| format!("cannot write {}", path.display()))?;
@@ -128,10 +135,10 @@ fn measure(
 
     let mut tunings = vec![Overrides::new()];
     tunings.extend(options.tune.iter().flat_map(|sweep| sweep.0.clone()));
-    let plans = trial.compile(&tunings)?;
+    let plans = trial.compile(&tunings, options.algorithm.into())?;
     let time = |(overrides, plan): (&Overrides, Plan)| {
         let micros = trial.time(&plan)?;
-        let rate = case.len as f64 / micros;
+        let rate = case.layout.extent() as f64 / micros;
         let tuned: String = overrides.iter().map(|(name, value)| format!(" {name}={value}")).collect();
         writeln!(table, "{:<24} {micros:>10.1} µs {rate:>10.1} million/s  exact{tuned}", case.name)?;
         if options.profile {

@@ -3,12 +3,12 @@
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 use wgsort::wgpu::{Buffer, CommandEncoder, ComputePass};
-use wgsort::{BoundSort, Buffers, Plan};
+use wgsort::{Algorithm, BoundSort, Buffers, Plan};
 
 use super::Overrides;
 use super::cases::{Case, Payload};
 use super::timer::Timer;
-use crate::conformance::reference::{expect_equal, gather};
+use crate::conformance::reference::expect_equal;
 use crate::conformance::run::{download, upload};
 
 pub struct Trial<'a> {
@@ -18,6 +18,7 @@ pub struct Trial<'a> {
     pub order: Vec<u32>,
     /// The keys, and then the payload if there is one.
     arrays: Vec<Array>,
+    offsets: Option<Buffer>,
 }
 
 struct Array {
@@ -29,32 +30,34 @@ struct Array {
 
 impl<'a> Trial<'a> {
     pub fn new(case: &'a Case, timer: &'a Timer) -> Self {
-        let keys = case.data.keys(case.order.key, case.len, 1);
-        let order = case.order.argsort(&keys);
+        let len = case.layout.extent();
+        let keys = case.data.keys(case.order.key, len, 1);
+        let arrangement = case.order.arrange(&keys, case.layout.lines(len));
+        let positions: Vec<_> = (0..len as u32).collect();
+        let order = arrangement.items(&positions, &positions);
+        let offsets = case.layout.offsets().map(|offsets| upload(&timer.gpu, &offsets));
         let array = |name, words: &[u32], expected| Array {
             name,
             unsorted: upload(&timer.gpu, words),
             live: upload(&timer.gpu, words),
             expected,
         };
-        let mut arrays = vec![array("keys", &keys, gather(&keys, &order))];
+        let mut arrays = vec![array("keys", &keys, arrangement.items(&keys, &keys))];
         match case.payload {
             Payload::None => {}
-            Payload::Values => {
-                arrays.push(array("values", &(0..case.len as u32).collect::<Vec<_>>(), order.clone()))
-            }
-            Payload::Indices => arrays.push(array("indices", &keys, order.clone())),
+            Payload::Values => arrays.push(array("values", &positions, order.clone())),
+            Payload::Indices => arrays.push(array("indices", &keys, arrangement.indices(&keys))),
         }
-        Self { case, timer, keys, order, arrays }
+        Self { case, timer, keys, order, arrays, offsets }
     }
 
     /// A plan for each tuning. Binding them once, side by side, compiles their pipelines.
-    pub fn compile(&self, tunings: &[Overrides]) -> Result<Vec<Plan>> {
+    pub fn compile(&self, tunings: &[Overrides], algorithm: Algorithm) -> Result<Vec<Plan>> {
         let compile = |overrides: &Overrides| {
             let sorter = self.timer.gpu.sorter().clone();
             let sorter =
                 overrides.iter().fold(sorter, |sorter, (name, value)| sorter.with_tuning(name, *value));
-            let plan = sorter.plan(self.case.sort())?;
+            let plan = sorter.plan(self.case.sort().algorithm(algorithm))?;
             self.bind(&plan)?;
             Ok(plan)
         };
@@ -74,7 +77,10 @@ impl<'a> Trial<'a> {
 
     fn bind(&self, plan: &Plan) -> Result<BoundSort> {
         let live = |nth: usize| self.arrays[nth].live.slice(..);
-        let buffers = Buffers::keys(live(0));
+        let buffers = self
+            .offsets
+            .iter()
+            .fold(Buffers::keys(live(0)), |buffers, offsets| buffers.offsets(offsets.slice(..)));
         Ok(plan.bind(match self.case.payload {
             Payload::None => buffers,
             Payload::Values => buffers.values(live(1)),

@@ -1,0 +1,109 @@
+//! Where a sort's lines lie, worked out from strides.
+
+use fastrand::Rng;
+use wgsort::{Key, Sort};
+
+#[derive(Clone, Debug)]
+pub struct Layout {
+    pub shape: Vec<usize>,
+    pub axis: isize,
+    pub row_gap: usize,
+    pub segments: Option<Segments>,
+}
+
+/// A recipe for offsets.
+#[derive(Clone, Copy, Debug)]
+pub enum Segments {
+    /// These very offsets.
+    Given(&'static [u32]),
+    /// Lengths from 0 to this, evenly drawn, leaving out a few items at each end.
+    UpTo(u32),
+    /// Lengths from 1 to this, by a power law: each doubling has as many items in all.
+    PowerLaw(u32),
+}
+
+#[derive(Clone, Copy)]
+pub struct Line {
+    pub start: usize,
+    pub stride: usize,
+    pub length: usize,
+}
+
+impl Line {
+    pub fn cells(self) -> impl Iterator<Item = usize> {
+        (0..self.length).map(move |index| self.cell(index))
+    }
+
+    pub fn cell(self, index: usize) -> usize {
+        self.start + index * self.stride
+    }
+}
+
+impl Layout {
+    pub fn tensor(shape: &[usize], axis: isize) -> Self {
+        Self { shape: shape.into(), axis, row_gap: 0, segments: None }
+    }
+
+    pub fn segmented(len: usize, segments: Segments) -> Self {
+        Self { segments: Some(segments), ..Self::tensor(&[len], 0) }
+    }
+
+    pub fn sort(&self, key: Key) -> Sort {
+        let mut sort = Sort::tensor(key, &self.shape).axis(self.axis);
+        if self.row_gap > 0 {
+            sort = sort.row_pitch(self.shape.last().unwrap_or(&1) + self.row_gap);
+        }
+        self.offsets().into_iter().fold(sort, |sort, offsets| sort.segments(offsets.len() - 1))
+    }
+
+    /// Each axis's length and stride.
+    fn axes(&self) -> Vec<(usize, usize)> {
+        let mut axes: Vec<_> = self.shape.iter().map(|&length| (length, 1)).collect();
+        for axis in (1..axes.len()).rev() {
+            let (length, stride) = axes[axis];
+            axes[axis - 1].1 = length * stride + if axis + 1 == axes.len() { self.row_gap } else { 0 };
+        }
+        if axes.is_empty() { vec![(1, 1)] } else { axes }
+    }
+
+    /// The items in a buffer.
+    pub fn extent(&self) -> usize {
+        let last: Option<usize> =
+            self.axes().iter().map(|(length, stride)| Some(length.checked_sub(1)? * stride)).sum();
+        last.map_or(0, |last| last + 1)
+    }
+
+    pub fn offsets(&self) -> Option<Vec<u32>> {
+        let (segments, len) = (self.segments?, self.extent() as u32);
+        let mut rng = Rng::with_seed(len.into());
+        let (first, end) = match segments {
+            Segments::Given(offsets) => return Some(offsets.into()),
+            Segments::UpTo(_) => (len.min(3), len.saturating_sub(2).max(len.min(3))),
+            Segments::PowerLaw(_) => (0, len),
+        };
+        let mut length = || match segments {
+            Segments::PowerLaw(most) => (1.0 / (1.0 - rng.f64() * (1.0 - 1.0 / f64::from(most)))) as u32,
+            Segments::UpTo(most) => rng.u32(..=most),
+            Segments::Given(_) => unreachable!(),
+        };
+        Some(std::iter::successors(Some(first), |&at| (at < end).then(|| end.min(at + length()))).collect())
+    }
+
+    /// The lines that are sorted, when `count` items along the axis take part.
+    pub fn lines(&self, count: usize) -> Vec<Line> {
+        let mut axes = self.axes();
+        let (length, stride) = axes.remove(self.axis.rem_euclid(axes.len() as isize) as usize);
+        let length = length.min(count);
+        if let Some(offsets) = self.offsets() {
+            let ends: Vec<_> = offsets.iter().map(|&offset| length.min(offset as usize)).collect();
+            let lines = ends
+                .windows(2)
+                .map(|ends| Some(Line { start: ends[0], stride, length: ends[1].checked_sub(ends[0])? }));
+            return lines.collect::<Option<_>>().unwrap_or_default();
+        }
+        let starts = axes.into_iter().fold(vec![0], |starts, (length, stride)| {
+            starts.iter().flat_map(|start| (0..length).map(move |index| start + index * stride)).collect()
+        });
+        starts.into_iter().map(|start| Line { start, stride, length }).collect()
+    }
+}

@@ -1,0 +1,36 @@
+// Addressing. A sort is a batch of lines, each sorted by itself: one array, the lines of a tensor
+// along an axis, or segments.
+//
+// A tensor is (outer, length, params.inner), with params.lines lines, of which the first `count`
+// items take part. Each outer index has a slab, params.slab apart. Within it the lines are either
+// INTERLEAVED, as a tensor has them, or one after another, as a transpose leaves them. Both ways
+// fill the same cells, so any array can hold either.
+
+struct Line {
+    start: u32,
+    length: u32,
+}
+
+#if !SEGMENTS
+fn line_at(number: u32) -> Line {
+#if INNER_AXES
+    let slab = number / params.inner * params.slab;
+    return Line(slab + number % params.inner * select(count, 1u, INTERLEAVED), count);
+#else
+    return Line(number * params.slab, count);
+#endif
+}
+#endif
+
+// Skips the gaps after rows that are not themselves the lines.
+fn address(cell: u32) -> u32 {
+#if GAPS
+    return cell + cell / params.row_length * params.row_gap;
+#else
+    return cell;
+#endif
+}
+
+fn address_in(line: Line, index: u32) -> u32 {
+    return address(line.start + index * select(1u, params.inner, INTERLEAVED));
+}

@@ -1,0 +1,59 @@
+// Numbers the tiles of lines that are longer than one, so that a dispatch covers all lines at once.
+// A line's tiles have consecutive numbers.
+
+#include common/lines
+#include common/math
+
+struct Tile {
+    line: Line,
+    // Its place among the line's tiles. It may lie past the line's end.
+    nth: u32,
+}
+
+#if SEGMENTS
+#include segments/bins
+
+var<workgroup> found_line: Line;
+
+// A long segment numbers its tiles from start / params.tile_spacing: see `segments/locate.wgsl`.
+fn tile_count() -> u32 {
+    return select(0u, count / params.tile_spacing, bin_size(LONG_BIN) > 0u);
+}
+
+fn tile_at(number: u32) -> Tile {
+    let line = Line(read_tile_lines(2u * number), read_tile_lines(2u * number + 1u));
+    return Tile(line, number - line.start / params.tile_spacing);
+}
+
+// The same, in a form that browsers accept as a condition around barriers.
+fn uniform_tile_at(number: u32, thread: u32) -> Tile {
+    if thread == 0u {
+        found_line = tile_at(number).line;
+    }
+    let line = workgroupUniformLoad(&found_line);
+    return Tile(line, number - line.start / params.tile_spacing);
+}
+#else
+fn tile_count() -> u32 {
+    return params.lines * div_ceil(count, TILE);
+}
+
+fn tile_at(number: u32) -> Tile {
+#if BATCH
+    let each = div_ceil(count, TILE);
+    return Tile(line_at(number / each), number % each);
+#else
+    return Tile(Line(0u, count), number);
+#endif
+}
+
+fn uniform_tile_at(number: u32, thread: u32) -> Tile {
+    return tile_at(number);
+}
+#endif
+
+// The tile's own items.
+fn stretch_of(tile: Tile) -> Line {
+    let skipped = min(tile.nth * TILE, tile.line.length);
+    return Line(tile.line.start + skipped, min(tile.line.length - skipped, TILE));
+}

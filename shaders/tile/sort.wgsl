@@ -1,0 +1,192 @@
+// Sorts the runs of each tile in one workgroup: short lines whole, or the pieces of long ones. With
+// MERGE it runs some steps of a later stage of the bitonic network on those pieces.
+//
+// Only ordinals and slots take part in the sort. Then each array follows once: `keys_in` to
+// `keys_out`, `values_in` to `values_out`, and the items' first positions to `indices`. A thread
+// writes only the addresses that it has read, so the arrays may be sorted in place.
+
+#include common/key
+#include tile/slots
+#if BITONIC
+#include workgroup/bitonic
+#else
+#include workgroup/radix
+#endif
+
+const KEYS_ARRAY = 0u;
+const VALUES_ARRAY = 1u;
+const INDICES_ARRAY = 2u;
+
+@compute @workgroup_size(THREADS)
+fn main(
+    @builtin(workgroup_id) workgroup: vec3u,
+    @builtin(num_workgroups) grid: vec3u,
+    invocation: Invocation,
+) {
+#if MANY_TILES
+    let by_subgroup = join_team(invocation);
+    for (var number = workgroup.x; number < runs_count(); number += grid.x) {
+        sort_tile(runs_at(number, thread), by_subgroup);
+    }
+#else
+    if workgroup.x < runs_count() {
+        let by_subgroup = join_team(invocation);
+        sort_tile(runs_at(workgroup.x, thread), by_subgroup);
+    }
+#endif
+}
+
+fn sort_tile(runs: Runs, by_subgroup: bool) {
+    if index_of(runs, 0u) >= runs.length {
+        return;
+    }
+#if MERGE
+    if runs.length <= (1u << params.stage) {
+        return;
+    }
+#endif
+    var items: Items;
+    load_items(runs, &items);
+#if MERGE
+    if params.fold != 0u {
+        fold(&items, runs.bits - 1u, by_subgroup);
+    }
+    halve(&items, runs.bits - params.fold, params.near_bits, by_subgroup);
+#else
+#if BITONIC
+    sort_runs(&items, min(runs.bits, log2_ceil(runs.length)), by_subgroup);
+#else
+    sort_runs(&items, runs.bits, params.low_bit, params.high_bit, by_subgroup);
+#endif
+#endif
+    store_items(runs, &items);
+}
+
+// A word of padding in every 32 keeps a thread's consecutive slots out of its neighbours' banks.
+fn cell(slot: u32) -> u32 {
+    return slot + slot / 32u;
+}
+
+fn visited(runs: Runs, item: u32) -> u32 {
+    return visited_slot(runs, item * THREADS + thread);
+}
+
+fn find_addresses(runs: Runs) -> Words {
+    var addresses: Words;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        addresses[k] = address_of(runs, visited(runs, k));
+    }
+    return addresses;
+}
+
+// Padding is all ones. A real item with those words has an earlier slot, and so comes first.
+fn load_words(array_id: u32, addresses: ptr<function, Words>, as_ordinals: bool) -> Words {
+    var words: Words;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        let is_item = (*addresses)[k] != PADDING;
+        var word = read_array(array_id, select(0u, (*addresses)[k], is_item));
+        if as_ordinals {
+            word = ordinal(word) & params.key_mask;
+        }
+        words[k] = select(0xffffffffu, word, is_item);
+    }
+    return words;
+}
+
+fn stage_visited(runs: Runs, visited_words: Words) {
+    var words = visited_words;
+    workgroupBarrier();
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        atomicStore(&stage[cell(visited(runs, k))], words[k]);
+    }
+    workgroupBarrier();
+}
+
+// An item is its key's ordinal; in a stable merge, its first position; and its slot.
+fn load_items(runs: Runs, items: ptr<function, Items>) {
+    var addresses = find_addresses(runs);
+    #unroll
+    for (var word = 0u; word < LOADED_WORDS; word++) {
+        stage_visited(runs, load_words(select(INDICES_ARRAY, KEYS_ARRAY, word == 0u), &addresses, word == 0u));
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            (*items)[k][word] = atomicLoad(&stage[cell(held_slot(k))]);
+            (*items)[k][SLOT] = held_slot(k);
+        }
+    }
+}
+
+// For each slot that this thread visits, the slot whose item now belongs there.
+fn find_sources(runs: Runs, items: ptr<function, Items>) -> Words {
+    workgroupBarrier();
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        atomicStore(&stage[cell(held_slot(k))], (*items)[k][SLOT]);
+    }
+    workgroupBarrier();
+    var sources: Words;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        sources[k] = atomicLoad(&stage[cell(visited(runs, k))]);
+    }
+    return sources;
+}
+
+fn store_items(runs: Runs, items: ptr<function, Items>) {
+    var sources = find_sources(runs, items);
+    var addresses = find_addresses(runs);
+#if INDICES
+#if MERGE
+    permute(INDICES_ARRAY, runs, &addresses, &sources);
+#else
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        if addresses[k] != PADDING {
+            write_indices(addresses[k], index_of(runs, sources[k]));
+        }
+    }
+#endif
+#endif
+    permute(KEYS_ARRAY, runs, &addresses, &sources);
+#if VALUES
+    permute(VALUES_ARRAY, runs, &addresses, &sources);
+#endif
+}
+
+fn permute(array_id: u32, runs: Runs, addresses: ptr<function, Words>, sources: ptr<function, Words>) {
+    stage_visited(runs, load_words(array_id, addresses, false));
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        let word = atomicLoad(&stage[cell((*sources)[k])]);
+        if (*addresses)[k] != PADDING {
+            write_array(array_id, (*addresses)[k], word);
+        }
+    }
+}
+
+fn read_array(array_id: u32, at: u32) -> u32 {
+    switch array_id {
+#if VALUES
+        case VALUES_ARRAY: { return read_values_in(at); }
+#endif
+#if INDICES
+        case INDICES_ARRAY: { return read_indices(at); }
+#endif
+        default: { return read_keys_in(at); }
+    }
+}
+
+fn write_array(array_id: u32, at: u32, word: u32) {
+    switch array_id {
+#if VALUES
+        case VALUES_ARRAY: { write_values_out(at, word); }
+#endif
+#if INDICES
+        case INDICES_ARRAY: { write_indices(at, word); }
+#endif
+        default: { write_keys_out(at, word); }
+    }
+}

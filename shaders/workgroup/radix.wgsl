@@ -1,0 +1,44 @@
+// The radix sort of a tile, digit by digit, without leaving the workgroup.
+
+#include workgroup/item
+#include workgroup/rank
+
+fn held_slot(item: u32) -> u32 {
+    return tile_position(item);
+}
+
+// Sorts each run of 2^bits slots, by bits low..high of the items' first word.
+fn sort_runs(items: ptr<function, Items>, bits: u32, low: u32, high: u32, by_subgroup: bool) {
+    // The run is the most significant digit: sorting by it last brings each item home.
+    let key_passes = (high - low + RADIX_BITS - 1u) / RADIX_BITS;
+    let run_passes = (TILE_BITS - bits + RADIX_BITS - 1u) / RADIX_BITS;
+    for (var nth = 0u; nth < key_passes + run_passes; nth++) {
+        let by_key = nth < key_passes;
+        let shift = select(bits + (nth - key_passes) * RADIX_BITS, low + nth * RADIX_BITS, by_key);
+        var slots: Words;
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            slots[k] = (select((*items)[k][SLOT], (*items)[k][0], by_key) >> shift) % RADIX;
+        }
+        _ = rank_tile(&slots, by_subgroup);
+        move_to_slots(items, &slots);
+    }
+}
+
+fn move_to_slots(items: ptr<function, Items>, slots: ptr<function, Words>) {
+    #unroll
+    for (var word = 0u; word < WORDS; word++) {
+        if word > 0u {
+            workgroupBarrier();
+        }
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            atomicStore(&stage[(*slots)[k]], (*items)[k][word]);
+        }
+        workgroupBarrier();
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            (*items)[k][word] = atomicLoad(&stage[held_slot(k)]);
+        }
+    }
+}

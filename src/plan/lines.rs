@@ -1,0 +1,61 @@
+//! Every shape, axis and pitch as a batch of lines: the Rust side of `common/lines.wgsl`.
+
+use crate::Sort;
+use crate::shader::Kernel;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Lines {
+    pub count: u32,
+    /// The most items in one line.
+    pub length: u32,
+    /// The items in all lines.
+    pub items: u32,
+    /// The words from an array's first item to its last, with any gaps.
+    pub extent: u32,
+    pub segments: bool,
+    /// The product of the axes after the sorted one.
+    pub inner: u32,
+    /// Whether a line's items lie `inner` apart, and not side by side.
+    pub interleaved: bool,
+    slab: u32,
+    row_length: u32,
+    /// The gap after each row, unless `slab` already skips it.
+    row_gap: u32,
+}
+
+impl Lines {
+    /// For a checked sort that has items, and fits a binding.
+    pub fn of(sort: &Sort) -> Self {
+        let (axis, items) = (sort.sorted_axis(), sort.shape.iter().product::<usize>() as u32);
+        let length = sort.shape[axis] as u32;
+        let inner = sort.shape[axis + 1..].iter().product::<usize>() as u32;
+        let (row_length, gap) = (sort.row_length() as u32, sort.row_gap() as u32);
+        let rows_are_lines = axis + 1 == sort.shape.len();
+        Self {
+            count: sort.segments.map_or(items / length, |segments| segments as u32),
+            length,
+            items,
+            extent: sort.extent() as u32,
+            segments: sort.segments.is_some(),
+            inner,
+            interleaved: inner > 1,
+            slab: if rows_are_lines { length.wrapping_add(gap) } else { length * inner },
+            row_length,
+            row_gap: if rows_are_lines { 0 } else { gap },
+        }
+    }
+
+    pub fn flags(&self, kernel: Kernel) -> Kernel {
+        kernel
+            .flag("BATCH", self.segments || self.count > 1)
+            .flag("SEGMENTS", self.segments)
+            .flag("INNER_AXES", self.inner > 1)
+            .flag("INTERLEAVED", self.interleaved)
+            .flag("GAPS", self.row_gap > 0)
+    }
+
+    pub fn params(&self) -> [(&'static str, u32); 5] {
+        let Self { count, inner, slab, row_length, row_gap, .. } = *self;
+        [("lines", count), ("inner", inner), ("slab", slab), ("row_length", row_length), ("row_gap", row_gap)]
+    }
+}

@@ -1,0 +1,108 @@
+//! One dispatch, as plain data.
+
+use std::fmt;
+
+use crate::error::{Result, ensure};
+use crate::operands::Role;
+use crate::shader::Kernel;
+
+/// Memory that a kernel can bind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Place {
+    Caller(Role),
+    /// The nth region of scratch.
+    Scratch(usize),
+    /// The word that holds the clamped count.
+    Count,
+    /// The nth byte of a CPU count.
+    CountByte(u32),
+    /// The words of `segments/bins.wgsl`.
+    Bins,
+    /// Fills a binding that this dispatch does not use.
+    Nowhere,
+}
+
+impl Place {
+    /// How many `vec4u` hold [`Bins`](Self::Bins).
+    pub const BIN_VECTORS: usize = 9;
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub label: String,
+    pub kernel: Kernel,
+    pub workgroups: u32,
+    /// The fields of the shader's `params`.
+    pub params: Vec<(&'static str, u32)>,
+    /// What the shader reads as `var<uniform>`. Only these may decide whether it meets a barrier.
+    pub uniforms: Vec<(&'static str, Place)>,
+    /// Arrays of words, which the shader reaches through `read_NAME` and `write_NAME`.
+    pub arrays: Vec<(&'static str, Place)>,
+}
+
+impl Step {
+    pub fn new(label: impl Into<String>, kernel: Kernel, workgroups: u32) -> Self {
+        Self { label: label.into(), kernel, workgroups, params: vec![], uniforms: vec![], arrays: vec![] }
+    }
+
+    pub fn params(mut self, params: impl IntoIterator<Item = (&'static str, u32)>) -> Self {
+        self.params.extend(params);
+        self
+    }
+
+    pub fn uniform(mut self, name: &'static str, place: Place) -> Self {
+        self.uniforms.push((name, place));
+        self
+    }
+
+    /// Adds the array, if there is a place for it.
+    pub fn array(mut self, name: &'static str, place: impl Into<Option<Place>>) -> Self {
+        self.arrays.extend(place.into().map(|place| (name, place)));
+        self
+    }
+
+    pub fn dynamic_offsets(&self) -> usize {
+        self.uniforms.iter().filter(|(_, place)| matches!(place, Place::CountByte(_))).count()
+    }
+
+    fn threads(&self) -> u32 {
+        self.kernel.constants.get("THREADS").copied().unwrap_or(1)
+    }
+
+    pub fn check(&self, limits: &wgpu::Limits) -> Result<()> {
+        let places: std::collections::HashSet<_> = self.arrays.iter().map(|(_, place)| place).collect();
+        macro_rules! within {
+            ($($limit:ident: $needed:expr,)+) => {$(
+                let (needed, allowed, limit) = ($needed as u32, limits.$limit, stringify!($limit));
+                ensure!(
+                    needed <= allowed,
+                    Limit,
+                    "this sort needs {limit} to be {needed}, and the device has {allowed}: raise that limit"
+                );
+            )+};
+        }
+        within! {
+            max_storage_buffers_per_shader_stage: places.len(),
+            max_uniform_buffers_per_shader_stage: self.uniforms.len() + 1,
+            max_dynamic_uniform_buffers_per_pipeline_layout: self.dynamic_offsets(),
+            max_compute_invocations_per_workgroup: self.threads(),
+            max_compute_workgroup_size_x: self.threads(),
+            max_compute_workgroup_storage_size: self.kernel.workgroup_bytes,
+            max_compute_workgroups_per_dimension: self.workgroups.max(1),
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:<34} {} workgroups of {} threads", self.label, self.workgroups, self.threads())?;
+        if let Some(items) = self.kernel.constants.get("ITEMS") {
+            write!(f, " × {items} items")?;
+        }
+        if self.kernel.has("SUBGROUPS") {
+            write!(f, ", with subgroups")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,81 @@
+//! Dispatches of `tile/sort.wgsl`, which sorts within a workgroup.
+
+use super::kernels::{ranking, staged};
+use super::route::Routes;
+use super::{Planner, Step};
+use crate::Algorithm;
+use crate::tuning::Shape;
+
+/// A variant of the kernel.
+#[derive(Clone, Copy)]
+pub(super) struct TileSort {
+    pub shape: Shape,
+    pub bitonic: bool,
+    /// Whether it takes pieces of long lines.
+    pub pieces: bool,
+    /// Whether it runs steps of a later stage; and if so, whether the indices break ties.
+    pub merge: Option<bool>,
+}
+
+impl Planner<'_> {
+    /// How many lines a tile must take at once for its reads and writes to coalesce.
+    pub(super) fn lines_abreast(&self) -> u32 {
+        if self.lines.interleaved {
+            self.tuning.lines_abreast().min(self.lines.inner.next_power_of_two())
+        } else {
+            1
+        }
+    }
+
+    pub(super) fn longest_short_line(&self) -> u32 {
+        self.tuning.largest_tile() / self.lines_abreast()
+    }
+
+    /// The variant for whole lines in runs of up to `run` slots, `slots` of them in all.
+    pub(super) fn short_sort(&self, run: u32, slots: u32) -> TileSort {
+        let bitonic = match self.sort.algorithm {
+            Algorithm::Auto => self.tuning.bitonic_wins_in_a_tile(run, self.passes()),
+            forced => forced == Algorithm::Bitonic,
+        };
+        let shape = self.tuning.tile(run * self.lines_abreast(), slots, bitonic);
+        TileSort { shape, bitonic, pieces: false, merge: None }
+    }
+
+    pub(super) fn sort_short_lines(&mut self, routes: Routes) {
+        let run = self.lines.length.next_power_of_two();
+        let sort = self.short_sort(run, self.lines.count * run);
+        let tiles = self.lines.count.div_ceil(sort.shape.tile() / run);
+        let step = self.tile_step("sort of each line", sort, tiles, routes);
+        self.push_tiled(step.params([("run_bits", run.ilog2())]), sort.shape.tile());
+    }
+
+    pub(super) fn tile_step(&self, label: &str, sort: TileSort, tiles: u32, routes: Routes) -> Step {
+        let TileSort { shape, bitonic, pieces, merge } = sort;
+        let loaded_words = 1 + u32::from(merge == Some(true));
+        let kernel = self
+            .keyed(self.in_teams("tile/sort", shape))
+            .constant("TILE_BITS", shape.tile().ilog2())
+            .constant("ITEM_BITS", shape.items.ilog2())
+            .constant("LOADED_WORDS", loaded_words)
+            .constant("WORDS", loaded_words + 1)
+            .flag("BITONIC", bitonic)
+            .flag("PIECES", pieces)
+            .flag("MERGE", merge.is_some())
+            .flag("MANY_TILES", self.grid(tiles) < tiles)
+            .flag("VALUES", routes.values.is_some())
+            .flag("INDICES", routes.indices.is_some());
+        let kernel = match bitonic {
+            true => staged(kernel, shape.padded_tile()),
+            false => staged(ranking(kernel, shape), shape.padded_tile().max(shape.ranking_stage_words())),
+        };
+        let bits = &self.sort.bits;
+        let key_mask = ((1_u64 << bits.end) - (1 << bits.start)) as u32;
+        Step::new(format!("{} {label}", if bitonic { "bitonic" } else { "radix" }), kernel, self.grid(tiles))
+            .params([self.flip(), ("key_mask", key_mask), ("low_bit", bits.start), ("high_bit", bits.end)])
+            .array("keys_in", routes.keys.source)
+            .array("keys_out", routes.keys.destination)
+            .array("values_in", routes.values.map(|values| values.source))
+            .array("values_out", routes.values.map(|values| values.destination))
+            .array("indices", routes.indices.map(|indices| indices.destination))
+    }
+}
