@@ -12,21 +12,20 @@ use super::image::{self, Image};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 
-/// Checks all the cases in one submit, so that each also proves it leaves the others alone.
-pub fn check(gpu: &Gpu, cases: &[Case]) -> Outcome {
+/// How many cases share a submit.
+pub const BATCH: usize = 16;
+
+/// Runs all the cases in one submit, so that each also proves it leaves the others alone.
+pub fn check(gpu: &Gpu, cases: &[Case]) -> Vec<Outcome> {
     let mut encoder = gpu.device().create_command_encoder(&Default::default());
-    let blame = |case: &Case, error| format!("{error}\nin {case:?}");
-    let mut recorded = Vec::new();
-    for case in cases {
-        recorded.push(record(gpu, case, &mut encoder).map_err(|error| blame(case, error))?);
-    }
+    let recorded: Vec<_> = cases.iter().map(|case| record(gpu, case, &mut encoder)).collect();
     gpu.queue().submit([encoder.finish()]);
-    for (case, images) in cases.iter().zip(recorded) {
-        let actual = images.iter().map(|(_, buffer)| download(gpu, buffer)).collect::<Outcome<_>>()?;
-        let images = images.into_iter().map(|(image, _)| image).collect();
-        image::compare(case, images, actual).map_err(|error| blame(case, error.into()))?;
-    }
-    Ok(())
+    let compare = |(case, recorded): (&Case, Outcome<Vec<_>>)| {
+        let (images, buffers): (Vec<_>, Vec<_>) = recorded?.into_iter().unzip();
+        let actual = buffers.iter().map(|buffer| download(gpu, buffer)).collect::<Outcome<_>>()?;
+        Ok(image::compare(case, images, actual)?)
+    };
+    cases.iter().zip(recorded).map(compare).collect()
 }
 
 pub fn upload(gpu: &Gpu, words: &[u32]) -> wgpu::Buffer {

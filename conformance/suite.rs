@@ -8,6 +8,17 @@ use super::layout::{Layout, Segments};
 use super::reference::Order;
 use super::turns;
 
+/// Calls a macro with the name of every group.
+macro_rules! with_groups {
+    ($callee:ident) => {
+        $callee! {
+            short_lengths, partial_tiles, boundaries, scan_boundaries, other_shapes, orders, bit_ranges,
+            counts, shared_buffers, tensors, line_lengths, long_lines, many_lines, segments, unstable, random
+        }
+    };
+}
+pub(crate) use with_groups;
+
 /// Few distinct keys, with values: any slip in stability shows.
 fn pairs(len: usize) -> Case {
     Case { values: true, data: Data::And(3), ..Case::new(Key::U32, len) }
@@ -87,8 +98,8 @@ pub fn scan_boundaries(_: &Sorter) -> Vec<Case> {
 /// The shapes and forms that other devices and longer sorts get.
 pub fn other_shapes(_: &Sorter) -> Vec<Case> {
     let tunings: [Tuning; 7] = [
-        &[("unroll", 1), ("items", 3), ("tile_items", 4), ("largest_tile", 1024)],
-        &[("unroll", 0)],
+        &[("specialize", 1), ("items", 3), ("tile_items", 4), ("largest_tile", 1024)],
+        &[("specialize", 0)],
         &[("threads", 384), ("items", 14), ("tile_items", 16)],
         &[("workgroups", 3)],
         // Teams wider than the subgroups must notice, and narrower ones must keep to their slice.

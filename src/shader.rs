@@ -6,6 +6,9 @@
 //! - `#if NAME` or `#if !NAME`, `#else` and `#endif` test one of the kernel's flags.
 //! - `#unroll` comes before `for (var k = 0u; k < BOUND; k++) {`, where `BOUND` is a constant of the
 //!   kernel. The loop ends at the next line that is indented as far.
+//!
+//! A kernel with the flag `SPECIALIZE` is built for speed: its loops are unrolled and its switches
+//! are constants. Without it, it is built to compile quickly and to serve many sorts.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -50,14 +53,16 @@ pub(crate) struct Kernel {
     pub file: &'static str,
     pub constants: BTreeMap<&'static str, u32>,
     pub flags: BTreeMap<&'static str, bool>,
+    /// Functions of no arguments that say yes or no. `None` reads the parameter of that name.
+    pub switches: BTreeMap<&'static str, Option<bool>>,
     /// No less than its workgroup variables take. A test holds this to naga's count.
     pub workgroup_bytes: u32,
 }
 
 impl Kernel {
     pub fn new(file: &'static str) -> Self {
-        let (constants, flags) = Default::default();
-        Self { file, constants, flags, workgroup_bytes: 0 }
+        let (constants, flags, switches) = Default::default();
+        Self { file, constants, flags, switches, workgroup_bytes: 0 }
     }
 
     pub fn constant(mut self, name: &'static str, value: u32) -> Self {
@@ -67,6 +72,11 @@ impl Kernel {
 
     pub fn flag(mut self, name: &'static str, on: bool) -> Self {
         self.flags.insert(name, on);
+        self
+    }
+
+    pub fn switch(mut self, name: &'static str, on: bool) -> Self {
+        self.switches.insert(name, Some(on));
         self
     }
 
@@ -88,6 +98,10 @@ impl Kernel {
         }
         for (name, on) in &self.flags {
             _ = writeln!(source, "const {name} = {on};");
+        }
+        for (name, on) in &self.switches {
+            let answer = on.map_or_else(|| format!("params.{name} != 0u"), |on| on.to_string());
+            _ = writeln!(source, "fn {name}() -> bool {{ return {answer}; }}");
         }
         let mut lines = Vec::new();
         self.gather(self.file, &mut Vec::new(), &mut lines);
@@ -123,19 +137,26 @@ impl Kernel {
             lines = rest;
             if line.trim() != "#unroll" {
                 _ = writeln!(source, "{line}");
-            } else if self.flags["UNROLL"] {
-                let (indent, header) = lines[0].split_once("for (var ").expect("a loop after #unroll");
-                let words: Vec<_> = header.split([' ', ';']).collect();
-                let [counter, "=", "0u", "", _, "<", bound, ..] = words[..] else {
-                    panic!("cannot unroll `{header}`");
-                };
+                continue;
+            }
+            let (indent, header) = lines[0].split_once("for (var ").expect("a loop after #unroll");
+            let words: Vec<_> = header.split([' ', ';']).collect();
+            let [counter, "=", "0u", "", _, "<", bound, ..] = words[..] else {
+                panic!("cannot unroll `{header}`");
+            };
+            let rounds = self.constants[bound];
+            if self.flags["SPECIALIZE"] {
                 let closes = |line: &&str| line.strip_prefix(indent) == Some("}");
                 let end = lines.iter().position(closes).expect("the loop's end");
-                for round in 0..self.constants[bound] {
+                for round in 0..rounds {
                     _ = writeln!(source, "{indent}{{ const {counter} = {round}u;");
                     self.unroll(&lines[1..=end], source);
                 }
                 lines = &lines[end + 1..];
+            } else if rounds > 4 {
+                // Or the driver would unroll it itself, and lavapipe would compile five times as long.
+                _ = writeln!(source, "{}", lines[0].replacen("< ", "< params.zero + ", 1));
+                lines = &lines[1..];
             }
         }
     }

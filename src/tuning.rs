@@ -68,9 +68,10 @@ impl Tuning {
         self.overrides.get(name).copied().unwrap_or(measured)
     }
 
-    /// Unrolling keeps a thread's items in registers. Without it a sort takes twice as long.
-    pub fn unroll(&self) -> bool {
-        self.pick("unroll", (!self.device.slow_compiler).into()) != 0
+    /// Whether kernels are built for speed: see `shader.rs`. Unrolling keeps a thread's items in
+    /// registers, and without it a sort takes twice as long.
+    pub fn specialize(&self) -> bool {
+        self.pick("specialize", (!self.device.slow_compiler).into()) != 0
     }
 
     /// The widest subgroup that the driver claims, if it has any.
@@ -79,10 +80,9 @@ impl Tuning {
         Some(self.pick("max_width", *claimed.end()))
     }
 
-    /// Teams match subgroups up to a ballot word's 32 lanes. With no subgroups, 16 lanes rank in
-    /// one turn.
+    /// Teams match subgroups, up to a ballot word's 32 lanes.
     fn lanes(&self) -> u32 {
-        self.pick("lanes", self.max_width().map_or(16, |width| width.min(32)))
+        self.pick("lanes", self.max_width().map_or(32, |width| width.min(32)))
     }
 
     /// The widest whole teams within `threads` that the device allows.
@@ -109,7 +109,6 @@ impl Tuning {
     pub fn scatter(&self, items: u32, values: bool) -> Shape {
         let (threads, each) = match (items, values) {
             (..=0x4_0000, _) => (256, 8),
-            _ if self.workgroup_words() < 6000 => (192, 18),
             (..=0x20_0000, _) => (256, 16),
             _ => (256, 20),
         };
@@ -122,10 +121,11 @@ impl Tuning {
         shapes.find(fits).unwrap_or(self.ranking_shape(threads, 1))
     }
 
-    /// Tiles a block. Longer blocks shorten the scan, while enough remain to fill the device. A
-    /// block's counts before its last tile must fit 16 bits.
-    pub fn block_tiles(&self, tiles: u32, most_blocks: u32, scatter: Shape) -> u32 {
-        tiles.div_ceil(self.pick("blocks", 512).min(most_blocks)).min(1 + 0xffff / scatter.tile())
+    /// The logarithm of the tiles in a block. Longer blocks shorten the scan, while enough remain to
+    /// fill the device. A block's counts before its last tile must fit 16 bits.
+    pub fn block_bits(&self, tiles: u32, most_blocks: u32, scatter: Shape) -> u32 {
+        let wanted = tiles.div_ceil(self.pick("blocks", 512).min(most_blocks)).next_power_of_two();
+        wanted.min(1 + 0xffff / scatter.tile()).ilog2()
     }
 
     pub fn scan(&self, blocks: u32) -> Shape {
@@ -170,12 +170,8 @@ impl Tuning {
     }
 
     /// The network's cost grows with a run's length, and the radix sort's with its passes.
-    pub fn bitonic_wins_in_a_tile(&self, run: u32, _passes: u32) -> bool {
-        run < self.pick("radix_from", u32::MAX)
-    }
-
-    pub fn bitonic_wins_across_tiles(&self, length: u32, _passes: u32) -> bool {
-        length <= self.pick("bitonic_until", 0)
+    pub fn bitonic_wins_in_a_tile(&self, run: u32, passes: u32) -> bool {
+        run < self.pick("radix_from", if passes <= 2 { 512 } else { 2048 })
     }
 
     pub fn binning(&self) -> Shape {

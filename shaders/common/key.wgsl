@@ -8,13 +8,13 @@ const INFINITY = 0x7f800000u;
 // Maps a key to an unsigned integer that rises with the wanted order.
 fn ordinal(key: u32) -> u32 {
     var bits = key;
-#if FLOAT
-    bits ^= bitcast<u32>(bitcast<i32>(key) >> 31u) | SIGN;
-#endif
-#if NUMPY_ORDER
-    let magnitude = key & ~SIGN;
-    bits = select(bits, SIGN, magnitude == 0u);
-    bits = select(bits, 0xffffffffu, magnitude > INFINITY);
-#endif
+    if is_float() {
+        bits ^= bitcast<u32>(bitcast<i32>(key) >> 31u) | SIGN;
+    }
+    if in_numpy_order() {
+        let magnitude = key & ~SIGN;
+        bits = select(bits, SIGN, magnitude == 0u);
+        bits = select(bits, 0xffffffffu, magnitude > INFINITY);
+    }
     return bits ^ params.flip;
 }

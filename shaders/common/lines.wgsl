@@ -3,7 +3,7 @@
 //
 // A tensor is (outer, length, params.inner), with params.lines lines, of which the first `count`
 // items take part. Each outer index has a slab, params.slab apart. Within it the lines are either
-// INTERLEAVED, as a tensor has them, or one after another, as a transpose leaves them. Both ways
+// interleaved, as a tensor has them, or one after another, as a transpose leaves them. Both ways
 // fill the same cells, so any array can hold either.
 
 struct Line {
@@ -13,24 +13,22 @@ struct Line {
 
 #if !SEGMENTS
 fn line_at(number: u32) -> Line {
-#if INNER_AXES
-    let slab = number / params.inner * params.slab;
-    return Line(slab + number % params.inner * select(count, 1u, INTERLEAVED), count);
-#else
+    if has_inner_axes() {
+        let slab = number / params.inner * params.slab;
+        return Line(slab + number % params.inner * select(count, 1u, is_interleaved()), count);
+    }
     return Line(number * params.slab, count);
-#endif
 }
 #endif
 
 // Skips the gaps after rows that are not themselves the lines.
 fn address(cell: u32) -> u32 {
-#if GAPS
-    return cell + cell / params.row_length * params.row_gap;
-#else
+    if has_gaps() {
+        return cell + cell / params.row_length * params.row_gap;
+    }
     return cell;
-#endif
 }
 
 fn address_in(line: Line, index: u32) -> u32 {
-    return address(line.start + index * select(1u, params.inner, INTERLEAVED));
+    return address(line.start + index * select(1u, params.inner, is_interleaved()));
 }

@@ -39,12 +39,11 @@ fn tile_count() -> u32 {
 }
 
 fn tile_at(number: u32) -> Tile {
-#if BATCH
-    let each = div_ceil(count, TILE);
-    return Tile(line_at(number / each), number % each);
-#else
+    if is_batch() {
+        let each = div_ceil(count, TILE);
+        return Tile(line_at(number / each), number % each);
+    }
     return Tile(Line(0u, count), number);
-#endif
 }
 
 fn uniform_tile_at(number: u32, thread: u32) -> Tile {

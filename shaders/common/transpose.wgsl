@@ -1,4 +1,4 @@
-// Copies each slab of `source` to `sink` with its lines one after another, or with BACK
+// Copies each slab of `source` to `sink` with its lines one after another, or, going back,
 // interleaved again. A patch passes through workgroup memory, so that both sides coalesce.
 //
 // A patch covers 2^params.patch_line_bits lines, which is fewer than 32 only if the slab has fewer.
@@ -24,9 +24,9 @@ fn main(
 ) {
     // As (columns, rows) of the source.
     let interleaved = vec2(params.inner, count);
-    let size = select(interleaved, interleaved.yx, BACK);
+    let size = select(interleaved, interleaved.yx, goes_back());
     let interleaved_bits = vec2(params.patch_line_bits, log2_ceil(PATCH) - params.patch_line_bits);
-    let bits = select(interleaved_bits, interleaved_bits.yx, BACK);
+    let bits = select(interleaved_bits, interleaved_bits.yx, goes_back());
     let extent = vec2(1u) << bits;
     let patches = (size + extent - 1u) >> bits;
 

@@ -3,5 +3,5 @@
 #include common/key
 
 fn digit_of(key: u32) -> u32 {
-    return (ordinal(key) >> params.shift) & params.mask;
+    return (ordinal(key) >> params.shift) & (params.mask % RADIX);
 }

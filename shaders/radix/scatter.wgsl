@@ -33,31 +33,42 @@ fn main(
 
 fn scatter_tile(number: u32, by_subgroup: bool) {
     let tile = uniform_tile_at(number, thread);
-    let start = stretch_of(tile).start;
     let length = stretch_of(tile).length;
-#if SEGMENTS
     if length == 0u {
         return;
     }
-#endif
+    // Only a line's last tile pays for asking where it ends: for the rest, `length` is a constant.
+    let full = SPECIALIZE && length == TILE;
+
     var keys: Words;
     var slots: Words;
-    load_keys(start, length, &keys, &slots);
+    if full {
+        load_keys(tile, TILE, &keys, &slots);
+    } else {
+        load_keys(tile, length, &keys, &slots);
+    }
     find_runs_in_output(number, tile, by_subgroup);
     subtract_runs_in_tile(rank_tile(&slots, by_subgroup));
     reorder(&keys, &slots);
+    if full {
+        store_runs(tile, TILE, &slots);
+    } else {
+        store_runs(tile, length, &slots);
+    }
+}
+
+fn store_runs(tile: Tile, length: u32, slots: ptr<function, Words>) {
 #if VALUES
     // Loaded now, to arrive while the keys leave.
     var values: Words;
-    if X_LATE == 0u { load_values(tile, &values); }
+    load_values(tile, length, &values);
 #endif
     workgroupBarrier();
     var places: Words;
     store_keys(length, &places);
 #if VALUES
-    if X_LATE == 1u { load_values(tile, &values); }
     workgroupBarrier();
-    reorder(&values, &slots);
+    reorder(&values, slots);
     workgroupBarrier();
     store_values(length, &places);
 #endif
@@ -73,14 +84,14 @@ fn find_runs_in_output(number: u32, tile: Tile, by_subgroup: bool) {
         if digit < RADIX {
             var before_line = 0u;
             var through_line = read_tables(total_cell(digit));
-#if BATCH
-            let first = number - tile.nth;
-            let end = first + div_ceil(tile.line.length, TILE);
-            before_line = count_before(first, digit);
-            if end < tile_count() {
-                through_line = count_before(end, digit);
+            if is_batch() {
+                let first = number - tile.nth;
+                let end = first + div_ceil(tile.line.length, TILE);
+                before_line = count_before(first, digit);
+                if end < tile_count() {
+                    through_line = count_before(end, digit);
+                }
             }
-#endif
             starts[nth] = owned + count_before(number, digit) - before_line;
             owned += through_line - before_line;
         }
@@ -103,13 +114,22 @@ fn subtract_runs_in_tile(starts: array<u32, DIGITS_EACH>) {
     }
 }
 
+fn is_item(position: u32, length: u32) -> bool {
+    return length == TILE || position < length;
+}
+
+fn source_of(tile: Tile, length: u32, item: u32) -> u32 {
+    let position = select(0u, tile_position(item), is_item(tile_position(item), length));
+    return address(stretch_of(tile).start + position);
+}
+
 // Positions past `length` take the last digit. Being last by position too, they rank after every
 // real key, into the slots from `length` up, which are never stored.
-fn load_keys(start: u32, length: u32, keys: ptr<function, Words>, digits: ptr<function, Words>) {
+fn load_keys(tile: Tile, length: u32, keys: ptr<function, Words>, digits: ptr<function, Words>) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        (*keys)[k] = read_keys_in(address(start + min(tile_position(k), length - 1u)));
-        (*digits)[k] = select(RADIX - 1u, digit_of((*keys)[k]), tile_position(k) < length);
+        (*keys)[k] = read_keys_in(source_of(tile, length, k));
+        (*digits)[k] = select(RADIX - 1u, digit_of((*keys)[k]), is_item(tile_position(k), length));
     }
 }
 
@@ -126,15 +146,14 @@ fn store_keys(length: u32, places: ptr<function, Words>) {
         let slot = k * THREADS + thread;
         let key = atomicLoad(&stage[slot]);
         (*places)[k] = address(run_offsets[digit_of(key)] + slot);
-        if slot < length {
+        if is_item(slot, length) {
             write_keys_out((*places)[k], key);
         }
     }
 }
 
 #if VALUES
-fn load_values(tile: Tile, values: ptr<function, Words>) {
-    let stretch = stretch_of(tile);
+fn load_values(tile: Tile, length: u32, values: ptr<function, Words>) {
     if params.generate_indices != 0u {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
@@ -143,7 +162,7 @@ fn load_values(tile: Tile, values: ptr<function, Words>) {
     } else {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            (*values)[k] = read_values_in(address(stretch.start + min(tile_position(k), stretch.length - 1u)));
+            (*values)[k] = read_values_in(source_of(tile, length, k));
         }
     }
 }
@@ -153,7 +172,7 @@ fn store_values(length: u32, places: ptr<function, Words>) {
     for (var k = 0u; k < ITEMS; k++) {
         let slot = k * THREADS + thread;
         let value = atomicLoad(&stage[slot]);
-        if slot < length {
+        if is_item(slot, length) {
             write_values_out((*places)[k], value);
         }
     }

@@ -1,6 +1,6 @@
 // The tables through which the three kernels of a digit talk.
 //
-// params.block_tiles tiles make a block. The histogram takes a block a workgroup and the scatter a
+// 2^params.block_bits tiles make a block. The histogram takes a block a workgroup and the scatter a
 // tile, so the scan has few rows to add and neighbouring runs are still written at the same time.
 // Counts run on across lines: a line's own are the difference between those at its two ends.
 //
@@ -12,7 +12,7 @@
 #include common/tiles
 
 fn block_count() -> u32 {
-    return div_ceil(tile_count(), params.block_tiles);
+    return (tile_count() + low_mask(params.block_bits)) >> params.block_bits;
 }
 
 fn total_cell(digit: u32) -> u32 {
@@ -31,5 +31,5 @@ fn tile_cell(tile: u32, digit: u32) -> u32 {
 // After the scan: how often the digit occurs in the tiles before this one.
 fn count_before(tile: u32, digit: u32) -> u32 {
     let in_block = extractBits(read_tables(tile_cell(tile, digit)), digit % 2u * 16u, 16u);
-    return read_tables(block_cell(tile / params.block_tiles, digit)) + in_block;
+    return read_tables(block_cell(tile >> params.block_bits, digit)) + in_block;
 }

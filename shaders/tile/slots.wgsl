@@ -114,10 +114,9 @@ fn address_of(runs: Runs, slot: u32) -> u32 {
 
 // The slots in the order of memory, so that neighbouring threads touch neighbouring words.
 fn visited_slot(runs: Runs, visit: u32) -> u32 {
-#if INTERLEAVED
-    let line_bits = TILE_BITS - runs.bits;
-    return ((visit & low_mask(line_bits)) << runs.bits) | (visit >> line_bits);
-#else
+    if is_interleaved() {
+        let line_bits = TILE_BITS - runs.bits;
+        return (((visit & low_mask(line_bits)) << runs.bits) | (visit >> line_bits)) % TILE;
+    }
     return visit;
-#endif
 }

@@ -130,17 +130,26 @@ fn find_sources(runs: Runs, items: ptr<function, Items>) -> Words {
     var sources: Words;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        sources[k] = atomicLoad(&stage[cell(visited(runs, k))]);
+        sources[k] = atomicLoad(&stage[cell(visited(runs, k))]) % TILE;
     }
     return sources;
 }
 
 fn store_items(runs: Runs, items: ptr<function, Items>) {
-    var sources = find_sources(runs, items);
+    // Loaded together, so that the workgroup waits for memory once.
     var addresses = find_addresses(runs);
+    let keys = load_words(KEYS_ARRAY, &addresses, false);
+#if VALUES
+    let values = load_words(VALUES_ARRAY, &addresses, false);
+#endif
+    var sources = find_sources(runs, items);
+    permute(KEYS_ARRAY, keys, runs, &addresses, &sources);
+#if VALUES
+    permute(VALUES_ARRAY, values, runs, &addresses, &sources);
+#endif
 #if INDICES
 #if MERGE
-    permute(INDICES_ARRAY, runs, &addresses, &sources);
+    permute(INDICES_ARRAY, load_words(INDICES_ARRAY, &addresses, false), runs, &addresses, &sources);
 #else
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
@@ -150,14 +159,10 @@ fn store_items(runs: Runs, items: ptr<function, Items>) {
     }
 #endif
 #endif
-    permute(KEYS_ARRAY, runs, &addresses, &sources);
-#if VALUES
-    permute(VALUES_ARRAY, runs, &addresses, &sources);
-#endif
 }
 
-fn permute(array_id: u32, runs: Runs, addresses: ptr<function, Words>, sources: ptr<function, Words>) {
-    stage_visited(runs, load_words(array_id, addresses, false));
+fn permute(array_id: u32, words: Words, runs: Runs, addresses: ptr<function, Words>, sources: ptr<function, Words>) {
+    stage_visited(runs, words);
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         let word = atomicLoad(&stage[cell((*sources)[k])]);

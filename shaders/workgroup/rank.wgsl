@@ -8,7 +8,7 @@
 #include workgroup/stage
 
 fn tile_position(item: u32) -> u32 {
-    return team * (LANES * ITEMS) + item * LANES + lane;
+    return (team * (LANES * ITEMS) + lane) + item * LANES;
 }
 
 // Each thread keeps the books for DIGITS_EACH digits. Those from RADIX up do not exist.
@@ -20,25 +20,10 @@ fn own_digit(nth: u32) -> u32 {
 // Counts one item a lane, and returns how many with this digit the team has met before it.
 fn count_by_ballots(digit: u32) -> u32 {
     var peers = WHOLE_TEAM;
- var low = 0u;
     #unroll
     for (var bit = 0u; bit < RADIX_BITS; bit++) {
         let is_set = (digit & (1u << bit)) != 0u;
-        let voters = team_ballot(is_set);
-        if X_MATCH == 0u {
-        peers &= voters ^ select(0xffffffffu, 0u, is_set);
-        } else if X_MATCH == 1u {
-        peers &= select(~voters, voters, is_set);
-        } else if X_MATCH == 2u {
-        if is_set { peers &= voters; } else { peers &= ~voters; }
-        } else if X_MATCH == 3u {
-        if bit == 5u { peers = team_shuffle(peers, digit & 31u); }
-        if bit < 5u { peers &= voters ^ (((lane >> bit) & 1u) - 1u); } else { peers &= select(~voters, voters, is_set); }
-        } else {
-        if bit == 4u { low = team_shuffle(peers, digit & 15u); peers = WHOLE_TEAM; }
-        peers &= voters ^ (((lane >> (bit % 4u)) & 1u) - 1u);
-        if bit == 7u { peers = low & team_shuffle(peers, digit >> 4u); }
-        }
+        peers &= team_ballot(is_set) ^ select(0xffffffffu, 0u, is_set);
     }
     let earlier_peers = countOneBits(peers & ((1u << lane) - 1u));
     let last_peer = firstLeadingBit(peers);
@@ -113,7 +98,6 @@ fn scan_counters(by_subgroup: bool) -> array<u32, DIGITS_EACH> {
         if own_digit(nth) < RADIX {
             #unroll
             for (var other = 0u; other < TEAMS; other++) {
-                if X_REREAD == 1u { counts[nth][other] = atomicLoad(&stage[other * RADIX + own_digit(nth)]); }
                 atomicStore(&stage[other * RADIX + own_digit(nth)], slot);
                 slot += counts[nth][other];
             }
@@ -137,7 +121,7 @@ fn rank_tile(items: ptr<function, Words>, by_subgroup: bool) -> array<u32, DIGIT
     workgroupBarrier();
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        let digit = (*items)[k] & 0xffffu;
+        let digit = (*items)[k] % RADIX;
         (*items)[k] = atomicLoad(&stage[team * RADIX + digit]) + ((*items)[k] >> 16u);
     }
     workgroupBarrier();

@@ -16,15 +16,18 @@ fn team_scan(value: u32, by_subgroup: bool) -> u32 {
     let row = team * SCAN_ROW;
 #if SUBGROUPS
     if by_subgroup {
-        var before = subgroupExclusiveAdd(value);
-        if MAX_WIDTH > LANES {
-            before -= team_shuffle(before, 0u);
+        // NVIDIA's subgroupExclusiveAdd is a subroutine twice as long, and it knows no teams.
+        var through = value;
+        #unroll
+        for (var bit = 0u; bit < LANE_BITS; bit++) {
+            let earlier = team_shuffle(through, (lane - (1u << bit)) % LANES);
+            through += select(0u, earlier, lane >= (1u << bit));
         }
         if lane == LANES - 1u {
-            scan_rows[row + LANES] = before + value;
+            scan_rows[row + LANES] = through;
         }
         workgroupBarrier();
-        return before;
+        return through - value;
     }
 #endif
     scan_rows[row + lane] = value;

@@ -36,12 +36,12 @@ fn team_shuffle(value: u32, source_lane: u32) -> u32 {
 // so nothing but the running kernel can tell. The answer is passed on as an argument, because
 // browsers treat private variables as non-uniform.
 fn join_team(invocation: Invocation) -> bool {
-    thread = invocation.thread;
+    // The remainder tells the compiler the range, which spares most clamps on workgroup arrays.
+    thread = invocation.thread % THREADS;
     team = thread / LANES;
     lane = thread % LANES;
 #if SUBGROUPS
     team_origin = invocation.subgroup_lane & (MAX_WIDTH - LANES);
-    if X_TRUST == 1u { return true; }
     if thread == 0u {
         atomicStore(&misfits, 0u);
     }

@@ -7,7 +7,10 @@ use crate::shader::Kernel;
 use crate::tuning::{RADIX, RADIX_BITS, Shape};
 
 pub(super) fn shaped(file: &'static str, shape: Shape) -> Kernel {
-    Kernel::new(file).constant("THREADS", shape.threads).constant("ITEMS", shape.items).workgroup_array(Shape::SMALL_VARIABLES)
+    Kernel::new(file)
+        .constant("THREADS", shape.threads)
+        .constant("ITEMS", shape.items)
+        .workgroup_array(Shape::SMALL_VARIABLES)
 }
 
 /// For `workgroup/rank.wgsl`.
@@ -32,6 +35,7 @@ impl Planner<'_> {
         let max_width = self.tuning.max_width();
         shaped(file, shape)
             .constant("LANES", shape.lanes)
+            .constant("LANE_BITS", shape.lanes.ilog2())
             .constant("TEAMS", shape.teams())
             .constant("MAX_WIDTH", max_width.unwrap_or(0).max(shape.lanes))
             .flag("SUBGROUPS", max_width.is_some())
@@ -40,8 +44,8 @@ impl Planner<'_> {
     /// For `common/key.wgsl`.
     pub(super) fn keyed(&self, kernel: Kernel) -> Kernel {
         kernel
-            .flag("FLOAT", self.sort.key.encoding() == Encoding::Float)
-            .flag("NUMPY_ORDER", self.numpy_order())
+            .switch("is_float", self.sort.key.encoding() == Encoding::Float)
+            .switch("in_numpy_order", self.numpy_order())
     }
 
     pub(super) fn numpy_order(&self) -> bool {

@@ -45,13 +45,13 @@ impl Lines {
         }
     }
 
-    pub fn flags(&self, kernel: Kernel) -> Kernel {
+    pub fn describe(&self, kernel: Kernel) -> Kernel {
         kernel
-            .flag("BATCH", self.segments || self.count > 1)
+            .switch("is_batch", self.segments || self.count > 1)
             .flag("SEGMENTS", self.segments)
-            .flag("INNER_AXES", self.inner > 1)
-            .flag("INTERLEAVED", self.interleaved)
-            .flag("GAPS", self.row_gap > 0)
+            .switch("has_inner_axes", self.inner > 1)
+            .switch("is_interleaved", self.interleaved)
+            .switch("has_gaps", self.row_gap > 0)
     }
 
     pub fn params(&self) -> [(&'static str, u32); 5] {

@@ -107,14 +107,9 @@ impl Planner<'_> {
         if self.long_lines_are_bitonic() { self.bitonic_sort(routes) } else { self.radix_sort(routes) }
     }
 
+    /// Past one tile the radix sort was the faster at every length measured.
     fn long_lines_are_bitonic(&self) -> bool {
-        match self.sort.algorithm {
-            Algorithm::Auto => {
-                !self.lines.segments
-                    && self.tuning.bitonic_wins_across_tiles(self.lines.length, self.passes())
-            }
-            forced => forced == Algorithm::Bitonic,
-        }
+        self.sort.algorithm == Algorithm::Bitonic
     }
 
     fn set_count(&mut self) {
@@ -147,13 +142,18 @@ impl Planner<'_> {
         pieces.min(self.tuning.max_workgroups(self.sort.count != Count::Fixed))
     }
 
+    /// Whether a kernel must be built with that loop. Built for speed, it does without if it can.
+    fn loops_over(&self, pieces: u32) -> bool {
+        self.grid(pieces) < pieces || !self.tuning.specialize()
+    }
+
     /// Adds a dispatch that includes `common/lines.wgsl`.
     fn push(&mut self, mut step: Step) {
-        step.kernel = self.lines.flags(step.kernel).flag("UNROLL", self.tuning.unroll());
-        for x in ["X_MATCH", "X_REREAD", "X_TRUST", "X_LATE"] {
-            let on = ["radix/scatter", "tile/sort"].contains(&step.kernel.file);
-            step.kernel =
-                step.kernel.constant(x, self.tuning.overrides.get(x).copied().filter(|_| on).unwrap_or(0));
+        step.kernel = self.lines.describe(step.kernel).flag("SPECIALIZE", self.tuning.specialize());
+        if !self.tuning.specialize() {
+            let switches = step.kernel.switches.iter_mut();
+            step.params.extend(switches.map(|(&name, on)| (name, (on.take() == Some(true)).into())));
+            step.params.push(("zero", 0));
         }
         self.schedule.steps.push(step.params(self.lines.params()).uniform("count", Place::Count));
     }

@@ -13,7 +13,7 @@ struct Passes {
     payload: Option<Route>,
     shape: Shape,
     tiles: u32,
-    block_tiles: u32,
+    block_bits: u32,
     tables: Place,
 }
 
@@ -30,10 +30,10 @@ impl Planner<'_> {
         }
         if passes > 0 {
             let tiles = self.tile_count(shape.tile());
-            let block_tiles = self.tuning.block_tiles(tiles, self.affordable_blocks(tiles), shape);
-            let tables = self.scratch(tile_rows(tiles.div_ceil(block_tiles)) + tiles * (RADIX / 2));
+            let block_bits = self.tuning.block_bits(tiles, self.affordable_blocks(tiles), shape);
+            let tables = self.scratch(tile_rows(tiles.div_ceil(1 << block_bits)) + tiles * (RADIX / 2));
             let payload = moving.indices.or(moving.values);
-            let shared = Passes { keys: moving.keys, payload, shape, tiles, block_tiles, tables };
+            let shared = Passes { keys: moving.keys, payload, shape, tiles, block_bits, tables };
             (0..passes).for_each(|nth| self.digit_pass(shared, nth));
         }
         for (name, route) in moving.each() {
@@ -55,14 +55,14 @@ impl Planner<'_> {
     }
 
     fn digit_pass(&mut self, shared: Passes, nth: u32) {
-        let Passes { keys, payload, shape, tiles, block_tiles, tables } = shared;
-        let (passes, blocks) = (self.passes(), tiles.div_ceil(block_tiles));
+        let Passes { keys, payload, shape, tiles, block_bits, tables } = shared;
+        let (passes, blocks) = (self.passes(), tiles.div_ceil(1 << block_bits));
         let shift = self.sort.bits.start + nth * RADIX_BITS;
         let bits = shift..self.sort.bits.end.min(shift + RADIX_BITS);
         let digit = [self.flip(), ("shift", shift), ("mask", (1 << bits.len()) - 1)];
         let step = |name, kernel: crate::shader::Kernel, workgroups| {
             Step::new(format!("{name} of bits {bits:?}"), kernel.constant("RADIX", RADIX), workgroups)
-                .params([("block_tiles", block_tiles), ("tile_rows", tile_rows(blocks))])
+                .params([("block_bits", block_bits), ("tile_rows", tile_rows(blocks))])
                 .array("tables", tables)
         };
         let (before, after) =
@@ -79,7 +79,7 @@ impl Planner<'_> {
         let scatter =
             staged(ranking(self.in_teams("radix/scatter", shape), shape), shape.ranking_stage_words())
                 .workgroup_array(RADIX)
-                .flag("MANY_TILES", self.grid(tiles) < tiles)
+                .flag("MANY_TILES", self.loops_over(tiles))
                 .flag("VALUES", payload.is_some());
         let scatter = step("scatter", self.keyed(scatter), self.grid(tiles))
             .params(digit)

@@ -4,6 +4,7 @@
 use super::kernels::shaped;
 use super::route::Routes;
 use super::{Place, Planner, Step};
+use crate::Algorithm;
 use crate::operands::Role;
 
 const OFFSETS: Place = Place::Caller(Role::Offsets);
@@ -61,7 +62,7 @@ impl Planner<'_> {
         }
 
         // A segment fills more than half of its run, and each bin ends in one partial tile.
-        let sort = self.short_sort(longest_short, u32::MAX);
+        let sort = self.short_sort(longest_short, u32::MAX, self.sort.algorithm != Algorithm::Radix);
         let short_tiles = (2 * items / longest_short + tiles.long_bin).min(segments);
         let step = self.tile_step("sort of short segments", sort, short_tiles, routes);
         self.push_tiled(step.array("offsets", OFFSETS).array("short_lines", short_lines), longest_short);

@@ -32,18 +32,18 @@ impl Planner<'_> {
     }
 
     /// The variant for whole lines in runs of up to `run` slots, `slots` of them in all.
-    pub(super) fn short_sort(&self, run: u32, slots: u32) -> TileSort {
-        let bitonic = match self.sort.algorithm {
-            Algorithm::Auto => self.tuning.bitonic_wins_in_a_tile(run, self.passes()),
-            forced => forced == Algorithm::Bitonic,
-        };
+    pub(super) fn short_sort(&self, run: u32, slots: u32, bitonic: bool) -> TileSort {
         let shape = self.tuning.tile(run * self.lines_abreast(), slots, bitonic);
         TileSort { shape, bitonic, pieces: false, merge: None }
     }
 
     pub(super) fn sort_short_lines(&mut self, routes: Routes) {
         let run = self.lines.length.next_power_of_two();
-        let sort = self.short_sort(run, self.lines.count * run);
+        let bitonic = match self.sort.algorithm {
+            Algorithm::Auto => self.tuning.bitonic_wins_in_a_tile(run, self.passes()),
+            forced => forced == Algorithm::Bitonic,
+        };
+        let sort = self.short_sort(run, self.lines.count * run, bitonic);
         let tiles = self.lines.count.div_ceil(sort.shape.tile() / run);
         let step = self.tile_step("sort of each line", sort, tiles, routes);
         self.push_tiled(step.params([("run_bits", run.ilog2())]), sort.shape.tile());
@@ -61,7 +61,7 @@ impl Planner<'_> {
             .flag("BITONIC", bitonic)
             .flag("PIECES", pieces)
             .flag("MERGE", merge.is_some())
-            .flag("MANY_TILES", self.grid(tiles) < tiles)
+            .flag("MANY_TILES", self.loops_over(tiles))
             .flag("VALUES", routes.values.is_some())
             .flag("INDICES", routes.indices.is_some());
         let kernel = match bitonic {

@@ -28,7 +28,7 @@ impl Planner<'_> {
         let patch_lines = lines.inner.next_power_of_two().min(32).min(shape.tile());
         let patches = lines.inner.div_ceil(patch_lines) * lines.length.div_ceil(shape.tile() / patch_lines);
         let kernel =
-            shaped("common/transpose", shape).flag("BACK", back).workgroup_array(shape.padded_tile());
+            shaped("common/transpose", shape).switch("goes_back", back).workgroup_array(shape.padded_tile());
         let step = Step::new(label, kernel, self.grid(lines.count / lines.inner * patches));
         self.push(
             step.params([("patch_line_bits", patch_lines.ilog2())])

@@ -31,8 +31,10 @@ fn with_limits(limits: Limits) -> Gpu {
 fn check(gpu: &Gpu, group: fn(&Sorter) -> Vec<Case>) {
     let cases = group(gpu.sorter());
     assert!(!cases.is_empty());
-    for batch in cases.chunks(16) {
-        run::check(gpu, batch).unwrap_or_else(|error| panic!("{error}"));
+    for batch in cases.chunks(run::BATCH) {
+        for (case, outcome) in batch.iter().zip(run::check(gpu, batch)) {
+            outcome.unwrap_or_else(|error| panic!("{error}\nin {case:?}"));
+        }
     }
 }
 
@@ -47,24 +49,7 @@ macro_rules! groups {
     };
 }
 
-groups!(
-    short_lengths,
-    partial_tiles,
-    boundaries,
-    scan_boundaries,
-    other_shapes,
-    orders,
-    bit_ranges,
-    counts,
-    shared_buffers,
-    tensors,
-    line_lengths,
-    long_lines,
-    many_lines,
-    segments,
-    unstable,
-    random
-);
+suite::with_groups!(groups);
 
 #[test]
 fn the_devices_are_the_ones_meant() {

@@ -18,6 +18,12 @@ pub struct Options {
 impl Options {
     pub const PORTABLE: Self = Self { no_subgroups: true, default_limits: true };
 
+    /// As they are typed, each after a space.
+    pub fn flags(self) -> String {
+        let flags = [(self.no_subgroups, " --no-subgroups"), (self.default_limits, " --default-limits")];
+        flags.into_iter().filter_map(|(given, flag)| given.then_some(flag)).collect()
+    }
+
     pub fn open(self) -> Result<Gpu, wgsort::Error> {
         Gpu::new_with(|adapter, descriptor| {
             descriptor.required_features |= adapter.features() & Features::TIMESTAMP_QUERY;

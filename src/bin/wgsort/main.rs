@@ -1,13 +1,13 @@
 //! The headless harness. It uses wgsort's public API alone.
 
 mod bench;
-#[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../../conformance/mod.rs"]
 mod conformance;
 mod device;
 mod info;
 mod npy;
 mod sort;
+mod verify;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -33,6 +33,8 @@ enum Command {
     Info(info::Options),
     /// Sort a NumPy .npy file
     Sort(sort::Options),
+    /// Check every algorithm, key type and layout against the CPU
+    Verify(verify::Options),
     /// Time sorts with GPU timestamps, and check every output
     Bench(bench::Options),
 }
@@ -43,6 +45,7 @@ fn main() -> ExitCode {
     let outcome = match command {
         Command::Info(options) => info::run(&options, device, out),
         Command::Sort(options) => sort::run(&options, device, out),
+        Command::Verify(options) => verify::run(&options, device, out),
         Command::Bench(options) => bench::run(&options, device, out),
     };
     let Err(error) = outcome else {
