@@ -12,14 +12,18 @@ ABSENT_STATUS = 3
 
 @dataclass(frozen=True)
 class Case:
-    """A stable ascending sort. Its files hold raw little-endian 32-bit words."""
+    """A stable ascending sort, or a top-k.
+
+    Its files are raw and little-endian: keys at their own width, and otherwise 32-bit words.
+    """
 
     name: str
-    key: str  # "u32", "i32" or "f32"
+    key: str  # "u32", "i32" or "f32"; for one array with no payload, also "u16" or "u64".
     payload: str  # "none", "values" or "indices"
     bits: list[int]
     shape: list[int]
     axis: int
+    top: int | None  # Keeps this many of each line along the last axis, greatest first.
     portable: bool  # wgsort ran with no subgroups at default limits; rivals run as usual.
     micros: float  # wgsort's time.
     keys_file: str
@@ -32,7 +36,8 @@ class Case:
 
     @property
     def is_single_array(self) -> bool:
-        return len(self.shape) == 1 and self.offsets_file is None
+        """Whether one whole array is sorted, which a top-k does not do."""
+        return len(self.shape) == 1 and self.offsets_file is None and self.top is None
 
     @property
     def has_values(self) -> bool:
@@ -40,4 +45,4 @@ class Case:
 
     @property
     def uses_all_bits(self) -> bool:
-        return self.bits == [0, 32]
+        return self.bits == [0, int(self.key[1:])]

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 
 QUERY = ["--query-gpu=clocks.sm,utilization.gpu", "--format=csv,noheader,nounits", "-lms", "100"]
 
-# Between measurements the card idles at a low clock, which says nothing about them.
+# Between measurements the card idles at a low clock, which says nothing about them. The load
+# is an average that lags behind the clock, so some idle samples pass this test all the same.
 BUSY_PERCENT = 50
 
 

@@ -12,6 +12,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -19,10 +20,18 @@ from typing import Any
 from builds import build_cub, build_harness, build_rivals
 from cases import Case
 from clock import watch_clock
-from contenders import AbsentError, Column, time_cub, time_framework, time_wgpu_library
+from contenders import (
+    AbsentError,
+    Column,
+    start_framework,
+    time_cub,
+    time_framework,
+    time_wgpu_library,
+)
 from report import report
 
-RIVALS = ["cub", "wgpu_sort", "lampshade", "torch", "jax"]
+FRAMEWORKS = ["torch", "jax"]
+RIVALS = ["cub", "wgpu_sort", "lampshade", *FRAMEWORKS]
 
 
 def existing_file(text: str) -> Path:
@@ -64,16 +73,23 @@ def main() -> None:
     clocks: dict[str, list[int]] = defaultdict(list)
     columns = [Column(rival) for rival in RIVALS if rival not in options.skip]
 
-    with ThreadPoolExecutor() as background, tempfile.TemporaryDirectory() as export:
+    with (
+        ThreadPoolExecutor() as background,
+        tempfile.TemporaryDirectory() as export,
+        ExitStack() as processes,
+    ):
         cub = start_cub_build(options, background)
         rivals = cache(lambda: options.rivals or build_rivals())
         timers: dict[str, Callable[[Column, Sequence[Case]], None]] = {
             "wgpu_sort": partial(time_wgpu_library, program=rivals),
             "lampshade": partial(time_wgpu_library, program=rivals),
-            "torch": time_framework,
-            "jax": time_framework,
             "cub": partial(time_cub, program=cub),
         }
+        # The frameworks are slow to import, so they do that while the harness runs.
+        for name in FRAMEWORKS:
+            if name not in options.skip:
+                process = processes.enter_context(start_framework(name))
+                timers[name] = partial(time_framework, process=process)
 
         harness = options.wgsort or build_harness()
         with watch_clock(clocks["wgsort"]):

@@ -6,9 +6,11 @@ Every program prints one line for each case that it is given: microseconds, "wro
 import json
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 from cases import ABSENT_STATUS, Case, Outcome
 
@@ -20,6 +22,16 @@ class AbsentError(Exception):
     """The rival cannot run on this machine."""
 
 
+@contextmanager
+def start(command: Sequence[str | Path]) -> Iterator[Popen[str]]:
+    """Starts a program that does not outlive the block."""
+    with Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
 @dataclass
 class Column:
     """One rival's results by case name, and why any of them are missing."""
@@ -28,17 +40,22 @@ class Column:
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
-    def run(self, cases: Sequence[Case], command: Sequence[str | Path], stdin: str = "") -> None:
-        """Runs a program that times `cases`. Those that it does not finish count as failed."""
+    def run(self, case: Case, command: Sequence[str | Path]) -> None:
+        with start(command) as process:
+            self.collect([case], process)
+
+    def collect(self, cases: Sequence[Case], process: Popen[str], stdin: str = "") -> None:
+        """Waits for a program that times `cases`. Those that it does not finish count as failed."""
         try:
-            process = subprocess.run(
-                command, input=stdin, capture_output=True, text=True, timeout=TIMEOUT_SECONDS
-            )
-        except subprocess.TimeoutExpired:
-            lines, why = [], f"no answer in {TIMEOUT_SECONDS} s"
+            stdout, stderr = process.communicate(stdin, timeout=TIMEOUT_SECONDS)
+        except subprocess.TimeoutExpired as timeout:
+            process.kill()  # The next rival needs the card to itself.
+            process.wait()
+            lines = (timeout.stdout or b"").decode().splitlines()
+            why = f"no answer in {TIMEOUT_SECONDS} s"
         else:
-            lines = process.stdout.splitlines()
-            why = last_line(process.stderr) or f"exit status {process.returncode}"
+            lines = stdout.splitlines()
+            why = last_line(stderr) or f"exit status {process.returncode}"
             if process.returncode == ABSENT_STATUS:
                 raise AbsentError(why)
 
@@ -70,6 +87,8 @@ def keys_or_pairs(case: Case) -> str:
 
 def time_cub(column: Column, cases: Sequence[Case], program: Callable[[], Path]) -> None:
     for case in cases:
+        if case.top is not None:
+            continue
         if case.offsets_file is not None:
             segments = ["offsets", case.offsets_file]
         elif case.is_single_array:
@@ -79,7 +98,7 @@ def time_cub(column: Column, cases: Sequence[Case], program: Callable[[], Path])
         else:
             continue  # CUB's segments are contiguous.
         sort = [case.key, keys_or_pairs(case), *map(str, case.bits)]
-        column.run([case], [program(), *sort, case.keys_file, case.order_file, *segments])
+        column.run(case, [program(), *sort, case.keys_file, case.order_file, *segments])
 
 
 def time_wgpu_library(column: Column, cases: Sequence[Case], program: Callable[[], Path]) -> None:
@@ -87,12 +106,19 @@ def time_wgpu_library(column: Column, cases: Sequence[Case], program: Callable[[
         is_plain = case.is_single_array and case.key == "u32" and case.uses_all_bits
         if is_plain and (case.has_values or column.rival != "wgpu_sort"):
             files = [case.keys_file, case.order_file]
-            column.run([case], [program(), column.rival, keys_or_pairs(case), *files])
+            column.run(case, [program(), column.rival, keys_or_pairs(case), *files])
 
 
-def time_framework(column: Column, cases: Sequence[Case]) -> None:
-    matrices = [case for case in cases if len(case.shape) == 2 and case.uses_all_bits]
-    if matrices:
-        script = Path(__file__).with_name("frameworks.py")
-        records = json.dumps([asdict(case) for case in matrices])
-        column.run(matrices, [sys.executable, script, column.rival], records)
+def start_framework(name: str) -> AbstractContextManager[Popen[str]]:
+    """The process imports the framework, and leaves the GPU alone until it is given its cases."""
+    return start([sys.executable, Path(__file__).with_name("frameworks.py"), name])
+
+
+def time_framework(column: Column, cases: Sequence[Case], process: Popen[str]) -> None:
+    taken = [
+        case
+        for case in cases
+        if case.uses_all_bits and (len(case.shape) == 2 or case.top is not None)
+    ]
+    if taken:
+        column.collect(taken, process, json.dumps([asdict(case) for case in taken]))

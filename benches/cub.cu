@@ -1,9 +1,10 @@
 // Times CUB on one case of `wgsort bench`. Prints the median in microseconds, or "wrong".
 //
 //   cub u32|i32|f32 keys|pairs LOW_BIT HIGH_BIT KEYS_FILE ORDER_FILE [rows LENGTH | offsets FILE]
+//   cub u16|u64 keys LOW_BIT HIGH_BIT KEYS_FILE ORDER_FILE
 //
-// The files hold raw 32-bit words. Values are the input positions, so the sorted values must equal
-// ORDER_FILE, and the sorted keys must be the input gathered by it.
+// KEYS_FILE holds raw keys, and the other files 32-bit words. Values are the input positions, so
+// the sorted values must equal ORDER_FILE, and the sorted keys must be the input gathered by it.
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_segmented_radix_sort.cuh>
@@ -19,6 +20,7 @@
 #include <fstream>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 constexpr int RUNS = 9;
@@ -71,17 +73,25 @@ __global__ void spin(long long cycles) {
   }
 }
 
-// One case, on the device. Keys are held as their bits.
-struct Case {
+// Keys are held and compared as their bits.
+template <typename Key> using Bits = std::conditional_t<sizeof(Key) == 4, uint32_t, Key>;
+
+// Other widths are timed only as one array of bare keys, as each sort takes nvcc long to compile.
+template <typename Key> constexpr bool HAS_EVERY_SORT = sizeof(Key) == 4;
+
+// One case, on the device.
+template <typename Word> struct Case {
   int count;
   bool has_values;
   int low_bit, high_bit;
-  const uint32_t *input, *order;
+  const Word *input;
+  const uint32_t *order;
   int segments;
   const int *offsets; // Null for a single array.
 };
 
-__global__ void find_mismatch(Case c, const uint32_t *keys, const uint32_t *values, int *found) {
+template <typename Word>
+__global__ void find_mismatch(Case<Word> c, const Word *keys, const uint32_t *values, int *found) {
   int i = blockIdx.x * THREADS + threadIdx.x;
   if (i >= c.count) return;
   uint32_t source = c.order[i];
@@ -106,7 +116,7 @@ enum class Algorithm { Radix, SegmentedRadix, Segmented };
 // Sorts through CUB's double buffers: its fastest interface, as it may overwrite the input.
 template <typename Key> class Bench {
 public:
-  explicit Bench(const Case &c) : c(c) {
+  explicit Bench(const Case<Bits<Key>> &c) : c(c) {
     CHECK(cudaStreamCreate(&stream));
     CHECK(cudaEventCreate(&start));
     CHECK(cudaEventCreate(&stop));
@@ -132,16 +142,20 @@ private:
   // Sorts from the first buffer of each pair, and leaves Current() on the result.
   cudaError_t sort(Algorithm algorithm, void *scratch, size_t &bytes) {
     using Radix = cub::DeviceRadixSort;
-    using SegmentedRadix = cub::DeviceSegmentedRadixSort;
-    using Segmented = cub::DeviceSegmentedSort;
     keys.selector = values.selector = 0;
 
-    if (algorithm == Algorithm::Radix)
-      return c.has_values
-                 ? Radix::SortPairs(scratch, bytes, keys, values, c.count, c.low_bit, c.high_bit,
-                                    stream)
-                 : Radix::SortKeys(scratch, bytes, keys, c.count, c.low_bit, c.high_bit, stream);
+    if constexpr (HAS_EVERY_SORT<Key>) {
+      if (algorithm != Algorithm::Radix) return sort_segments(algorithm, scratch, bytes);
+      if (c.has_values)
+        return Radix::SortPairs(scratch, bytes, keys, values, c.count, c.low_bit, c.high_bit,
+                                stream);
+    }
+    return Radix::SortKeys(scratch, bytes, keys, c.count, c.low_bit, c.high_bit, stream);
+  }
 
+  cudaError_t sort_segments(Algorithm algorithm, void *scratch, size_t &bytes) {
+    using SegmentedRadix = cub::DeviceSegmentedRadixSort;
+    using Segmented = cub::DeviceSegmentedSort;
     const int *begins = c.offsets, *ends = c.offsets + 1;
     if (algorithm == Algorithm::SegmentedRadix)
       return c.has_values
@@ -200,7 +214,7 @@ private:
   bool output_is_right() {
     int *found = upload(std::vector<int>{0});
     find_mismatch<<<blocks_for(c.count), THREADS, 0, stream>>>(
-        c, reinterpret_cast<const uint32_t *>(keys.Current()), values.Current(), found);
+        c, reinterpret_cast<const Bits<Key> *>(keys.Current()), values.Current(), found);
     CHECK(cudaGetLastError());
     CHECK(cudaStreamSynchronize(stream));
     int wrong = 0;
@@ -208,23 +222,12 @@ private:
     return !wrong;
   }
 
-  const Case c;
+  const Case<Bits<Key>> c;
   cudaStream_t stream;
   cudaEvent_t start, stop;
   cub::DoubleBuffer<Key> keys;
   cub::DoubleBuffer<uint32_t> values;
 };
-
-// The time of the fastest algorithm that fits the case, or nothing if any of them is wrong.
-template <typename Key> std::optional<float> fastest_micros(const Case &c) {
-  Bench<Key> bench(c);
-  if (!c.offsets) return bench.median_micros(Algorithm::Radix);
-  auto radix = bench.median_micros(Algorithm::SegmentedRadix);
-  if (c.high_bit - c.low_bit < 32) return radix; // The segmented sort takes no bit range.
-  auto segmented = bench.median_micros(Algorithm::Segmented);
-  if (!radix || !segmented) return std::nullopt;
-  return std::min(*radix, *segmented);
-}
 
 std::vector<int> row_offsets(int count, int length) {
   if (length <= 0 || count % length != 0) fail("the row length must divide the number of keys");
@@ -233,12 +236,13 @@ std::vector<int> row_offsets(int count, int length) {
   return offsets;
 }
 
-Case load_case(const std::vector<std::string> &args) {
-  Case c{};
+template <typename Word> Case<Word> load_case(const std::vector<std::string> &args) {
+  Case<Word> c{};
   c.has_values = args[1] == "pairs";
   c.low_bit = std::stoi(args[2]);
   c.high_bit = std::stoi(args[3]);
-  auto input = read_file<uint32_t>(args[4]), order = read_file<uint32_t>(args[5]);
+  auto input = read_file<Word>(args[4]);
+  auto order = read_file<uint32_t>(args[5]);
   if (input.empty() || input.size() != order.size())
     fail("the keys and their order must have the same length, above zero");
   c.count = static_cast<int>(input.size());
@@ -253,19 +257,35 @@ Case load_case(const std::vector<std::string> &args) {
   return c;
 }
 
+// The time of the fastest algorithm that fits the case, or nothing if any of them is wrong.
+template <typename Key> std::optional<float> fastest_micros(const std::vector<std::string> &args) {
+  if (!HAS_EVERY_SORT<Key> && (args[1] != "keys" || args.size() != 6))
+    fail(args[0] + " keys take no values, rows or offsets");
+  const auto c = load_case<Bits<Key>>(args);
+  Bench<Key> bench(c);
+  if (!c.offsets) return bench.median_micros(Algorithm::Radix);
+  auto radix = bench.median_micros(Algorithm::SegmentedRadix);
+  if (c.high_bit - c.low_bit < 32) return radix; // The segmented sort takes no bit range.
+  auto segmented = bench.median_micros(Algorithm::Segmented);
+  if (!radix || !segmented) return std::nullopt;
+  return std::min(*radix, *segmented);
+}
+
 int main(int argc, char **argv) {
   const std::vector<std::string> args(argv + 1, argv + argc);
   if (args.size() != 6 && args.size() != 8)
-    fail("usage: cub u32|i32|f32 keys|pairs LOW_BIT HIGH_BIT KEYS_FILE ORDER_FILE "
+    fail("usage: cub u16|u32|i32|f32|u64 keys|pairs LOW_BIT HIGH_BIT KEYS_FILE ORDER_FILE "
          "[rows LENGTH | offsets FILE]");
   const std::string &key = args[0];
-  if (key != "u32" && key != "i32" && key != "f32") fail("unknown key type " + key);
+  auto timer = key == "u16"   ? fastest_micros<uint16_t>
+               : key == "u32" ? fastest_micros<uint32_t>
+               : key == "i32" ? fastest_micros<int32_t>
+               : key == "f32" ? fastest_micros<float>
+               : key == "u64" ? fastest_micros<uint64_t>
+                              : nullptr;
+  if (!timer) fail("unknown key type " + key);
 
-  const Case c = load_case(args);
-  auto micros = key == "u32"   ? fastest_micros<uint32_t>(c)
-                : key == "i32" ? fastest_micros<int32_t>(c)
-                               : fastest_micros<float>(c);
-  if (micros)
+  if (auto micros = timer(args))
     std::printf("%.2f\n", *micros);
   else
     std::puts("wrong");

@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
-"""Times PyTorch or JAX on two-dimensional cases: `frameworks.py torch|jax < CASES.json`.
+"""Times PyTorch or JAX on matrices and top-k: `frameworks.py torch|jax < CASES.json`.
 
 Prints one line a case: the median in microseconds, "wrong" or "refuses". One process takes all the
-cases because importing a framework is slow.
+cases because importing a framework is slow. It imports first, and opens the GPU only once the cases
+have arrived, so it can be started while something else is being timed.
 """
 
+import importlib
 import json
 import os
 import statistics
@@ -65,6 +67,8 @@ def open_torch() -> Timer:
         start, stop = (torch.cuda.Event(enable_timing=True) for _ in range(2))
 
         def sort() -> Any:
+            if case.top is not None:
+                return torch.topk(keys, case.top, dim=-1, largest=True, sorted=True)
             return torch.sort(keys, dim=case.axis, stable=True)
 
         def batch_micros() -> float:
@@ -89,7 +93,6 @@ def open_torch() -> Timer:
 
 
 def open_jax() -> Timer:
-    os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
     import jax
 
     if jax.default_backend() == "cpu":
@@ -97,6 +100,8 @@ def open_jax() -> Timer:
 
     def measure(case: Case, host_keys: NDArray[Any]) -> Measurement:
         def sort_along_axis(keys: Any) -> Any:
+            if case.top is not None:
+                return jax.lax.top_k(keys, case.top)
             operands = [keys]
             if case.has_values:
                 operands.append(jax.lax.broadcasted_iota(np.int32, keys.shape, case.axis))
@@ -120,7 +125,7 @@ def open_jax() -> Timer:
     return measure
 
 
-def is_right(case: Case, keys: NDArray[Any], result: Measurement) -> bool:
+def sort_is_right(case: Case, keys: NDArray[Any], result: Measurement) -> bool:
     order = np.fromfile(case.order_file, "<u4").reshape(case.shape)
     if not np.array_equal(result.keys.view("<u4"), keys.view("<u4").ravel()[order]):
         return False
@@ -129,11 +134,26 @@ def is_right(case: Case, keys: NDArray[Any], result: Measurement) -> bool:
     return result.indices is None or np.array_equal(result.indices, along_axis)
 
 
+def top_is_right(case: Case, keys: NDArray[Any], result: Measurement) -> bool:
+    """Accepts any choice and order among equal keys, as torch.topk promises none."""
+    bits, indices = keys.view("<u4"), result.indices
+    order = np.fromfile(case.order_file, "<u4").reshape(*case.shape[:-1], -1)
+    expected = bits.ravel()[order]
+    return (
+        np.array_equal(result.keys.view("<u4"), expected)
+        and indices is not None
+        and bool(np.all((indices >= 0) & (indices < case.shape[-1])))
+        and bool(np.all(np.diff(np.sort(indices)) > 0))
+        and np.array_equal(np.take_along_axis(bits, indices, axis=-1), expected)
+    )
+
+
 def run(case: Case, measure: Timer) -> Outcome:
     keys = np.fromfile(case.keys_file, DTYPES[case.key]).reshape(case.shape)
     result = measure(case, keys)
     if result is None:
         return "refuses"
+    is_right = sort_is_right if case.top is None else top_is_right
     return result.micros if is_right(case, keys, result) else "wrong"
 
 
@@ -141,11 +161,15 @@ def main() -> None:
     frameworks = {"torch": open_torch, "jax": open_jax}
     if len(sys.argv) != 2 or sys.argv[1] not in frameworks:
         sys.exit("usage: frameworks.py torch|jax < CASES.json")
+    name = sys.argv[1]
+    os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
     try:
-        measure = frameworks[sys.argv[1]]()
+        importlib.import_module(name)
     except ImportError as error:
         absent(error)
-    for record in json.load(sys.stdin):
+    records = json.load(sys.stdin)
+    measure = frameworks[name]()
+    for record in records:
         print(run(Case.from_json(record), measure), flush=True)
 
 

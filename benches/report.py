@@ -1,6 +1,7 @@
 """Lays the results out as Markdown."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from statistics import median_low
 from typing import Any
 
 from cases import Case, Outcome
@@ -79,7 +80,7 @@ def footnotes(
     copy = bench["copy"]
     yield f"Copy bandwidth: {copy['bytes'] / copy['micros'] / 1e3:,.0f} GB/s, read plus written."
     yield f"Adapter: {bench['adapter']}. Driver: {bench['driver']}."
-    if ranges := [f"{name} {min(mhz)} to {max(mhz)}" for name, mhz in clocks.items() if mhz]:
-        yield f"SM clock under load, in MHz: {', '.join(ranges)}."
+    if seen := [f"{name} {median_low(mhz)} ({max(mhz)})" for name, mhz in clocks.items() if mhz]:
+        yield f"SM clock under load, median (maximum) in MHz: {', '.join(seen)}."
     for column in columns:
         yield from column.notes
