@@ -1,5 +1,6 @@
 //! Keys to sort, the same for the same seed.
 
+use half::{bf16, f16};
 use wgsort::Key;
 
 /// How the keys are distributed.
@@ -9,6 +10,8 @@ pub enum Data {
     Uniform,
     /// A bell curve around zero.
     Normal,
+    /// Nearly all −∞, as masked logits are.
+    Masked,
     /// This many uniform keys ANDed together, which leaves few bits set.
     And(u32),
     /// Sixteen distinct keys.
@@ -20,27 +23,38 @@ pub enum Data {
     Extremes,
 }
 
-const EXTREMES: [u32; 14] = [
-    0,
-    1,
-    0x007f_ffff,
-    0x7f7f_ffff,
-    0x7f80_0000,
-    0x7f80_0001,
-    0x7fc0_0000,
-    0x7fff_ffff,
-    0x8000_0000,
-    0x8000_0001,
-    0xff80_0000,
-    0xff80_0001,
-    0xffc0_0000,
-    0xffff_ffff,
-];
+/// Zero, the least and greatest magnitudes, and those around each float type's infinity, with
+/// either sign bit.
+fn extremes(key: Key) -> Vec<u64> {
+    let sign = 1_u64 << (key.size() * 8 - 1);
+    let infinity = match key {
+        Key::F16 => f16::INFINITY.to_bits().into(),
+        Key::Bf16 => bf16::INFINITY.to_bits().into(),
+        Key::F32 => f32::INFINITY.to_bits().into(),
+        Key::F64 => f64::INFINITY.to_bits(),
+        _ => sign / 2,
+    };
+    let magnitudes =
+        [0, 1, sign - 1 - infinity, infinity - 1, infinity, infinity + 1, infinity | infinity >> 1, sign - 1];
+    magnitudes.into_iter().flat_map(|magnitude| [magnitude, magnitude | sign]).collect()
+}
+
+/// Keys as they lie in a buffer.
+pub fn pack(key: Key, keys: impl IntoIterator<Item = u64>) -> Vec<u8> {
+    let keys = keys.into_iter();
+    match key.size() {
+        1 => keys.map(|bits| bits as u8).collect(),
+        2 => keys.flat_map(|bits| (bits as u16).to_le_bytes()).collect(),
+        4 => keys.flat_map(|bits| (bits as u32).to_le_bytes()).collect(),
+        _ => keys.flat_map(u64::to_le_bytes).collect(),
+    }
+}
 
 impl Data {
-    pub const ALL: [(&str, Self); 11] = [
+    pub const ALL: [(&str, Self); 12] = [
         ("uniform", Self::Uniform),
         ("normal", Self::Normal),
+        ("masked", Self::Masked),
         ("and2", Self::And(2)),
         ("and3", Self::And(3)),
         ("and4", Self::And(4)),
@@ -53,22 +67,35 @@ impl Data {
     ];
 
     /// The bits of `len` keys.
-    pub fn keys(self, key: Key, len: usize, seed: u64) -> Vec<u32> {
+    pub fn keys(self, key: Key, len: usize, seed: u64) -> Vec<u64> {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let few: [u32; 16] = std::array::from_fn(|_| rng.u32(..));
-        let stride = (u32::MAX as usize / 4 / len.max(1)).max(1);
+        let all = if key == Key::Bool { 1 } else { u64::MAX >> (64 - key.size() * 8) };
+        let (few, extremes): ([u64; 16], _) = (std::array::from_fn(|_| rng.u64(..)), extremes(key));
+        let rising = |at: usize| (at as f64 / len as f64 * (all / 4) as f64) as u64;
         let draw = |at: usize| match self {
-            Self::Uniform => rng.u32(..),
-            Self::Normal if key == Key::F32 => (normal(&mut rng) as f32).to_bits(),
-            Self::Normal => (normal(&mut rng) * 1e6) as i32 as u32,
-            Self::And(times) => (0..times).fold(u32::MAX, |bits, _| bits & rng.u32(..)),
+            Self::Uniform => rng.u64(..),
+            Self::Normal => encode(key, normal(&mut rng)),
+            Self::Masked => {
+                encode(key, if rng.u32(..5000) == 0 { normal(&mut rng) } else { f64::NEG_INFINITY })
+            }
+            Self::And(times) => (0..times).fold(u64::MAX, |bits, _| bits & rng.u64(..)),
             Self::Few => few[rng.usize(..few.len())],
-            Self::Sorted => ((at + 1) * stride) as u32,
-            Self::Reversed => ((len - at) * stride) as u32,
+            Self::Sorted => rising(at + 1),
+            Self::Reversed => rising(len - at),
             Self::Constant => few[0],
-            Self::Extremes => EXTREMES[rng.usize(..EXTREMES.len())],
+            Self::Extremes => extremes[rng.usize(..extremes.len())],
         };
-        (0..len).map(draw).collect()
+        (0..len).map(draw).map(|bits| bits & all).collect()
+    }
+}
+
+fn encode(key: Key, value: f64) -> u64 {
+    match key {
+        Key::F16 => f16::from_f64(value).to_bits().into(),
+        Key::Bf16 => bf16::from_f64(value).to_bits().into(),
+        Key::F32 => (value as f32).to_bits().into(),
+        Key::F64 => value.to_bits(),
+        _ => (value * 1e6) as i64 as u64,
     }
 }
 

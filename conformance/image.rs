@@ -1,124 +1,188 @@
-//! Every word of a case's buffers, before the sort and after it.
+//! Every byte of a case's buffers, before the sort and after it.
 
 use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::case::{Case, Count, Memory};
-use super::reference::expect_equal;
+use super::case::{Case, Count, Memory, SALT};
+use super::data::{Data, pack};
+use super::reference::{Columns, expect_equal};
 
-/// One buffer.
+/// A range of a buffer that the sort is given.
+#[derive(Clone)]
+pub struct Operand {
+    /// The method of `Buffers` that takes it.
+    pub role: &'static str,
+    pub buffer: usize,
+    pub bytes: Range<usize>,
+    item: usize,
+    written: bool,
+}
+
 #[derive(Default)]
 pub struct Image {
-    pub before: Vec<u32>,
-    after: Vec<u32>,
-    ranges: Vec<(&'static str, Range<usize>)>,
+    pub operands: Vec<Operand>,
+    pub before: Vec<Vec<u8>>,
+    after: Vec<Vec<u8>>,
+    /// The runs of output cells whose order is free.
+    ties: Vec<Vec<usize>>,
+}
+
+fn rubbish(bytes: usize, rng: &mut Rng) -> Vec<u8> {
+    let mut rubbish = vec![0; bytes];
+    rng.fill(&mut rubbish);
+    rubbish
+}
+
+/// The inputs' roles, item sizes and bytes, and the keys that lie in them.
+fn inputs(case: &Case, rng: &mut Rng) -> (Vec<(&'static str, usize, Vec<u8>)>, Columns) {
+    let extent = case.layout.extent();
+    let size = case.record.map_or(case.order.key.size(), |(size, _)| size);
+    let mut arrays = vec![("keys", size, rubbish(extent * size, rng))];
+    let first = (case.order.clone(), Some(case.record.map_or(0, |(_, offset)| offset)));
+    let mut columns = Vec::new();
+    for (nth, (order, field)) in [first].into_iter().chain(case.then_by.clone()).enumerate() {
+        // Earlier keys must tie, or the later ones would not count.
+        let data = if nth < case.then_by.len() { Data::Few } else { case.data };
+        let keys = data.keys(order.key, extent, case.seed + nth as u64);
+        let salt = if nth == 0 && case.custom.is_some() { SALT.into() } else { 0_u64 };
+        let packed = pack(order.key, keys.iter().map(|key| key ^ salt));
+        match field {
+            None => arrays.push(("then_by", order.key.size(), packed)),
+            Some(offset) => {
+                let fields = arrays[0].2.chunks_mut(size).zip(packed.chunks(order.key.size()));
+                fields.for_each(|(record, key)| record[offset..][..key.len()].copy_from_slice(key));
+            }
+        }
+        columns.push((order, keys));
+    }
+    arrays.extend(case.values.iter().map(|&size| ("values", size, rubbish(extent * size, rng))));
+    (arrays, Columns(columns))
 }
 
 impl Image {
-    pub fn range(&self, wanted: &str) -> Option<Range<usize>> {
-        self.ranges.iter().find(|(name, _)| *name == wanted).map(|(_, range)| range.clone())
-    }
+    pub fn of(case: &Case, scratch_bytes: usize) -> Self {
+        let rng = &mut Rng::with_seed(!case.seed);
+        let (arrays, columns) = inputs(case, rng);
+        let lines = case.lines();
+        let (outputs, output_items) = case.layout.outputs(&lines, case.top);
+        let arrangement = columns.arrange(lines, outputs);
 
-    fn guard(&mut self, words: usize, rng: &mut Rng) {
-        let guard = rubbish(words, rng);
-        self.before.extend(&guard);
-        self.after.extend(&guard);
-    }
-
-    fn add(&mut self, name: &'static str, before: &[u32], after: &[u32]) {
-        self.ranges.push((name, self.before.len()..self.before.len() + before.len()));
-        self.before.extend(before);
-        self.after.extend(after);
-    }
-}
-
-fn rubbish(words: usize, rng: &mut Rng) -> Vec<u32> {
-    (0..words).map(|_| rng.u32(..)).collect()
-}
-
-pub fn of(case: &Case, scratch_words: usize) -> Vec<Image> {
-    let (rng, extent) = (&mut Rng::with_seed(!case.seed), case.layout.extent());
-    let keys = case.data.keys(case.order.key, extent, case.seed);
-    let (values, stale) = (rubbish(extent, rng), rubbish(extent, rng));
-    let arrangement = case.order.arrange(&keys, case.lines());
-    let unchanged = |name, words: Vec<u32>| (name, words.clone(), words);
-
-    let mut ranges = Vec::new();
-    if let Count::Gpu(count) = case.count {
-        ranges.push(unchanged("count", vec![count]));
-    }
-    for (name, output, input) in
-        [("keys", "keys_out", Some(keys)), ("values", "values_out", case.values.then_some(values))]
-    {
-        match input {
-            Some(input) if case.outputs => {
-                ranges.extend([
-                    (output, stale.clone(), arrangement.items(&input, &stale)),
-                    unchanged(name, input),
-                ]);
+        let mut image = Self::default();
+        if !case.stable {
+            image.ties = columns.ties(&arrangement);
+        }
+        let mut add = |role, item, before: Vec<u8>, after, rng: &mut Rng| {
+            image.add(case.memory, role, item, before, after, rng)
+        };
+        if let Count::Gpu(count) = case.count {
+            add("count", 4, count.to_le_bytes().into(), None, rng);
+        }
+        for (role, size, input) in arrays {
+            let moves = role == "values" || !case.leave_keys;
+            if moves && (case.outputs || case.top.is_some()) {
+                let stale = rubbish(output_items * size, rng);
+                let sorted = arrangement.items(size, &input, stale.clone());
+                add(if role == "values" { "values_out" } else { "keys_out" }, size, stale, Some(sorted), rng);
+                add(role, size, input, None, rng);
+            } else {
+                let sorted = moves.then(|| arrangement.items(size, &input, input.clone()));
+                add(role, size, input, sorted, rng);
             }
-            Some(input) => ranges.push((name, input.clone(), arrangement.items(&input, &input))),
-            None => {}
         }
+        if case.indices {
+            let stale = rubbish(output_items * 4, rng);
+            add("indices", 4, stale.clone(), Some(arrangement.indices(stale)), rng);
+        }
+        if let Some(offsets) = case.layout.offsets() {
+            add("offsets", 4, bytemuck::cast_slice(&offsets).into(), None, rng);
+        }
+        if case.scratch {
+            add("scratch", 4, rubbish(scratch_bytes, rng), None, rng);
+        }
+        image.guard(4, 4, rng);
+        image
     }
-    ranges.extend(case.indices.then(|| ("indices", stale.clone(), arrangement.indices(&stale))));
-    ranges.extend(case.layout.offsets().map(|offsets| unchanged("offsets", offsets)));
-    ranges.extend(case.scratch.then(|| unchanged("scratch", rubbish(scratch_words, rng))));
 
-    let mut images: Vec<Image> = Vec::new();
-    for (name, before, after) in ranges {
-        if case.memory == Memory::Apart || images.is_empty() {
-            let mut image = Image::default();
-            image.guard(rng.usize(..100), rng);
-            images.push(image);
+    /// Adds a range with guard bytes before it. Narrow items share words with their guards.
+    fn add(
+        &mut self,
+        memory: Memory,
+        role: &'static str,
+        item: usize,
+        before: Vec<u8>,
+        after: Option<Vec<u8>>,
+        rng: &mut Rng,
+    ) {
+        let is_apart = memory == Memory::Apart;
+        if is_apart || self.before.is_empty() {
+            if is_apart && !self.before.is_empty() {
+                self.guard(280, 4, rng);
+            }
+            self.before.push(Vec::new());
+            self.after.push(Vec::new());
         }
-        let image = images.last_mut().expect("just pushed");
-        image.add(name, &before, &after);
-        image.guard(if case.memory == Memory::Apart { 70 } else { rng.usize(..3) }, rng);
+        self.guard(rng.usize(..if is_apart { 400 } else { 6 }), 1 << item.trailing_zeros().min(2), rng);
+        let buffer = self.before.len() - 1;
+        let start = self.before[buffer].len();
+        self.operands.push(Operand {
+            role,
+            buffer,
+            bytes: start..start + before.len(),
+            item,
+            written: after.is_some(),
+        });
+        self.after[buffer].extend(after.as_ref().unwrap_or(&before));
+        self.before[buffer].extend(before);
     }
-    images.last_mut().expect("there are keys").guard(1, rng);
-    images
-}
 
-/// Holds the buffers that came back to their images.
-pub fn compare(case: &Case, images: Vec<Image>, mut actual: Vec<Vec<u32>>) -> Result<(), String> {
-    let mut expected: Vec<_> = images.iter().map(|image| image.after.clone()).collect();
-    let find =
-        |name| images.iter().enumerate().find_map(|(buffer, image)| Some((buffer, image.range(name)?)));
-    if let Some((buffer, scratch)) = find("scratch") {
-        actual[buffer][scratch.clone()].copy_from_slice(&expected[buffer][scratch]);
+    /// Adds at least this many bytes to the last buffer, up to a multiple of `alignment`.
+    fn guard(&mut self, bytes: usize, alignment: usize, rng: &mut Rng) {
+        let last = self.before.len() - 1;
+        let end = self.before[last].len();
+        let guard = rubbish((end + bytes).next_multiple_of(alignment) - end, rng);
+        self.before[last].extend(&guard);
+        self.after[last].extend(&guard);
     }
-    if !case.stable {
-        // Ties may come in any order, but each item must be whole. Both sides get the same order.
-        let names =
-            if case.outputs { ["keys_out", "values_out", "indices"] } else { ["keys", "values", "indices"] };
-        let arrays: Vec<_> = names.into_iter().filter_map(find).collect();
-        let (buffer, keys) = arrays[0].clone();
-        for cells in case.order.ties(&expected[buffer][keys], &case.lines()) {
-            sort_items(&mut actual, &arrays, &cells);
-            sort_items(&mut expected, &arrays, &cells);
-        }
-    }
-    for (image, (actual, expected)) in images.iter().zip(actual.iter().zip(&expected)) {
-        for (name, range) in image.ranges.iter().cloned() {
-            expect_equal(name, &actual[range.clone()], &expected[range])?;
-        }
-        expect_equal("outside the sort's ranges", actual, expected)?;
-    }
-    Ok(())
-}
 
-/// Sorts the items in `cells`, each made of a word from every array.
-fn sort_items(buffers: &mut [Vec<u32>], arrays: &[(usize, Range<usize>)], cells: &[usize]) {
-    let item =
-        |cell: &usize| arrays.iter().map(|(buffer, range)| buffers[*buffer][range.start + cell]).collect();
-    let mut items: Vec<Vec<u32>> = cells.iter().map(item).collect();
-    items.sort_unstable();
-    for (cell, item) in cells.iter().zip(items) {
-        arrays
+    /// Holds the buffers that came back to what they should be.
+    pub fn compare(mut self, mut actual: Vec<Vec<u8>>) -> Result<(), String> {
+        let mut expected = std::mem::take(&mut self.after);
+        for Operand { buffer, bytes, .. } in
+            self.operands.iter().filter(|operand| operand.role == "scratch").cloned()
+        {
+            actual[buffer][bytes.clone()].copy_from_slice(&expected[buffer][bytes]);
+        }
+        // Where ties may come in any order, both sides get the same one. Each item must still be whole.
+        for cells in self.ties.iter().filter(|cells| cells.len() > 1) {
+            self.sort_items(&mut actual, cells);
+            self.sort_items(&mut expected, cells);
+        }
+        for Operand { role, buffer, bytes, item, .. } in self.operands {
+            expect_equal(role, item, &actual[buffer][bytes.clone()], &expected[buffer][bytes])?;
+        }
+        actual
             .iter()
-            .zip(item)
-            .for_each(|((buffer, range), word)| buffers[*buffer][range.start + cell] = word);
+            .zip(&expected)
+            .try_for_each(|(actual, expected)| expect_equal("outside the sort's ranges", 1, actual, expected))
+    }
+
+    /// Sorts the items in `cells`, each made of its bytes in every output.
+    fn sort_items(&self, buffers: &mut [Vec<u8>], cells: &[usize]) {
+        let bytes_of = |cell: usize| {
+            let outputs = self.operands.iter().filter(|operand| operand.written);
+            outputs.flat_map(move |output| {
+                (0..output.item)
+                    .map(move |byte| (output.buffer, output.bytes.start + cell * output.item + byte))
+            })
+        };
+        let mut items: Vec<Vec<u8>> = cells
+            .iter()
+            .map(|&cell| bytes_of(cell).map(|(buffer, at)| buffers[buffer][at]).collect())
+            .collect();
+        items.sort_unstable();
+        for (&cell, item) in cells.iter().zip(items) {
+            bytes_of(cell).zip(item).for_each(|((buffer, at), byte)| buffers[buffer][at] = byte);
+        }
     }
 }

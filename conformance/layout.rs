@@ -89,6 +89,19 @@ impl Layout {
         Some(std::iter::successors(Some(first), |&at| (at < end).then(|| end.min(at + length()))).collect())
     }
 
+    /// Where those lines go in the outputs, and how many items each output has.
+    pub fn outputs(&self, lines: &[Line], top: Option<usize>) -> (Vec<Line>, usize) {
+        let Some(k) = top else { return (lines.into(), self.extent()) };
+        let mut shape: Vec<_> = self.axes().iter().map(|&(length, _)| length).collect();
+        let axis = self.axis.rem_euclid(shape.len() as isize) as usize;
+        shape[axis] = shape[axis].min(k);
+        let cut = match self.offsets() {
+            Some(offsets) => Self::tensor(&[offsets.len() - 1, shape[0]], 1),
+            None => Self::tensor(&shape, self.axis),
+        };
+        (cut.lines(k), cut.extent())
+    }
+
     /// The lines that are sorted, when `count` items along the axis take part.
     pub fn lines(&self, count: usize) -> Vec<Line> {
         let mut axes = self.axes();

@@ -3,12 +3,13 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
+use half::{bf16, f16};
 use rayon::prelude::*;
-use wgsort::{FloatOrder, Key, Sort};
+use wgsort::{By, FloatOrder, Key, Sort};
 
 use super::layout::{Layout, Line};
 
-/// How keys compare.
+/// How keys compare. A key is given as its bits.
 #[derive(Clone, Debug)]
 pub struct Order {
     pub key: Key,
@@ -17,102 +18,164 @@ pub struct Order {
     pub bits: Option<Range<u32>>,
 }
 
+/// Tells a `Sort` or a `By` the order.
+macro_rules! tell {
+    ($order:expr, $builder:expr) => {{
+        let told = $builder.float_order($order.floats);
+        let told = $order.bits.iter().fold(told, |told, bits| told.bits(bits.clone()));
+        if $order.descending { told.descending() } else { told }
+    }};
+}
+
 impl Order {
     pub fn of(key: Key) -> Self {
         Self { key, descending: false, floats: FloatOrder::Total, bits: None }
     }
 
-    /// The same order, as wgsort is told it.
     pub fn sort(&self, layout: &Layout) -> Sort {
-        let mut sort = layout.sort(self.key).float_order(self.floats);
-        if let Some(bits) = self.bits.clone() {
-            sort = sort.bits(bits);
-        }
-        if self.descending { sort.descending() } else { sort }
+        tell!(self, layout.sort(self.key))
     }
 
-    pub fn arrange(&self, keys: &[u32], lines: Vec<Line>) -> Arrangement {
-        let argsort = |line: Line| {
-            let mut pairs: Vec<(u32, u32)> = line.cells().map(|cell| keys[cell]).zip(0..).collect();
-            pairs.par_sort_by(
-                |&(a, _), &(b, _)| if self.descending { self.compare(b, a) } else { self.compare(a, b) },
-            );
-            (line, pairs.into_iter().map(|(_, position)| position).collect())
-        };
-        Arrangement(lines.into_par_iter().map(argsort).collect())
+    pub fn by(&self) -> By {
+        tell!(self, By::new(self.key))
     }
 
-    /// The cells of each run of keys that compare equal, in sorted lines.
-    pub fn ties(&self, sorted: &[u32], lines: &[Line]) -> Vec<Vec<usize>> {
-        let runs = |line: &Line| {
-            let cells: Vec<_> = line.cells().collect();
-            cells
-                .chunk_by(|&a, &b| self.compare(sorted[a], sorted[b]).is_eq())
-                .map(Vec::from)
-                .collect::<Vec<_>>()
-        };
-        lines.iter().flat_map(runs).collect()
-    }
-
-    fn compare(&self, a: u32, b: u32) -> Ordering {
-        let (x, y) = (f32::from_bits(a), f32::from_bits(b));
-        match (&self.bits, self.key, self.floats) {
+    fn compare(&self, a: u64, b: u64) -> Ordering {
+        let (a, b) = if self.descending { (b, a) } else { (a, b) };
+        match (&self.bits, float(self.key, a).zip(float(self.key, b)), self.floats) {
             (Some(bits), ..) => {
                 let field = |key| (self.place_in_type(key) % (1 << bits.end)) >> bits.start;
                 field(a).cmp(&field(b))
             }
-            (_, Key::F32, FloatOrder::Total) => x.total_cmp(&y),
-            (_, Key::F32, _) => x.partial_cmp(&y).unwrap_or_else(|| x.is_nan().cmp(&y.is_nan())),
-            (_, Key::I32, _) => a.cast_signed().cmp(&b.cast_signed()),
-            _ => a.cmp(&b),
+            (_, None, _) => integer(self.key, a).cmp(&integer(self.key, b)),
+            (_, Some((x, y)), FloatOrder::Numpy) => {
+                x.partial_cmp(&y).unwrap_or_else(|| x.is_nan().cmp(&y.is_nan()))
+            }
+            // Widening would quieten signalling NaNs.
+            _ => match self.key {
+                Key::F16 => f16::from_bits(a as u16).total_cmp(&f16::from_bits(b as u16)),
+                Key::Bf16 => bf16::from_bits(a as u16).total_cmp(&bf16::from_bits(b as u16)),
+                Key::F32 => f32::from_bits(a as u32).total_cmp(&f32::from_bits(b as u32)),
+                _ => f64::from_bits(a).total_cmp(&f64::from_bits(b)),
+            },
         }
     }
 
     /// How many bit patterns of the key's type come before it. Bit ranges select from this.
-    fn place_in_type(&self, key: u32) -> i64 {
-        const MIDDLE: i64 = 1 << 31;
-        let (float, numpy) = (f32::from_bits(key), self.floats == FloatOrder::Numpy);
-        let magnitude = i64::from(key) % MIDDLE;
-        match self.key {
-            Key::F32 if numpy && float.is_nan() => 2 * MIDDLE - 1,
-            Key::F32 if float.is_sign_positive() || (numpy && float == 0.0) => MIDDLE + magnitude,
-            Key::F32 => MIDDLE - 1 - magnitude,
-            Key::I32 => MIDDLE + i64::from(key.cast_signed()),
-            _ => key.into(),
+    fn place_in_type(&self, key: u64) -> i128 {
+        let middle = 1_i128 << (self.key.size() * 8 - 1);
+        let (magnitude, numpy) = (i128::from(key) % middle, self.floats == FloatOrder::Numpy);
+        match float(self.key, key) {
+            Some(value) if numpy && value.is_nan() => 2 * middle - 1,
+            Some(value) if i128::from(key) < middle || (numpy && value == 0.0) => middle + magnitude,
+            Some(_) => middle - 1 - magnitude,
+            None if matches!(self.key, Key::I8 | Key::I16 | Key::I32 | Key::I64) => {
+                middle + integer(self.key, key)
+            }
+            None => key.into(),
         }
     }
 }
 
-/// For each line, the position that each of its sorted items comes from.
-pub struct Arrangement(Vec<(Line, Vec<u32>)>);
+pub fn float(key: Key, bits: u64) -> Option<f64> {
+    match key {
+        Key::F16 => Some(f16::from_bits(bits as u16).into()),
+        Key::Bf16 => Some(bf16::from_bits(bits as u16).into()),
+        Key::F32 => Some(f32::from_bits(bits as u32).into()),
+        Key::F64 => Some(f64::from_bits(bits)),
+        _ => None,
+    }
+}
+
+pub fn integer(key: Key, bits: u64) -> i128 {
+    match key {
+        Key::I8 => (bits as i8).into(),
+        Key::I16 => (bits as i16).into(),
+        Key::I32 => (bits as i32).into(),
+        Key::I64 => (bits as i64).into(),
+        _ => bits.into(),
+    }
+}
+
+/// Each key's order and its bits in every cell, the most significant key first.
+pub struct Columns(pub Vec<(Order, Vec<u64>)>);
+
+impl Columns {
+    fn compare(&self, from: usize, a: usize, b: usize) -> Ordering {
+        let mut orderings = self.0[from..].iter().map(|(order, keys)| order.compare(keys[a], keys[b]));
+        orderings.find(|ordering| ordering.is_ne()).unwrap_or(Ordering::Equal)
+    }
+
+    /// Sorts each line, and says where in the output its items go.
+    pub fn arrange(&self, lines: Vec<Line>, outputs: Vec<Line>) -> Arrangement {
+        let (order, keys) = &self.0[0];
+        let argsort = |(input, output): (Line, Line)| {
+            let mut pairs: Vec<(u64, u32)> = input.cells().map(|cell| keys[cell]).zip(0..).collect();
+            let later_keys = |a: u32, b: u32| self.compare(1, input.cell(a as usize), input.cell(b as usize));
+            pairs.par_sort_by(|a, b| order.compare(a.0, b.0).then_with(|| later_keys(a.1, b.1)));
+            Sorted { input, output, positions: pairs.iter().take(output.length).map(|pair| pair.1).collect() }
+        };
+        Arrangement(lines.into_par_iter().zip(outputs).map(argsort).collect())
+    }
+
+    /// The output cells of each run of items that compare equal.
+    pub fn ties(&self, arrangement: &Arrangement) -> Vec<Vec<usize>> {
+        let runs = |line: &Sorted| {
+            let moves: Vec<_> = line.moves().collect();
+            let runs = moves.chunk_by(|a, b| self.compare(0, a.0, b.0).is_eq());
+            runs.map(|run| run.iter().map(|&(_, to)| to).collect()).collect::<Vec<_>>()
+        };
+        arrangement.0.iter().flat_map(runs).collect()
+    }
+}
+
+struct Sorted {
+    input: Line,
+    output: Line,
+    positions: Vec<u32>,
+}
+
+impl Sorted {
+    /// The cell that each item leaves, and the one that it goes to.
+    fn moves(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.positions.iter().map(|&position| self.input.cell(position as usize)).zip(self.output.cells())
+    }
+}
+
+pub struct Arrangement(Vec<Sorted>);
 
 impl Arrangement {
-    /// `output`, once the items of `input` are sorted into it.
-    pub fn items(&self, input: &[u32], output: &[u32]) -> Vec<u32> {
-        self.fill(output, |line, position| input[line.cell(position as usize)])
+    /// `output`, once the items of `input`, of `size` bytes each, are sorted into it.
+    pub fn items(&self, size: usize, input: &[u8], mut output: Vec<u8>) -> Vec<u8> {
+        for (from, to) in self.0.iter().flat_map(Sorted::moves) {
+            // The usual size is spelt out, which keeps the largest benchmarks' checks quick.
+            match size {
+                4 => output[to * 4..][..4].copy_from_slice(&input[from * 4..][..4]),
+                _ => output[to * size..][..size].copy_from_slice(&input[from * size..][..size]),
+            }
+        }
+        output
     }
 
     /// `output`, once the indices are written to it.
-    pub fn indices(&self, output: &[u32]) -> Vec<u32> {
-        self.fill(output, |_, position| position)
-    }
-
-    fn fill(&self, output: &[u32], word: impl Fn(Line, u32) -> u32) -> Vec<u32> {
-        let mut output = output.to_vec();
-        for (line, positions) in &self.0 {
-            line.cells().zip(positions).for_each(|(cell, &position)| output[cell] = word(*line, position));
+    pub fn indices(&self, mut output: Vec<u8>) -> Vec<u8> {
+        for (position, to) in self.0.iter().flat_map(|line| line.positions.iter().zip(line.output.cells())) {
+            output[to * 4..][..4].copy_from_slice(&position.to_le_bytes());
         }
         output
     }
 }
 
-/// Names the first word that is wrong.
-pub fn expect_equal(what: &str, actual: &[u32], expected: &[u32]) -> Result<(), String> {
-    assert_eq!(actual.len(), expected.len());
-    match actual.iter().zip(expected).position(|(a, b)| a != b) {
-        Some(at) => {
-            Err(format!("{what}: word {at} is {:#010x}, and should be {:#010x}", actual[at], expected[at]))
-        }
-        None => Ok(()),
+/// Names the first item that is wrong.
+pub fn expect_equal(what: &str, size: usize, actual: &[u8], expected: &[u8]) -> Result<(), String> {
+    if actual == expected {
+        return Ok(());
     }
+    let mut items = actual.chunks(size).zip(expected.chunks(size)).enumerate();
+    Err(match items.find(|(_, (is, should))| is != should) {
+        Some((at, (is, should))) => {
+            format!("{what}: item {at} has bytes {is:02x?}, and should have {should:02x?}")
+        }
+        None => format!("{what} has {} bytes, and should have {}", actual.len(), expected.len()),
+    })
 }

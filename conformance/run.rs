@@ -2,13 +2,13 @@
 
 use std::error::Error;
 
-use bytemuck::cast_slice;
+use bytemuck::{Pod, cast_slice};
 use wgsort::wgpu::util::DeviceExt;
-use wgsort::wgpu::{self, BufferSlice, BufferUsages};
+use wgsort::wgpu::{self, BufferUsages};
 use wgsort::{Buffers, Gpu};
 
-use super::case::{Case, Count};
-use super::image::{self, Image};
+use super::case::{Case, Count, SALT};
+use super::image::Image;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -20,21 +20,21 @@ pub fn check(gpu: &Gpu, cases: &[Case]) -> Vec<Outcome> {
     let mut encoder = gpu.device().create_command_encoder(&Default::default());
     let recorded: Vec<_> = cases.iter().map(|case| record(gpu, case, &mut encoder)).collect();
     gpu.queue().submit([encoder.finish()]);
-    let compare = |(case, recorded): (&Case, Outcome<Vec<_>>)| {
-        let (images, buffers): (Vec<_>, Vec<_>) = recorded?.into_iter().unzip();
-        let actual = buffers.iter().map(|buffer| download(gpu, buffer)).collect::<Outcome<_>>()?;
-        Ok(image::compare(case, images, actual)?)
+    let compare = |recorded: Outcome<_>| {
+        let (image, buffers): (Image, Vec<_>) = recorded?;
+        Ok(image.compare(buffers.iter().map(|buffer| download(gpu, buffer)).collect::<Outcome<_>>()?)?)
     };
-    cases.iter().zip(recorded).map(compare).collect()
+    recorded.into_iter().map(compare).collect()
 }
 
-pub fn upload(gpu: &Gpu, words: &[u32]) -> wgpu::Buffer {
-    let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-    let contents = cast_slice(words);
+pub fn upload<T: Pod>(gpu: &Gpu, items: &[T]) -> wgpu::Buffer {
+    let usage =
+        BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+    let contents = cast_slice(items);
     gpu.device().create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
 }
 
-pub fn download(gpu: &Gpu, buffer: &wgpu::Buffer) -> Outcome<Vec<u32>> {
+pub fn download<T: Pod + Send>(gpu: &Gpu, buffer: &wgpu::Buffer) -> Outcome<Vec<T>> {
     let (sender, receiver) = std::sync::mpsc::channel();
     wgpu::util::DownloadBuffer::read_buffer(gpu.device(), gpu.queue(), &buffer.slice(..), move |bytes| {
         _ = sender.send(bytes.map(|bytes| cast_slice(&bytes).to_vec()));
@@ -43,34 +43,33 @@ pub fn download(gpu: &Gpu, buffer: &wgpu::Buffer) -> Outcome<Vec<u32>> {
     Ok(receiver.recv()??)
 }
 
-fn record(gpu: &Gpu, case: &Case, encoder: &mut wgpu::CommandEncoder) -> Outcome<Vec<(Image, wgpu::Buffer)>> {
+fn record(gpu: &Gpu, case: &Case, encoder: &mut wgpu::CommandEncoder) -> Outcome<(Image, Vec<wgpu::Buffer>)> {
     let plan = case.tune(gpu.sorter()).plan(case.sort())?;
-    let images = image::of(case, plan.scratch_size() as usize / 4);
-    let uploaded: Vec<_> = images.iter().map(|image| upload(gpu, &image.before)).collect();
-    let slice = |wanted: &str| -> Option<BufferSlice<'_>> {
-        images.iter().zip(&uploaded).find_map(|(image, buffer)| {
-            let words = image.range(wanted)?;
-            Some(buffer.slice(words.start as u64 * 4..words.end as u64 * 4))
-        })
-    };
-    let mut buffers = Buffers::keys(slice("keys").expect("there are keys"));
-    for (name, give) in [
-        ("keys_out", Buffers::keys_out as fn(_, _) -> _),
-        ("values", Buffers::values),
-        ("values_out", Buffers::values_out),
-        ("indices", Buffers::indices),
-        ("offsets", Buffers::offsets),
-        ("count", Buffers::count),
-        ("scratch", Buffers::scratch),
-    ] {
-        if let Some(slice) = slice(name) {
-            buffers = give(buffers, slice);
-        }
+    let image = Image::of(case, plan.scratch_size() as usize);
+    let uploaded: Vec<_> = image.before.iter().map(|bytes| upload(gpu, bytes)).collect();
+    let slices = image.operands.iter().map(|operand| {
+        (operand.role, uploaded[operand.buffer].slice(operand.bytes.start as u64..operand.bytes.end as u64))
+    });
+    let (keys, others): (Vec<_>, Vec<_>) = slices.partition(|(role, _)| *role == "keys");
+    let mut buffers =
+        others.into_iter().fold(Buffers::keys(keys[0].1), |buffers, (role, slice)| match role {
+            "then_by" => buffers.then_by(slice),
+            "keys_out" => buffers.keys_out(slice),
+            "values" => buffers.values(slice),
+            "values_out" => buffers.values_out(slice),
+            "indices" => buffers.indices(slice),
+            "offsets" => buffers.offsets(slice),
+            "count" => buffers.count(slice),
+            _ => buffers.scratch(slice),
+        });
+    let salt = case.custom.map(|_| upload(gpu, &[SALT]));
+    if let Some(salt) = &salt {
+        buffers = buffers.uniform(salt.slice(..));
     }
     let mut sort = plan.bind(buffers)?;
     if let Count::Cpu(count) = case.count {
         sort.set_count(count as usize)?;
     }
     sort.record(encoder);
-    Ok(images.into_iter().zip(uploaded).collect())
+    Ok((image, uploaded))
 }

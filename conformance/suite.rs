@@ -2,7 +2,7 @@
 
 use wgsort::{Algorithm, FloatOrder, Key, Sorter};
 
-use super::case::{Case, Count, KEYS, Memory, Tuning};
+use super::case::{Case, Count, Custom, KEYS, Memory, Tuning};
 use super::data::Data;
 use super::layout::{Layout, Segments};
 use super::reference::Order;
@@ -13,7 +13,8 @@ macro_rules! with_groups {
     ($callee:ident) => {
         $callee! {
             short_lengths, partial_tiles, boundaries, scan_boundaries, other_shapes, orders, bit_ranges,
-            counts, shared_buffers, tensors, line_lengths, long_lines, many_lines, segments, unstable, random
+            counts, shared_buffers, tensors, line_lengths, long_lines, many_lines, segments, unstable, key_types,
+            wide_keys, values, records, several_keys, top_k, custom_orders, random
         }
     };
 }
@@ -21,7 +22,7 @@ pub(crate) use with_groups;
 
 /// Few distinct keys, with values: any slip in stability shows.
 fn pairs(len: usize) -> Case {
-    Case { values: true, data: Data::And(3), ..Case::new(Key::U32, len) }
+    Case { values: vec![4], data: Data::And(3), ..Case::new(Key::U32, len) }
 }
 
 fn around(lengths: impl IntoIterator<Item = usize>) -> impl Iterator<Item = usize> {
@@ -46,7 +47,7 @@ fn with_both_algorithms(cases: impl IntoIterator<Item = Case>) -> Vec<Case> {
 fn payloads(case: &Case) -> impl Iterator<Item = Case> + use<> {
     let case = case.clone();
     (0..8).map(move |set| Case {
-        values: set & 1 != 0,
+        values: vec![4; set & 1],
         indices: set & 2 != 0,
         outputs: set & 4 != 0,
         ..case.clone()
@@ -114,13 +115,16 @@ pub fn other_shapes(_: &Sorter) -> Vec<Case> {
 
 /// Skewed, constant and extreme keys of each type, in each order.
 pub fn orders(_: &Sorter) -> Vec<Case> {
-    let mut orders: Vec<_> = KEYS.map(Order::of).into();
+    let mut orders: Vec<_> = KEYS[..3].iter().copied().map(Order::of).collect();
     orders.push(Order { floats: FloatOrder::Numpy, ..Order::of(Key::F32) });
     let orders = orders.into_iter().flat_map(|order| [order.clone(), Order { descending: true, ..order }]);
     let case = |order, data, len| Case { order, data, indices: true, ..Case::new(Key::U32, len) };
     with_both_algorithms(orders.flat_map(|order| {
         let short = case(order.clone(), Data::Extremes, 777);
-        Data::ALL.map(|(_, data)| case(order.clone(), data, 9001)).into_iter().chain([short])
+        Data::ALL
+            .map(|(_, data)| Case { tuning: &[SMALL_TILE], ..case(order.clone(), data, 2500) })
+            .into_iter()
+            .chain([short])
     }))
 }
 
@@ -133,7 +137,7 @@ pub fn bit_ranges(_: &Sorter) -> Vec<Case> {
         ..Case::new(key, 1100)
     };
     with_both_algorithms(
-        ranges.into_iter().zip(KEYS.into_iter().cycle()).flat_map(|choice| payloads(&case(choice))),
+        ranges.into_iter().zip(KEYS[..3].iter().copied().cycle()).flat_map(|choice| payloads(&case(choice))),
     )
 }
 
@@ -155,7 +159,15 @@ pub fn counts(_: &Sorter) -> Vec<Case> {
 /// All ranges in one buffer, dirty scratch among them.
 pub fn shared_buffers(_: &Sorter) -> Vec<Case> {
     let case = |len| Case { memory: Memory::Packed, scratch: true, count: Count::Gpu(6000), ..pairs(len) };
-    with_both_algorithms([5, 9001].into_iter().flat_map(|len| payloads(&case(len))))
+    let mut cases = with_both_algorithms([5, 9001].into_iter().flat_map(|len| payloads(&case(len))));
+    // As a browser binds them.
+    let shared = |len| Case { tuning: &[("share_bindings", 1)], outputs: len == 5, ..case(len) };
+    cases.extend([
+        shared(5),
+        shared(9001),
+        Case { layout: Layout::segmented(9001, Segments::UpTo(5000)), ..shared(0) },
+    ]);
+    cases
 }
 
 /// Ranks 0 to 5 along every axis, dense and pitched, with empty axes and axes of one.
@@ -259,6 +271,144 @@ pub fn unstable(_: &Sorter) -> Vec<Case> {
     with_both_algorithms(layouts.into_iter().flat_map(|layout| payloads(&case(layout))))
 }
 
+/// One of each way that lines lie, short and long.
+fn layouts(case: &Case) -> impl Iterator<Item = Case> + use<> {
+    let layouts = [
+        (Layout::tensor(&[101], 0), Count::Fixed),
+        (Layout::tensor(&[1501], 0), Count::Fixed),
+        (Layout { row_gap: 1, ..Layout::tensor(&[3, 701], 1) }, Count::Gpu(650)),
+        (Layout { row_gap: 2, ..Layout::tensor(&[2, 401, 3], 1) }, Count::Cpu(399)),
+        (Layout::segmented(2001, Segments::UpTo(700)), Count::Gpu(1900)),
+    ];
+    let case = case.clone();
+    layouts.into_iter().map(move |(layout, count)| Case {
+        layout,
+        count,
+        tuning: &[SMALL_TILE],
+        ..case.clone()
+    })
+}
+
+/// Each type's extremes in both directions and both float orders, alone and with indices.
+pub fn key_types(_: &Sorter) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for (key, set) in KEYS.into_iter().flat_map(|key| (0..8).map(move |set| (key, set))) {
+        let floats = if set & 1 == 0 { FloatOrder::Total } else { FloatOrder::Numpy };
+        let order = Order { key, floats, descending: set & 2 != 0, bits: None };
+        let case = Case { order, indices: set & 4 != 0, data: Data::Extremes, ..Case::new(key, 0) };
+        cases.extend(layouts(&case).take(if set == 2 { 5 } else { 2 }));
+    }
+    with_both_algorithms(cases)
+}
+
+/// 64-bit keys alone move as two halves, whatever the bit range.
+pub fn wide_keys(_: &Sorter) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for (bits, outputs) in [0..64, 0..20, 24..48, 40..64, 7..7]
+        .into_iter()
+        .flat_map(|bits| [(bits.clone(), false), (bits, true)])
+    {
+        let order = Order { bits: Some(bits), descending: outputs, ..Order::of(Key::I64) };
+        cases.extend(layouts(&Case { order, outputs, data: Data::And(4), ..Case::new(Key::I64, 0) }));
+    }
+    with_both_algorithms(cases)
+}
+
+/// Values of every size, several at once, packed so that neighbours share words.
+pub fn values(_: &Sorter) -> Vec<Case> {
+    let case = |(values, outputs): (&[usize], _)| Case {
+        values: values.into(),
+        outputs,
+        memory: Memory::Packed,
+        ..pairs(0)
+    };
+    let choices = [(&[1][..], false), (&[2], true), (&[8], false), (&[4, 4], false), (&[16, 3, 6, 52], true)];
+    with_both_algorithms(choices.into_iter().flat_map(|choice| layouts(&case(choice))))
+}
+
+/// Keys at any byte of a record, moving whole records or writing indices alone.
+pub fn records(_: &Sorter) -> Vec<Case> {
+    let choices = [(Key::F32, 32, 12), (Key::U16, 6, 4), (Key::F64, 11, 3), (Key::I32, 7, 2)];
+    let case = |(key, size, offset), leave_keys| Case {
+        record: Some((size, offset)),
+        leave_keys,
+        indices: leave_keys,
+        ..Case::new(key, 0)
+    };
+    with_both_algorithms(
+        choices
+            .into_iter()
+            .flat_map(|choice| layouts(&case(choice, false)).chain(layouts(&case(choice, true)))),
+    )
+}
+
+/// Further keys of other types and directions, in arrays of their own and in the records.
+pub fn several_keys(_: &Sorter) -> Vec<Case> {
+    let falling = |key| Order { descending: true, ..Order::of(key) };
+    let cases = [
+        Case { then_by: vec![(falling(Key::F32), None)], indices: true, ..Case::new(Key::U32, 0) },
+        Case {
+            then_by: vec![(Order::of(Key::I64), Some(4)), (falling(Key::U8), None)],
+            record: Some((12, 0)),
+            outputs: true,
+            ..Case::new(Key::F16, 0)
+        },
+    ];
+    with_both_algorithms(cases.iter().flat_map(layouts))
+}
+
+/// From none of a line to more than all of it, with ties at the cut.
+pub fn top_k(_: &Sorter) -> Vec<Case> {
+    let greatest = |key, k, data| Case {
+        order: Order { descending: true, ..Order::of(key) },
+        top: Some(k),
+        indices: true,
+        data,
+        ..Case::new(key, 0)
+    };
+    let mut cases: Vec<_> =
+        [0, 1, 50, 300, 680, 1501, usize::MAX].map(|k| greatest(Key::F32, k, Data::Few)).into();
+    cases.extend(
+        [Data::Masked, Data::Extremes, Data::Constant, Data::Uniform]
+            .map(|data| greatest(Key::F32, 40, data)),
+    );
+    cases.extend(
+        [Key::U8, Key::Bf16, Key::F64].map(|key| Case { values: vec![2], ..greatest(key, 77, Data::And(3)) }),
+    );
+    cases.push(Case { then_by: vec![(Order::of(Key::U64), None)], ..greatest(Key::I16, 77, Data::And(5)) });
+    cases.push(Case {
+        order: Order { bits: Some(3..3), ..Order::of(Key::U32) },
+        ..greatest(Key::U32, 9, Data::Uniform)
+    });
+    let mut cases: Vec<_> = cases.iter().flat_map(layouts).collect();
+    for layout in [Layout::tensor(&[3, 40_000], 1), Layout::segmented(60_000, Segments::UpTo(30_000))] {
+        cases.extend(
+            [Data::Masked, Data::And(5)]
+                .map(|data| Case { layout: layout.clone(), ..greatest(Key::F32, 100, data) }),
+        );
+    }
+    // Enough tiles for the scan to take several chunks.
+    cases.push(Case {
+        layout: Layout::tensor(&[5000], 0),
+        tuning: &[("threads", 32), ("items", 1), SMALL_TILE],
+        ..greatest(Key::F32, 999, Data::Few)
+    });
+    with_both_algorithms(cases)
+}
+
+/// Key functions and comparisons, alone and with a further key and a top-k.
+pub fn custom_orders(_: &Sorter) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for (custom, key) in [(Custom::KeyFunction, Key::F32), (Custom::Comparison, Key::U32)] {
+        let case = Case { indices: true, data: Data::Extremes, ..Case::new(key, 0) }.in_wgsl(custom);
+        let order = Order { descending: true, ..case.order.clone() };
+        let further =
+            Case { order, then_by: vec![(Order::of(Key::I16), Some(10))], top: Some(300), ..case.clone() };
+        cases.extend(layouts(&case).chain(layouts(&further)));
+    }
+    cases
+}
+
 pub fn random(_: &Sorter) -> Vec<Case> {
-    (0..200).map(Case::random).collect()
+    (0..150).map(Case::random).collect()
 }

@@ -115,7 +115,7 @@ impl Gpu {
     pub async fn sort_with_async(&self, sort: Sort, slices: Slices<'_>) -> Result<()> {
         let plan = self.sorter.plan(sort)?;
         let mut slices = slices.check(&plan.sort)?;
-        if plan.sort.extent() == 0 {
+        if plan.sort.output_extent() == 0 {
             return Ok(());
         }
         let readbacks = self.sorter.engine.catch(|| self.submit(&plan, &slices)).await?;
@@ -125,9 +125,9 @@ impl Gpu {
         // Nothing is copied until everything has arrived.
         let views = readbacks.iter().map(|readback| readback.get_mapped_range(..).map_err(Error::device));
         let views = views.collect::<Result<Vec<_>>>()?;
-        for ((_, slice), view) in slices.iter_mut().filter(|(need, _)| need.written).zip(views) {
-            if let Bytes::Mutable(slice) = slice {
-                slice[..view.len()].copy_from_slice(&view);
+        for ((need, slice), view) in slices.iter_mut().filter(|(need, _)| need.written).zip(views) {
+            if let Bytes::Mutable(slice, _) = slice {
+                slice[..need.bytes as usize].copy_from_slice(&view[..need.bytes as usize]);
             }
         }
         Ok(())
@@ -152,7 +152,7 @@ impl Gpu {
     fn submit(&self, plan: &Plan, slices: &[(Need, Bytes<'_>)]) -> Result<Vec<wgpu::Buffer>> {
         let engine = &self.sorter.engine;
         let upload = |(need, slice): &(Need, Bytes<'_>)| {
-            let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
+            let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::COPY_SRC;
             Ok((
                 *need,
                 engine.buffer_with(&format!("wgsort {}", need.role), &slice[..need.bytes as usize], usage)?,
@@ -166,10 +166,13 @@ impl Gpu {
             self.device().create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("wgsort") });
         sort.record(&mut encoder);
         let mut readbacks = Vec::new();
-        for (need, buffer) in buffers.iter().filter(|(need, _)| need.written) {
-            let readback =
-                engine.buffer("wgsort readback", need.bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
-            encoder.copy_buffer_to_buffer(buffer, 0, &readback, 0, need.bytes);
+        for (_, buffer) in buffers.iter().filter(|(need, _)| need.written) {
+            let readback = engine.buffer(
+                "wgsort readback",
+                buffer.size(),
+                BufferUsages::MAP_READ | BufferUsages::COPY_DST,
+            );
+            encoder.copy_buffer_to_buffer(buffer, 0, &readback, 0, None);
             readbacks.push(readback);
         }
         self.queue.submit([encoder.finish()]);

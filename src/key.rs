@@ -1,15 +1,37 @@
+use std::any::TypeId;
 use std::fmt;
 
-/// The type of a sort's keys, as a run-time value.
+/// The type of a sort's keys, as a run-time value. Keys are tightly packed and little-endian, and no
+/// type needs an optional feature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Key {
+    /// One byte that is 0 or 1.
+    Bool,
+    /// `u8`.
+    U8,
+    /// `i8`.
+    I8,
+    /// `u16`.
+    U16,
+    /// `i16`.
+    I16,
+    /// IEEE 754 half precision.
+    F16,
+    /// The upper half of an `f32`.
+    Bf16,
     /// `u32`.
     U32,
     /// `i32`.
     I32,
-    /// `f32`, in the sort's [`FloatOrder`].
+    /// `f32`.
     F32,
+    /// `u64`.
+    U64,
+    /// `i64`.
+    I64,
+    /// `f64`.
+    F64,
 }
 
 /// Where floats' zeros and NaNs go. In either order the keys keep every bit.
@@ -23,7 +45,8 @@ pub enum FloatOrder {
     Numpy,
 }
 
-/// A Rust type that can be a key. This trait is sealed.
+/// A Rust type that can be a key. This trait is sealed. For the other [`Key`]s, pass the keys'
+/// bits to [`Gpu::sort_with`](crate::Gpu::sort_with).
 pub trait KeyType: bytemuck::Pod + sealed::Sealed {
     /// The run-time name of this type.
     const KEY: Key;
@@ -38,41 +61,58 @@ mod sealed {
 pub(crate) enum Encoding {
     Unsigned,
     Signed,
-    Float,
+    Float { exponent_bits: u32 },
 }
 
+/// A row a type: its name, its bytes, its encoding, and the Rust type if there is one.
 macro_rules! key_types {
-    ($($key:ident: $rust:ident, $encoding:ident;)+) => {
+    ($($key:ident: $name:literal, $size:literal, $encoding:expr $(, $rust:ident)?;)+) => {
         impl Key {
             /// The bytes that one key takes in a buffer.
             pub const fn size(self) -> usize {
-                match self { $(Self::$key => size_of::<$rust>(),)+ }
+                match self { $(Self::$key => $size,)+ }
             }
 
             pub(crate) fn encoding(self) -> Encoding {
-                match self { $(Self::$key => Encoding::$encoding,)+ }
+                use Encoding::*;
+                match self { $(Self::$key => $encoding,)+ }
+            }
+
+            /// The key type of a Rust number.
+            pub(crate) fn of<T: 'static>() -> Option<Self> {
+                [$($((TypeId::of::<$rust>(), Self::$key),)?)+].into_iter().find(|(id, _)| *id == TypeId::of::<T>()).map(|(_, key)| key)
             }
         }
 
         impl fmt::Display for Key {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(match self { $(Self::$key => stringify!($rust),)+ })
+                f.pad(match self { $(Self::$key => $name,)+ })
             }
         }
 
-        $(
+        $($(
             impl sealed::Sealed for $rust {}
             impl KeyType for $rust {
                 const KEY: Key = Key::$key;
             }
-        )+
+        )?)+
     };
 }
 
 key_types! {
-    U32: u32, Unsigned;
-    I32: i32, Signed;
-    F32: f32, Float;
+    Bool: "bool", 1, Unsigned;
+    U8: "u8", 1, Unsigned, u8;
+    I8: "i8", 1, Signed, i8;
+    U16: "u16", 2, Unsigned, u16;
+    I16: "i16", 2, Signed, i16;
+    F16: "f16", 2, Float { exponent_bits: 5 };
+    Bf16: "bf16", 2, Float { exponent_bits: 8 };
+    U32: "u32", 4, Unsigned, u32;
+    I32: "i32", 4, Signed, i32;
+    F32: "f32", 4, Float { exponent_bits: 8 }, f32;
+    U64: "u64", 8, Unsigned, u64;
+    I64: "i64", 8, Signed, i64;
+    F64: "f64", 8, Float { exponent_bits: 11 }, f64;
 }
 
 impl Key {

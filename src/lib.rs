@@ -24,7 +24,11 @@
 //! - **Recording only records.** Any number of sorts may share an encoder or a submit.
 //! - **Misuse is an [`Error`]** that names the cause and the remedy, before the GPU sees anything.
 
+mod blocks;
+mod buffers;
+mod by;
 mod capabilities;
+mod custom;
 mod engine;
 mod error;
 mod gpu;
@@ -37,12 +41,13 @@ mod sort;
 mod sorter;
 mod tuning;
 
+pub use buffers::Buffers;
+pub use by::By;
 pub use capabilities::accelerate;
 pub use engine::BoundSort;
 pub use error::{Error, ErrorKind};
 pub use gpu::Gpu;
 pub use key::{FloatOrder, Key, KeyType};
-pub use operands::Buffers;
 pub use slices::Slices;
 pub use sort::{Algorithm, Sort};
 pub use sorter::{Plan, Sorter};

@@ -2,52 +2,73 @@
 
 use std::fmt;
 
-use wgpu::BufferSlice;
-
-use crate::Sort;
 use crate::error::{Result, ensure};
 use crate::sort::Count;
+use crate::{Error, ErrorKind, Sort};
 
+/// Keys and values are numbered in the order in which they were given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Role {
-    Keys,
-    KeysOut,
-    Values,
-    ValuesOut,
+    Keys(usize),
+    KeysOut(usize),
+    Values(usize),
+    ValuesOut(usize),
     Indices,
     Offsets,
     Count,
+    Uniform,
     Scratch,
 }
 
 impl Role {
-    /// The option of [`Sort`] that calls for this role.
-    fn option(self) -> &'static str {
+    /// The first role of this kind that is not among those given.
+    pub fn next<T>(kind: fn(usize) -> Self, given: &[(Self, T)]) -> Self {
+        let is_free = |role: &Self| given.iter().all(|(taken, _)| taken != role);
+        (0..).map(kind).find(is_free).expect("a free number")
+    }
+
+    /// The options of [`Sort`] that call for this role.
+    fn options(self) -> &'static str {
         match self {
-            Self::Keys | Self::Scratch => "new",
-            Self::KeysOut => "outputs",
-            Self::Values => "values",
-            Self::ValuesOut => "values and Sort::outputs",
-            Self::Indices => "indices",
-            Self::Offsets => "segments",
-            Self::Count => "gpu_count",
+            Self::Keys(0) | Self::Scratch => "Sort::new",
+            Self::Keys(_) => "Sort::then_by",
+            Self::KeysOut(_) => "Sort::outputs or Sort::top",
+            Self::Values(_) => "Sort::values",
+            Self::ValuesOut(_) => "Sort::values, and Sort::outputs or Sort::top",
+            Self::Indices => "Sort::indices",
+            Self::Offsets => "Sort::segments",
+            Self::Count => "Sort::gpu_count",
+            Self::Uniform => "a `var<uniform>` in its WGSL",
         }
     }
 }
 
 impl fmt::Display for Role {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Keys => "`keys`",
-            Self::KeysOut => "`keys_out`",
-            Self::Values => "`values`",
-            Self::ValuesOut => "`values_out`",
-            Self::Indices => "`indices`",
-            Self::Offsets => "`offsets`",
-            Self::Count => "`count`",
-            Self::Scratch => "`scratch`",
-        })
+        let (name, nth) = match *self {
+            Self::Keys(0) => ("keys", 0),
+            Self::Keys(nth) => ("then_by", nth - 1),
+            Self::KeysOut(nth) => ("keys_out", nth),
+            Self::Values(nth) => ("values", nth),
+            Self::ValuesOut(nth) => ("values_out", nth),
+            Self::Indices => ("indices", 0),
+            Self::Offsets => ("offsets", 0),
+            Self::Count => ("count", 0),
+            Self::Uniform => ("uniform", 0),
+            Self::Scratch => ("scratch", 0),
+        };
+        if nth == 0 { write!(f, "`{name}`") } else { write!(f, "`{name}` number {}", nth + 1) }
     }
+}
+
+/// One of the arrays that hold the items.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Array {
+    pub input: Role,
+    /// The input itself in place, and none if the array is only read.
+    pub output: Option<Role>,
+    /// The bytes of one item.
+    pub size: usize,
 }
 
 /// What a sort asks of one role.
@@ -55,109 +76,89 @@ impl fmt::Display for Role {
 pub(crate) struct Need {
     pub role: Role,
     pub bytes: u64,
+    /// The bytes of one item. A range starts at a multiple of its largest factor among 1, 2 and 4.
+    pub item: usize,
     pub written: bool,
 }
 
 impl Sort {
+    /// The keys' arrays and then the values'.
+    pub(crate) fn arrays(&self) -> Vec<Array> {
+        let array = |input, output, size, moves: bool| Array {
+            input,
+            output: moves.then_some(if self.outputs { output } else { input }),
+            size,
+        };
+        let further = self.keys[1..].iter().filter(|by| by.field.is_none()).map(|by| by.key.size());
+        let keys = [self.record_size()].into_iter().chain(further).enumerate();
+        let keys = keys.map(|(nth, size)| array(Role::Keys(nth), Role::KeysOut(nth), size, self.moves_keys));
+        let values = self
+            .value_sizes
+            .iter()
+            .enumerate()
+            .map(|(nth, &size)| array(Role::Values(nth), Role::ValuesOut(nth), size, true));
+        keys.chain(values).collect()
+    }
+
+    /// The array that holds the nth key.
+    pub(crate) fn array_of_key(&self, nth: usize) -> Array {
+        let with_own_array = self.keys[1..=nth].iter().filter(|by| by.field.is_none()).count();
+        self.arrays()[if self.keys[nth].field.is_some() { 0 } else { with_own_array }]
+    }
+
     /// The roles that the caller must fill. Scratch is the plan's business.
     pub(crate) fn needs(&self) -> Vec<Need> {
-        let words = self.extent().saturating_mul(4);
-        let offsets = (self.segments.unwrap_or(0) as u64).saturating_add(1).saturating_mul(4);
-        let (values, outputs) = (self.has_values(), self.outputs);
-        [
-            (true, Role::Keys, words, !outputs),
-            (outputs, Role::KeysOut, words, true),
-            (values, Role::Values, words, !outputs),
-            (values && outputs, Role::ValuesOut, words, true),
-            (self.indices, Role::Indices, words, true),
-            (self.segments.is_some(), Role::Offsets, offsets, false),
-            (self.count == Count::Gpu, Role::Count, 4, false),
-        ]
-        .into_iter()
-        .filter(|(needed, ..)| *needed)
-        .map(|(_, role, bytes, written)| Need { role, bytes, written })
-        .collect()
+        let need = |role, items: u64, item: usize, written| Need {
+            role,
+            bytes: items.saturating_mul(item as u64),
+            item,
+            written,
+        };
+        let mut needs = Vec::new();
+        for Array { input, output, size } in self.arrays() {
+            needs.push(need(input, self.extent(), size, output == Some(input)));
+            needs.extend(
+                output
+                    .filter(|&output| output != input)
+                    .map(|output| need(output, self.output_extent(), size, true)),
+            );
+        }
+        needs.extend(self.indices.then(|| need(Role::Indices, self.output_extent(), 4, true)));
+        needs.extend(
+            self.segments.map(|segments| need(Role::Offsets, (segments as u64).saturating_add(1), 4, false)),
+        );
+        needs.extend((self.count == Count::Gpu).then(|| need(Role::Count, 1, 4, false)));
+        needs.extend(
+            self.custom()
+                .and_then(|custom| custom.uniform_size)
+                .map(|bytes| need(Role::Uniform, bytes / 4, 4, false)),
+        );
+        needs
     }
 }
 
 /// Pairs each need with the one operand given for it.
 pub(crate) fn fill<T>(needs: &[Need], mut given: Vec<(Role, T)>) -> Result<Vec<(Need, T)>> {
     let mut filled = Vec::new();
-    for &need in needs {
-        let (role, option) = (need.role, need.role.option());
-        let found = given.iter().position(|(given, _)| *given == role);
-        ensure!(found.is_some(), InvalidBuffer, "{role} is missing: a sort with Sort::{option} needs it");
-        filled.extend(found.map(|at| (need, given.remove(at).1)));
+    for &need @ Need { role, .. } in needs {
+        let missing = || {
+            Error::new(
+                ErrorKind::InvalidBuffer,
+                format!("{role} is missing: a sort with {} needs it", role.options()),
+            )
+        };
+        let at = given.iter().position(|(given, _)| *given == role).ok_or_else(missing)?;
+        filled.push((need, given.remove(at).1));
     }
-    if let Some(&(role, _)) = given.first() {
-        let repeated = needs.iter().any(|need| need.role == role);
-        ensure!(!repeated, InvalidBuffer, "{role} was given twice: give it once");
-        ensure!(
-            given.is_empty(),
-            InvalidBuffer,
-            "{role} was given, but the sort has no use for it: leave it out, or add Sort::{}",
-            role.option()
-        );
-    }
-    Ok(filled)
-}
-
-/// The GPU buffers of one sort, for [`Plan::bind`](crate::Plan::bind).
-///
-/// Each needs [`STORAGE`](wgpu::BufferUsages::STORAGE) usage and no other, and starts at a multiple
-/// of 4 bytes. A slice may be longer than the sort needs; the rest is untouched. Slices may share a
-/// buffer, but what the sort writes must not overlap anything else that it uses.
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Buffers<'a>(pub(crate) Vec<(Role, BufferSlice<'a>)>);
-
-impl<'a> Buffers<'a> {
-    /// The keys, tightly packed.
-    pub fn keys(keys: BufferSlice<'a>) -> Self {
-        Self(vec![(Role::Keys, keys)])
-    }
-
-    /// Where the sorted keys go, for a sort with [`outputs`](Sort::outputs).
-    pub fn keys_out(self, keys: BufferSlice<'a>) -> Self {
-        self.with(Role::KeysOut, keys)
-    }
-
-    /// The values, for a sort with [`values`](Sort::values).
-    pub fn values(self, values: BufferSlice<'a>) -> Self {
-        self.with(Role::Values, values)
-    }
-
-    /// Where the values go, for a sort with [`values`](Sort::values) and [`outputs`](Sort::outputs).
-    pub fn values_out(self, values: BufferSlice<'a>) -> Self {
-        self.with(Role::ValuesOut, values)
-    }
-
-    /// Where the indices go, for a sort with [`indices`](Sort::indices).
-    pub fn indices(self, indices: BufferSlice<'a>) -> Self {
-        self.with(Role::Indices, indices)
-    }
-
-    /// The `u32` offsets of a sort with [`segments`](Sort::segments): one more than there are segments.
-    pub fn offsets(self, offsets: BufferSlice<'a>) -> Self {
-        self.with(Role::Offsets, offsets)
-    }
-
-    /// A slice whose first `u32` is the count, for a sort with [`gpu_count`](Sort::gpu_count).
-    pub fn count(self, count: BufferSlice<'a>) -> Self {
-        self.with(Role::Count, count)
-    }
-
-    /// Working memory of at least [`Plan::scratch_size`](crate::Plan::scratch_size) bytes. Without
-    /// it, binding allocates its own.
-    ///
-    /// What it holds before and after a sort does not matter, so any number of sorts on one queue
-    /// can share it.
-    pub fn scratch(self, scratch: BufferSlice<'a>) -> Self {
-        self.with(Role::Scratch, scratch)
-    }
-
-    fn with(mut self, role: Role, slice: BufferSlice<'a>) -> Self {
-        self.0.push((role, slice));
-        self
-    }
+    let Some(&(role, _)) = given.first() else { return Ok(filled) };
+    ensure!(
+        needs.iter().all(|need| need.role != role),
+        InvalidBuffer,
+        "{role} was given twice: give it once"
+    );
+    let message = format!(
+        "{role} was given, but the sort has no use for it: leave it out, or give the sort {}",
+        role.options()
+    );
+    Err(Error::new(ErrorKind::InvalidBuffer, message))
 }

@@ -12,6 +12,9 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::sync::Arc;
+
+use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 macro_rules! files {
     ($($name:literal,)+) => {
@@ -27,6 +30,11 @@ const FILES: &[(&str, &str)] = files![
     "common/math",
     "common/tiles",
     "common/transpose",
+    "items/custom",
+    "items/extract",
+    "items/gather",
+    "items/key_word",
+    "items/places",
     "radix/digit",
     "radix/histogram",
     "radix/scan",
@@ -36,9 +44,15 @@ const FILES: &[(&str, &str)] = files![
     "segments/bins",
     "segments/locate",
     "segments/offsets",
+    "select/choose",
+    "select/collect",
+    "select/count",
+    "select/cut",
+    "select/scan",
     "tile/slots",
     "tile/sort",
     "workgroup/bitonic",
+    "workgroup/export",
     "workgroup/item",
     "workgroup/radix",
     "workgroup/rank",
@@ -55,6 +69,7 @@ pub(crate) struct Kernel {
     pub flags: BTreeMap<&'static str, bool>,
     /// Functions of no arguments that say yes or no. `None` reads the parameter of that name.
     pub switches: BTreeMap<&'static str, Option<bool>>,
+    pub users_code: Option<Arc<str>>,
     /// No less than its workgroup variables take. A test holds this to naga's count.
     pub workgroup_bytes: u32,
 }
@@ -62,7 +77,7 @@ pub(crate) struct Kernel {
 impl Kernel {
     pub fn new(file: &'static str) -> Self {
         let (constants, flags, switches) = Default::default();
-        Self { file, constants, flags, switches, workgroup_bytes: 0 }
+        Self { file, constants, flags, switches, users_code: None, workgroup_bytes: 0 }
     }
 
     pub fn constant(mut self, name: &'static str, value: u32) -> Self {
@@ -106,7 +121,12 @@ impl Kernel {
         let mut lines = Vec::new();
         self.gather(self.file, &mut Vec::new(), &mut lines);
         self.unroll(&lines, &mut source);
-        source
+        source + self.users_code.as_deref().unwrap_or_default()
+    }
+
+    /// What must come first in the module. Browsers demand this line, and naga rejects it.
+    pub fn directives(&self, browser: bool) -> &'static str {
+        if browser && self.has("SUBGROUPS") { "enable subgroups;\n" } else { "" }
     }
 
     /// Follows includes and drops the lines of false conditions.
@@ -160,4 +180,32 @@ impl Kernel {
             }
         }
     }
+}
+
+/// Parses and validates WGSL. The error is naga's, with the lines that it points at.
+pub(crate) fn validate(wgsl: &str, capabilities: Capabilities) -> Result<naga::Module, String> {
+    let module = naga::front::wgsl::parse_str(wgsl).map_err(|error| error.emit_to_string(wgsl))?;
+    Validator::new(ValidationFlags::all(), capabilities)
+        .validate(&module)
+        .map_err(|error| error.emit_to_string(wgsl))?;
+    Ok(module)
+}
+
+/// Writes a module as WGSL, with a prefix on every name of its top level.
+pub(crate) fn prefix_names(mut module: naga::Module, prefix: &str) -> Result<String, String> {
+    let functions = module.functions.iter_mut().map(|(_, function)| &mut function.name);
+    let variables = module.global_variables.iter_mut().map(|(_, variable)| &mut variable.name);
+    let constants = module.constants.iter_mut().map(|(_, constant)| &mut constant.name);
+    functions.chain(variables).chain(constants).flatten().for_each(|name| name.insert_str(0, prefix));
+    let types: Vec<_> = module.types.iter().map(|(handle, ty)| (handle, ty.clone())).collect();
+    for (handle, naga::Type { name, inner }) in types {
+        if let Some(name) = name {
+            module.types.replace(handle, naga::Type { name: Some(format!("{prefix}{name}")), inner });
+        }
+    }
+    let info = Validator::new(ValidationFlags::all(), Capabilities::SUBGROUP)
+        .validate(&module)
+        .map_err(|error| error.to_string())?;
+    naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty())
+        .map_err(|error| error.to_string())
 }

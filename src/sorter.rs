@@ -35,7 +35,7 @@ use crate::{BoundSort, Buffers, Key, Sort};
 #[derive(Clone, Debug)]
 pub struct Sorter {
     pub(crate) engine: Arc<Engine>,
-    tuning: Tuning,
+    pub(crate) tuning: Tuning,
 }
 
 impl Sorter {
@@ -61,9 +61,10 @@ impl Sorter {
         Ok(Plan { engine: self.engine.clone(), sort, schedule })
     }
 
-    /// The most keys of this type that one sort can take: what one binding holds.
+    /// The most keys of this type that one sort can take: what one binding holds, counting
+    /// narrow keys as 4 bytes.
     pub fn max_capacity(&self, key: Key) -> usize {
-        (self.tuning.device.max_binding().0 / key.size() as u64) as usize
+        (self.tuning.device.max_binding().0 / key.size().max(4) as u64) as usize
     }
 
     /// Replaces one measured value of `src/tuning.rs`, for benchmarks and tests.
@@ -90,9 +91,13 @@ impl Plan {
     /// The bytes of working memory that the sort needs, whether it allocates them or is
     /// [given them](Buffers::scratch).
     ///
-    /// It is at most one copy of the keys and of the values or indices, plus 10% of that or 1 MiB,
-    /// whichever is larger. Near the device's limits that is more than one buffer can hold; then
-    /// leave the scratch to [`bind`](Self::bind), which splits it.
+    /// For 32-bit keys with 4-byte values or indices, and for 64-bit integers alone, it is at most one
+    /// copy of each array that moves (row gaps included), plus 10% of that or 1 MiB, whichever is
+    /// larger. Narrower keys count as 8 bytes. Any other sort takes 16 bytes an item, or 12 and its
+    /// largest item if that is more, with the same margin. Segments add 4 bytes each.
+    ///
+    /// Near the device's limits that is more than one buffer can hold; then leave the scratch to
+    /// [`bind`](Self::bind), which splits it.
     pub fn scratch_size(&self) -> u64 {
         engine::scratch_size(&self.schedule.scratch, &self.engine.capabilities)
     }
@@ -110,7 +115,7 @@ impl Plan {
     pub fn bind(&self, buffers: Buffers<'_>) -> Result<BoundSort> {
         let mut needs = self.sort.needs();
         if buffers.0.iter().any(|(role, _)| *role == Role::Scratch) {
-            needs.push(Need { role: Role::Scratch, bytes: self.scratch_size(), written: true });
+            needs.push(Need { role: Role::Scratch, bytes: self.scratch_size(), item: 4, written: true });
         }
         self.engine.bind(&self.sort, &self.schedule, &operands::fill(&needs, buffers.0)?)
     }

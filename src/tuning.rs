@@ -13,6 +13,9 @@ pub(crate) const RADIX: u32 = 1 << RADIX_BITS;
 /// The bitonic merges need room for more than their near bits and one thread's items.
 const SMALLEST_TILE: u32 = 256;
 
+/// Up to this many items cannot fill the device, so latency counts and throughput does not.
+const SMALL_SORT: u32 = 1 << 17;
+
 /// How a kernel's workgroups are built.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shape {
@@ -42,7 +45,7 @@ impl Shape {
 
     /// The words that hold first each team's counters, and then the tile.
     pub fn ranking_stage_words(self) -> u32 {
-        self.tile().max(self.teams() * RADIX)
+        self.tile().max(self.teams() * RADIX + self.lanes)
     }
 
     /// The workgroup words of `workgroup/scan.wgsl`.
@@ -81,7 +84,7 @@ impl Tuning {
     }
 
     /// Teams match subgroups, up to a ballot word's 32 lanes.
-    fn lanes(&self) -> u32 {
+    pub fn lanes(&self) -> u32 {
         self.pick("lanes", self.max_width().map_or(32, |width| width.min(32)))
     }
 
@@ -106,10 +109,10 @@ impl Tuning {
     }
 
     /// Large tiles write long runs; small ones give every multiprocessor work.
-    pub fn scatter(&self, items: u32, values: bool) -> Shape {
-        let (threads, each) = match (items, values) {
-            (..=0x4_0000, _) => (256, 8),
-            (..=0x20_0000, _) => (256, 16),
+    pub fn scatter(&self, items: u32) -> Shape {
+        let (threads, each) = match items {
+            ..=0x4_0000 => (256, 8),
+            ..=0x40_0000 => (256, 16),
             _ => (256, 20),
         };
         let (threads, each) = (self.pick("threads", threads), self.pick("items", each));
@@ -147,7 +150,7 @@ impl Tuning {
 
     /// The longest segment that one workgroup sorts. Shorter ones pay for a larger tile's registers.
     pub fn largest_segment_tile(&self) -> u32 {
-        self.pick("segment_tile", 4096).min(self.largest_tile())
+        self.pick("segment_tile", 2048).min(self.largest_tile())
     }
 
     /// The tile in which the bitonic network works on long lines.
@@ -158,8 +161,15 @@ impl Tuning {
     /// A tile of at least `least` slots, for a sort of `slots` in all. Many items a thread keep the
     /// work in registers, but a small sort finishes sooner on more threads.
     pub fn tile(&self, least: u32, slots: u32, bitonic: bool) -> Shape {
-        let (smallest, items) = if slots <= 0x2_0000 { (1024, 4) } else { (2048, 16) };
+        let is_small = slots <= SMALL_SORT;
+        let smallest = if bitonic && !is_small { 2048 } else { 1024 };
         let tile = self.pick("smallest_tile", smallest).min(self.largest_tile()).max(least);
+        let items = match tile {
+            _ if is_small => 4,
+            _ if bitonic => 16,
+            ..=4096 => (tile / 128).max(8),
+            _ => 16,
+        };
         let threads = (tile / self.pick("tile_items", items)).clamp(self.lanes(), self.tile_threads());
         if bitonic { self.shape(threads, tile / threads) } else { self.ranking_shape(threads, tile) }
     }
@@ -169,12 +179,13 @@ impl Tuning {
         self.pick("lines_abreast", 8).min(self.largest_tile() / SMALLEST_TILE)
     }
 
-    /// The network's cost grows with a run's length, and the radix sort's with its passes.
-    pub fn bitonic_wins_in_a_tile(&self, run: u32, passes: u32) -> bool {
-        run < self.pick("radix_from", if passes <= 2 { 512 } else { 2048 })
+    /// The network's cost an item grows with the length of a run, and the radix sort's does not.
+    pub fn bitonic_wins_in_a_tile(&self, run: u32, items: u32) -> bool {
+        run < self.pick("radix_from", if items <= SMALL_SORT { 2048 } else { 1024 })
     }
 
-    pub fn binning(&self) -> Shape {
+    /// For kernels that take each item or segment by itself.
+    pub fn per_item(&self) -> Shape {
         self.shape(256, 4)
     }
 
@@ -183,6 +194,12 @@ impl Tuning {
             self.tile_threads().min(256),
             self.pick("transpose_items", 8).min(self.largest_tile() / 256),
         )
+    }
+
+    /// Browsers forbid overlapping bindings. Elsewhere sharing only helps under a tight limit.
+    pub fn shares_bindings(&self, arrays: u32) -> bool {
+        let must = self.device.browser || arrays > self.device.limits.max_storage_buffers_per_shader_stage;
+        self.pick("share_bindings", must.into()) != 0
     }
 
     /// The largest grid. Where the count varies it stays small, since idle workgroups cost time too.

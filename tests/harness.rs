@@ -153,6 +153,56 @@ fn sorts_segments_and_refuses_bad_offsets() {
 }
 
 #[test]
+fn sorts_every_numpy_type() {
+    let folder = Folder::new();
+    for kind in ["b1", "u1", "i1", "u2", "i2", "f2", "u4", "i4", "f4", "u8", "i8", "f8"] {
+        let size = usize::from(kind.as_bytes()[1] - b'0');
+        // Big-endian, with only the first byte set: a middling value, a negative or large one, and zero.
+        let firsts = if kind == "b1" { [1, 1, 0] } else { [0x40, 0xc0, 0] };
+        let data: Vec<u8> =
+            firsts.into_iter().flat_map(|first| [first].into_iter().chain(vec![0; size - 1])).collect();
+        folder.craft("in.npy", 1, &format!("'>{kind}'"), false, "(3,)", &data);
+        folder.run("sort in.npy -o out.npy --indices i.npy");
+        let order = if kind.starts_with(['b', 'u']) { [2, 0, 1] } else { [1, 2, 0] };
+        assert_eq!(folder.load::<u32>("i.npy"), order, "{kind}");
+        let sorted: Vec<u8> =
+            order.iter().flat_map(|&at| data[at as usize * size..][..size].iter().rev().copied()).collect();
+        let file = fs::read(folder.path("out.npy")).unwrap();
+        assert!(
+            file.ends_with(&sorted) && String::from_utf8_lossy(&file).contains(&format!("{kind}'")),
+            "{kind}"
+        );
+    }
+}
+
+#[test]
+fn keeps_the_top_with_ties_broken_by_a_second_array() {
+    let folder = Folder::new();
+    write_npy(folder.path("k.npy"), &array![1_i8, 7, 7, 3, 7]).unwrap();
+    write_npy(folder.path("t.npy"), &array![0.0, 1.0, 3.0, 9.0, 2.0_f64]).unwrap();
+    write_npy(folder.path("s.npy"), &array![0_u8, 1, 5]).unwrap();
+    let command = "sort k.npy --then-by t.npy --descending --top 2 -o o.npy --indices i.npy --values t.npy --values-out v.npy";
+    folder.run(command);
+    assert_eq!(
+        (folder.load::<i8>("o.npy"), folder.load::<u32>("i.npy"), folder.load::<f64>("v.npy")),
+        (vec![7, 7], vec![2, 4], vec![3.0, 2.0])
+    );
+    folder.run(&format!("{command} --segments s.npy"));
+    assert_eq!(read_npy::<_, ndarray::Array2<i8>>(folder.path("o.npy")).unwrap(), array![[1, 0], [7, 7]]);
+}
+
+#[cfg(unix)]
+#[test]
+fn writes_through_links() {
+    let folder = Folder::new();
+    write_npy(folder.path("k.npy"), &array![2_u32, 1]).unwrap();
+    std::os::unix::fs::symlink("target.npy", folder.path("link.npy")).unwrap();
+    folder.run("sort k.npy -o link.npy");
+    assert!(folder.path("link.npy").is_symlink());
+    assert_eq!(folder.load::<u32>("target.npy"), [1, 2]);
+}
+
+#[test]
 fn previews_when_no_output_is_named() {
     let folder = Folder::new();
     write_npy(folder.path("k.npy"), &(0..50_000_u32).rev().collect::<Array1<_>>()).unwrap();
@@ -190,6 +240,8 @@ fn refuses_bad_files() {
         ("good.npy --bits 0..40", "0..40"),
         ("good.npy --values two.npy --values-out v.npy", "shape [2]"),
         ("good.npy --indices absent/i.npy", "cannot write absent/i.npy"),
+        ("good.npy --indices new/.", "names a folder"),
+        (&format!("good.npy --indices {}", "long".repeat(70)), "cannot write"),
         ("good.npy --indices folder", "not a regular file"),
     ] {
         folder.refuses(&mut folder.command(&format!("sort {arguments} -o good.npy")), 1, words);

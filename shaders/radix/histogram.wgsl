@@ -17,13 +17,7 @@ fn main(
         }
         let end = min((block + 1u) << params.block_bits, tile_count());
         for (var tile = block << params.block_bits; tile < end; tile++) {
-            let stretch = stretch_of(tile_at(tile));
-            // Only a line's last tile pays for asking where it ends.
-            if SPECIALIZE && !SEGMENTS && stretch.length == TILE {
-                count_tile(tile, stretch, true, thread);
-            } else {
-                count_tile(tile, stretch, false, thread);
-            }
+            count_tile(tile, thread);
         }
         workgroupBarrier();
         for (var digit = thread; digit < RADIX; digit += THREADS) {
@@ -32,13 +26,14 @@ fn main(
     }
 }
 
-fn count_tile(tile: u32, stretch: Line, full: bool, thread: u32) {
+fn count_tile(tile: u32, thread: u32) {
     // The keys are on their way while the counts so far are written.
+    let stretch = stretch_of(tile_at(tile));
     var keys: array<u32, ITEMS>;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         let position = k * THREADS + thread;
-        keys[k] = read_keys_in(address(select(0u, stretch.start + position, full || position < stretch.length)));
+        keys[k] = read_keys_in(address(select(0u, stretch.start + position, position < stretch.length)));
     }
     workgroupBarrier();
     for (var digit = 2u * thread; digit < RADIX; digit += 2u * THREADS) {
@@ -47,7 +42,7 @@ fn count_tile(tile: u32, stretch: Line, full: bool, thread: u32) {
     workgroupBarrier();
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        if full || k * THREADS + thread < stretch.length {
+        if k * THREADS + thread < stretch.length {
             atomicAdd(&counts[digit_of(keys[k])], 1u);
         }
     }

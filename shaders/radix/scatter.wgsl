@@ -37,27 +37,14 @@ fn scatter_tile(number: u32, by_subgroup: bool) {
     if length == 0u {
         return;
     }
-    // Only a line's last tile pays for asking where it ends: for the rest, `length` is a constant.
-    let full = SPECIALIZE && length == TILE;
-
+    // The keys are on their way while the tables are read.
     var keys: Words;
-    var slots: Words;
-    if full {
-        load_keys(tile, TILE, &keys, &slots);
-    } else {
-        load_keys(tile, length, &keys, &slots);
-    }
+    load_keys(tile, length, &keys);
     find_runs_in_output(number, tile, by_subgroup);
+    var slots: Words;
+    find_digits(length, &keys, &slots);
     subtract_runs_in_tile(rank_tile(&slots, by_subgroup));
     reorder(&keys, &slots);
-    if full {
-        store_runs(tile, TILE, &slots);
-    } else {
-        store_runs(tile, length, &slots);
-    }
-}
-
-fn store_runs(tile: Tile, length: u32, slots: ptr<function, Words>) {
 #if VALUES
     // Loaded now, to arrive while the keys leave.
     var values: Words;
@@ -68,7 +55,7 @@ fn store_runs(tile: Tile, length: u32, slots: ptr<function, Words>) {
     store_keys(length, &places);
 #if VALUES
     workgroupBarrier();
-    reorder(&values, slots);
+    reorder(&values, &slots);
     workgroupBarrier();
     store_values(length, &places);
 #endif
@@ -114,22 +101,23 @@ fn subtract_runs_in_tile(starts: array<u32, DIGITS_EACH>) {
     }
 }
 
-fn is_item(position: u32, length: u32) -> bool {
-    return length == TILE || position < length;
+fn source_of(tile: Tile, length: u32, item: u32) -> u32 {
+    return address(stretch_of(tile).start + min(tile_position(item), length - 1u));
 }
 
-fn source_of(tile: Tile, length: u32, item: u32) -> u32 {
-    let position = select(0u, tile_position(item), is_item(tile_position(item), length));
-    return address(stretch_of(tile).start + position);
+fn load_keys(tile: Tile, length: u32, keys: ptr<function, Words>) {
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        (*keys)[k] = read_keys_in(source_of(tile, length, k));
+    }
 }
 
 // Positions past `length` take the last digit. Being last by position too, they rank after every
 // real key, into the slots from `length` up, which are never stored.
-fn load_keys(tile: Tile, length: u32, keys: ptr<function, Words>, digits: ptr<function, Words>) {
+fn find_digits(length: u32, keys: ptr<function, Words>, digits: ptr<function, Words>) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        (*keys)[k] = read_keys_in(source_of(tile, length, k));
-        (*digits)[k] = select(RADIX - 1u, digit_of((*keys)[k]), is_item(tile_position(k), length));
+        (*digits)[k] = select(RADIX - 1u, digit_of((*keys)[k]), tile_position(k) < length);
     }
 }
 
@@ -146,7 +134,7 @@ fn store_keys(length: u32, places: ptr<function, Words>) {
         let slot = k * THREADS + thread;
         let key = atomicLoad(&stage[slot]);
         (*places)[k] = address(run_offsets[digit_of(key)] + slot);
-        if is_item(slot, length) {
+        if slot < length {
             write_keys_out((*places)[k], key);
         }
     }
@@ -172,7 +160,7 @@ fn store_values(length: u32, places: ptr<function, Words>) {
     for (var k = 0u; k < ITEMS; k++) {
         let slot = k * THREADS + thread;
         let value = atomicLoad(&stage[slot]);
-        if is_item(slot, length) {
+        if slot < length {
             write_values_out((*places)[k], value);
         }
     }

@@ -2,7 +2,6 @@
 // short ones in `short_lines`, bin after bin. The order within a bin changes no result.
 
 #include common/math
-#include segments/bins
 #include segments/offsets
 
 const NO_BIN = 0xffffffffu;

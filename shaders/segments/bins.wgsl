@@ -3,13 +3,18 @@
 //
 // `bins` holds each bin's size, then a cursor for each, and then whether any offset fell.
 
+const LONGEST_SHORT = 1u << (LONG_BIN - 1u);
 const MAX_BINS = 16u;
 const CURSORS = MAX_BINS;
 const FALLING = 2u * MAX_BINS;
 
 #if !BINNING
-// Segments of falling offsets could overlap without end, so then nothing is sorted.
+// Such segments could overlap without end, so then nothing is sorted.
+fn offsets_fell() -> bool {
+    return bins[FALLING / 4u].x != 0u;
+}
+
 fn bin_size(bin: u32) -> u32 {
-    return select(0u, bins[bin / 4u][bin % 4u], bins[FALLING / 4u].x == 0u);
+    return select(bins[bin / 4u][bin % 4u], 0u, offsets_fell());
 }
 #endif

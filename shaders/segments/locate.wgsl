@@ -4,7 +4,6 @@
 // half a tile, so it is done before the next segment's begin, with no prefix sum to agree on. A
 // number's owner is then the segment that holds the last item of that number's spacing.
 
-#include segments/bins
 #include segments/offsets
 
 @compute @workgroup_size(THREADS)
@@ -15,23 +14,8 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grid:
     for (var number = id.x; number < count / params.tile_spacing; number += grid.x * THREADS) {
         let item = (number + 1u) * params.tile_spacing - 1u;
         var line = line_at(last_segment_from(item));
-        let owns = item - line.start < line.length && line.length > (1u << (LONG_BIN - 1u));
+        let owns = item - line.start < line.length && line.length > LONGEST_SHORT;
         write_tile_lines(2u * number, select(0u, line.start, owns));
         write_tile_lines(2u * number + 1u, select(0u, line.length, owns));
     }
-}
-
-// The last segment that starts at or before `item`, or the first.
-fn last_segment_from(item: u32) -> u32 {
-    var low = 0u;
-    var high = params.lines;
-    while high - low > 1u {
-        let middle = (low + high) / 2u;
-        if read_offsets(middle) <= item {
-            low = middle;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
 }

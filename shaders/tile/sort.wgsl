@@ -17,6 +17,15 @@ const KEYS_ARRAY = 0u;
 const VALUES_ARRAY = 1u;
 const INDICES_ARRAY = 2u;
 
+// What a thread has read, in the order of memory.
+struct Cargo {
+    addresses: Words,
+    keys: Words,
+#if VALUES
+    values: Words,
+#endif
+}
+
 @compute @workgroup_size(THREADS)
 fn main(
     @builtin(workgroup_id) workgroup: vec3u,
@@ -45,6 +54,11 @@ fn sort_tile(runs: Runs, by_subgroup: bool) {
         return;
     }
 #endif
+    // A small sort is bound by latency and has registers to spare, so its cargo sets out early.
+    var cargo: Cargo;
+    if ITEMS <= 4u {
+        cargo = load_cargo(runs);
+    }
     var items: Items;
     load_items(runs, &items);
 #if MERGE
@@ -59,7 +73,10 @@ fn sort_tile(runs: Runs, by_subgroup: bool) {
     sort_runs(&items, runs.bits, params.low_bit, params.high_bit, by_subgroup);
 #endif
 #endif
-    store_items(runs, &items);
+    if ITEMS > 4u {
+        cargo = load_cargo(runs);
+    }
+    store_items(runs, &items, cargo);
 }
 
 // A word of padding in every 32 keeps a thread's consecutive slots out of its neighbours' banks.
@@ -135,17 +152,22 @@ fn find_sources(runs: Runs, items: ptr<function, Items>) -> Words {
     return sources;
 }
 
-fn store_items(runs: Runs, items: ptr<function, Items>) {
-    // Loaded together, so that the workgroup waits for memory once.
+fn load_cargo(runs: Runs) -> Cargo {
     var addresses = find_addresses(runs);
     let keys = load_words(KEYS_ARRAY, &addresses, false);
 #if VALUES
-    let values = load_words(VALUES_ARRAY, &addresses, false);
+    return Cargo(addresses, keys, load_words(VALUES_ARRAY, &addresses, false));
+#else
+    return Cargo(addresses, keys);
 #endif
+}
+
+fn store_items(runs: Runs, items: ptr<function, Items>, cargo: Cargo) {
+    var addresses = cargo.addresses;
     var sources = find_sources(runs, items);
-    permute(KEYS_ARRAY, keys, runs, &addresses, &sources);
+    permute(KEYS_ARRAY, cargo.keys, runs, &addresses, &sources);
 #if VALUES
-    permute(VALUES_ARRAY, values, runs, &addresses, &sources);
+    permute(VALUES_ARRAY, cargo.values, runs, &addresses, &sources);
 #endif
 #if INDICES
 #if MERGE

@@ -101,8 +101,15 @@ fn keep_own_side(items: ptr<function, Items>, partners: ptr<function, Items>, th
     let is_upper = thread > (thread ^ thread_mask);
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        let swap = precedes((*partners)[k], (*items)[k]) != is_upper;
-        (*items)[k] = either((*items)[k], (*partners)[k], swap);
+        let own = (*items)[k];
+        let partner = (*partners)[k];
+#if COMPARISON
+        // Both sides ask the very same question, so that even a wrong answer loses no item.
+        let swap = precedes(either(partner, own, is_upper), either(own, partner, is_upper));
+#else
+        let swap = precedes(partner, own) != is_upper;
+#endif
+        (*items)[k] = either(own, partner, swap);
     }
 }
 

@@ -6,6 +6,19 @@ alias Items = array<Item, ITEMS>;
 
 const SLOT = WORDS - 1u;
 
+#if COMPARISON
+#include items/custom
+
+// The first word is the address of a record, or all ones for padding, which follows every record.
+fn word_precedes(a: u32, b: u32) -> bool {
+    if a == 0xffffffffu || b == 0xffffffffu {
+        return a < b;
+    }
+    let descending = params.descending != 0u;
+    return user_wgsort_less(record_at(select(a, b, descending)), record_at(select(b, a, descending)));
+}
+#endif
+
 fn precedes(first: Item, second: Item) -> bool {
     var a = first;
     var b = second;
@@ -13,6 +26,12 @@ fn precedes(first: Item, second: Item) -> bool {
     #unroll
     for (var nth = 0u; nth < WORDS; nth++) {
         let word = SLOT - nth;
+#if COMPARISON
+        if word == 0u {
+            // One call decides: if the ties favour `a` it wins unless `b` is less.
+            return word_precedes(select(a[0], b[0], less), select(b[0], a[0], less)) != less;
+        }
+#endif
         less = (a[word] < b[word]) | ((a[word] == b[word]) & less);
     }
     return less;

@@ -2,7 +2,7 @@
 //
 // A thread holds ITEMS items. Each team takes a stretch of the tile, lane by lane, so that loads
 // coalesce and the order of rounds and lanes is the order of positions. It counts its digits in
-// RADIX words of `stage`.
+// RADIX words of `stage`, which has LANES more after all the counters.
 
 #include workgroup/scan
 #include workgroup/stage
@@ -28,8 +28,14 @@ fn count_by_ballots(digit: u32) -> u32 {
     let earlier_peers = countOneBits(peers & ((1u << lane) - 1u));
     let last_peer = firstLeadingBit(peers);
     var earlier_rounds = 0u;
+    if X_BRANCH == 1u {
     if lane == last_peer {
         earlier_rounds = atomicAdd(&stage[team * RADIX + digit], earlier_peers + 1u);
+    }
+    } else {
+    // The other lanes add to a word of no meaning. With no branch here, the rounds can overlap.
+    let counter = select(TEAMS * RADIX + lane, team * RADIX + digit, lane == last_peer);
+    earlier_rounds = atomicAdd(&stage[counter], earlier_peers + 1u);
     }
     return team_shuffle(earlier_rounds, last_peer) + earlier_peers;
 }

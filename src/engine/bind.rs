@@ -17,8 +17,6 @@ use crate::sort::{Count, Sort};
 const UNIFORM_SLOT: usize = 256;
 /// The bytes bound for a uniform of one word. Some backends take no fewer.
 const UNIFORM_WORD: u64 = 16;
-/// For what one kernel writes and later ones read as a uniform.
-const WRITTEN_UNIFORM: BufferUsages = BufferUsages::STORAGE.union(BufferUsages::UNIFORM);
 
 /// A sort with its buffers, ready to be recorded any number of times.
 ///
@@ -96,7 +94,7 @@ struct Places<'a> {
     engine: &'a Engine,
     caller: Vec<(Need, Span)>,
     scratch: Vec<Span>,
-    count: wgpu::Buffer,
+    count: OnceCell<wgpu::Buffer>,
     bins: OnceCell<wgpu::Buffer>,
 }
 
@@ -105,15 +103,18 @@ impl Places<'_> {
         Ok(match place {
             Place::Caller(role) => find(&self.caller, role).expect("a role that the sort needs").clone(),
             Place::Scratch(region) => self.scratch[region].clone(),
-            Place::Count => Span::whole(self.count.clone()),
+            Place::Count => self.written_uniform(&self.count, "wgsort count", UNIFORM_WORD),
+            Place::Bins => self.written_uniform(&self.bins, "wgsort bins", Place::BIN_VECTORS as u64 * 16),
+            Place::Params => unreachable!("each step has its own"),
             Place::CountByte(_) => Span { buffer: self.engine.byte_table()?, bytes: 0..UNIFORM_WORD },
-            Place::Bins => {
-                let create =
-                    || self.engine.buffer("wgsort bins", Place::BIN_VECTORS as u64 * 16, WRITTEN_UNIFORM);
-                Span::whole(self.bins.get_or_init(create).clone())
-            }
             Place::Nowhere => Span::whole(self.engine.buffer("wgsort unused", 4, BufferUsages::STORAGE)),
         })
+    }
+
+    /// What one kernel writes and later ones read as a uniform.
+    fn written_uniform(&self, cell: &OnceCell<wgpu::Buffer>, label: &str, size: u64) -> Span {
+        let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM;
+        Span::whole(cell.get_or_init(|| self.engine.buffer(label, size, usage)).clone())
     }
 }
 
@@ -128,32 +129,39 @@ impl Engine {
         schedule: &Schedule,
         operands: &[(Need, BufferSlice<'_>)],
     ) -> Result<BoundSort> {
-        let caller = memory::check(operands)?;
-        let capacity = schedule.capacity;
+        let caller = memory::check(operands, &self.capabilities)?;
+        let capacity = sort.length() as u32;
         let dispatches = self.catch_now(|| {
             // A buffer for each region, since together they may exceed `max_buffer_size`.
-            let allocate = |&bytes| Span::whole(self.buffer("wgsort scratch", bytes, BufferUsages::STORAGE));
+            let allocate = |&(_, bytes): &(_, u64)| {
+                Span::whole(self.buffer("wgsort scratch", bytes, BufferUsages::STORAGE))
+            };
             let scratch = match find(&caller, Role::Scratch) {
                 Some(scratch) => memory::carve(scratch, &schedule.scratch, &self.capabilities),
                 None => schedule.scratch.iter().map(allocate).collect(),
             };
-            let count =
-                self.buffer_with("wgsort count", cast_slice(&[capacity, 0, 0, 0]), WRITTEN_UNIFORM)?;
-            let places = Places { engine: self, caller, scratch, count, bins: OnceCell::new() };
-            schedule.steps.iter().map(|step| self.bind_step(step, &places)).collect()
+            let places =
+                Places { engine: self, caller, scratch, count: OnceCell::new(), bins: OnceCell::new() };
+            schedule
+                .steps
+                .iter()
+                .map(|step| self.bind_step(step, &places, schedule.shares_bindings))
+                .collect()
         })?;
         Ok(BoundSort { dispatches, cpu_count: (sort.count == Count::Cpu).then_some(capacity) })
     }
 
-    fn bind_step(&self, step: &Step, places: &Places<'_>) -> Result<Dispatch> {
-        let arrays = step.arrays.iter().map(|&(name, place)| Ok((name, places.span(place)?)));
+    fn bind_step(&self, step: &Step, places: &Places<'_>, share: bool) -> Result<Dispatch> {
+        let arrays = step.arrays.iter().map(|&(name, view)| Ok((name, places.span(view.place)?)));
         let (storage, locations) =
-            memory::bindings(&arrays.collect::<Result<Vec<_>>>()?, &self.capabilities)?;
+            memory::bindings(&arrays.collect::<Result<Vec<_>>>()?, share, &self.capabilities)?;
         let compiled =
             self.pipeline(Program::new(step, locations.iter().map(|location| location.binding)))?;
 
         let mut params: Vec<u32> = step.params.iter().map(|&(_, value)| value).collect();
-        params.extend(locations.iter().map(|location| location.first_word));
+        for (location, (_, view)) in locations.iter().zip(&step.arrays) {
+            params.extend([location.first_byte + view.offset, view.stride]);
+        }
         params.resize(params.len().next_multiple_of(4), 0);
         let mut spans = vec![Span::whole(self.buffer_with(
             "wgsort params",
@@ -161,7 +169,7 @@ impl Engine {
             BufferUsages::UNIFORM,
         )?)];
         for &(_, place) in &step.uniforms {
-            spans.push(places.span(place)?);
+            spans.push(if place == Place::Params { spans[0].clone() } else { places.span(place)? });
         }
         spans.extend(storage);
 

@@ -6,7 +6,8 @@ use wgpu::{Buffer, BufferSlice, BufferUsages};
 
 use crate::capabilities::Capabilities;
 use crate::error::{Result, ensure};
-use crate::operands::Need;
+use crate::operands::{Need, Role};
+use crate::plan::Region;
 
 /// Bytes of a buffer.
 #[derive(Clone, Debug)]
@@ -29,35 +30,55 @@ impl Span {
             && self.bytes.start.max(other.bytes.start) < self.bytes.end.min(other.bytes.end)
     }
 
-    /// Reaches back to where a binding may start.
+    /// Reaches out to where a binding may start and end.
     fn aligned(&self, device: &Capabilities) -> Self {
         let start = self.bytes.start - self.bytes.start % device.storage_alignment();
-        Self { buffer: self.buffer.clone(), bytes: start..self.bytes.end }
+        Self { buffer: self.buffer.clone(), bytes: start..self.bytes.end.next_multiple_of(4) }
     }
 }
 
 /// Checks each slice against its need and all against each other, and cuts them to size.
-pub(super) fn check(operands: &[(Need, BufferSlice<'_>)]) -> Result<Vec<(Need, Span)>> {
+pub(super) fn check(
+    operands: &[(Need, BufferSlice<'_>)],
+    device: &Capabilities,
+) -> Result<Vec<(Need, Span)>> {
     let mut checked: Vec<(Need, Span)> = Vec::new();
     for &(need, slice) in operands {
         let (Need { role, bytes, .. }, offset, size) = (need, slice.offset(), slice.size());
+        let (usage, usage_name, alignment) = match role {
+            Role::Uniform => {
+                (BufferUsages::UNIFORM, "UNIFORM", device.limits.min_uniform_buffer_offset_alignment.into())
+            }
+            _ => (BufferUsages::STORAGE, "STORAGE", 1 << need.item.trailing_zeros().min(2)),
+        };
         ensure!(
-            slice.buffer().usage().contains(BufferUsages::STORAGE),
+            slice.buffer().usage().contains(usage),
             InvalidBuffer,
-            "{role} lacks a usage: create its buffer with BufferUsages::STORAGE"
+            "{role} lacks a usage: create its buffer with BufferUsages::{usage_name}"
         );
         ensure!(
-            offset % 4 == 0,
+            offset % alignment == 0,
             InvalidBuffer,
-            "{role} starts at byte {offset}: start it at a multiple of 4"
+            "{role} starts at byte {offset}: start it at a multiple of {alignment}"
         );
         ensure!(
             size >= bytes,
             InvalidBuffer,
             "{role} is too small: it has {size} bytes, and this sort needs {bytes}"
         );
+        ensure!(
+            (offset + bytes).next_multiple_of(4) <= slice.buffer().size(),
+            InvalidBuffer,
+            "{role} ends in a word that its buffer cuts short: make the buffer's size a multiple of 4"
+        );
         let span = Span { buffer: slice.buffer().clone(), bytes: offset..offset + bytes };
         for (earlier, other) in &checked {
+            ensure!(
+                span.buffer != other.buffer || ![role, earlier.role].contains(&Role::Uniform),
+                InvalidBuffer,
+                "{role} shares a buffer with {}: give the uniform a buffer of its own",
+                earlier.role
+            );
             ensure!(
                 !(span.overlaps(other) && (need.written || earlier.written)),
                 InvalidBuffer,
@@ -73,14 +94,14 @@ pub(super) fn check(operands: &[(Need, BufferSlice<'_>)]) -> Result<Vec<(Need, S
 }
 
 /// The bytes that hold `regions`, wherever they start.
-pub(crate) fn scratch_size(regions: &[u64], device: &Capabilities) -> u64 {
-    regions.iter().map(|bytes| bytes + device.storage_alignment() - 4).sum()
+pub(crate) fn scratch_size(regions: &[Region], device: &Capabilities) -> u64 {
+    regions.iter().map(|(_, bytes)| bytes + device.storage_alignment() - 4).sum()
 }
 
 /// Cuts aligned regions from the caller's scratch.
-pub(super) fn carve(scratch: &Span, regions: &[u64], device: &Capabilities) -> Vec<Span> {
+pub(super) fn carve(scratch: &Span, regions: &[Region], device: &Capabilities) -> Vec<Span> {
     let mut end = scratch.bytes.start;
-    let region = |bytes| {
+    let region = |(_, bytes): &Region| {
         let start = end.next_multiple_of(device.storage_alignment());
         end = start + bytes;
         Span { buffer: scratch.buffer.clone(), bytes: start..end }
@@ -91,14 +112,18 @@ pub(super) fn carve(scratch: &Span, regions: &[u64], device: &Capabilities) -> V
 /// Where a kernel finds one of its arrays.
 pub(super) struct Location {
     pub binding: usize,
-    pub first_word: u32,
+    pub first_byte: u32,
 }
 
 /// Gives each named array a place in a binding.
 ///
 /// Bindings start at aligned offsets, so those of neighbours in one buffer can overlap, which
-/// WebGPU forbids. Such neighbours share a binding.
-pub(super) fn bindings(arrays: &[(&str, Span)], device: &Capabilities) -> Result<(Vec<Span>, Vec<Location>)> {
+/// WebGPU forbids. With `share`, such neighbours share a binding, at the cost of another pipeline.
+pub(super) fn bindings(
+    arrays: &[(&str, Span)],
+    share: bool,
+    device: &Capabilities,
+) -> Result<(Vec<Span>, Vec<Location>)> {
     let (max_bytes, limit) = device.max_binding();
     let alignment = device.storage_alignment();
     let mut bindings: Vec<Span> = Vec::new();
@@ -114,7 +139,7 @@ pub(super) fn bindings(arrays: &[(&str, Span)], device: &Capabilities) -> Result
         let mut at = 0;
         while let Some(other) = bindings.get(at) {
             let union = binding.bytes.start.min(other.bytes.start)..binding.bytes.end.max(other.bytes.end);
-            if other.overlaps(&binding) && union.end - union.start <= max_bytes {
+            if share && other.overlaps(&binding) && union.end - union.start <= max_bytes {
                 binding.bytes = union;
                 bindings.remove(at);
                 continue;
@@ -129,15 +154,15 @@ pub(super) fn bindings(arrays: &[(&str, Span)], device: &Capabilities) -> Result
         }
         bindings.push(binding);
     }
-    let locate = |(_, span): &(&str, Span)| {
+    let locate = |(nth, (_, span)): (usize, &(&str, Span))| {
         let holds = |binding: &Span| {
             binding.buffer == span.buffer
                 && binding.bytes.start <= span.bytes.start
                 && span.bytes.end <= binding.bytes.end
         };
-        let binding = bindings.iter().position(holds).expect("bindings only grow");
-        Location { binding, first_word: ((span.bytes.start - bindings[binding].bytes.start) / 4) as u32 }
+        let binding = if share { bindings.iter().position(holds).expect("bindings only grow") } else { nth };
+        Location { binding, first_byte: (span.bytes.start - bindings[binding].bytes.start) as u32 }
     };
-    let locations = arrays.iter().map(locate).collect();
+    let locations = arrays.iter().enumerate().map(locate).collect();
     Ok((bindings, locations))
 }

@@ -83,14 +83,18 @@ impl Engine {
         contents: &[u8],
         usage: wgpu::BufferUsages,
     ) -> Result<wgpu::Buffer> {
-        let size = contents.len() as u64;
+        let size = contents.len().next_multiple_of(4) as u64;
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some(label),
             size,
             usage,
             mapped_at_creation: true,
         });
-        buffer.get_mapped_range_mut(..).map_err(Error::device)?.copy_from_slice(contents);
+        buffer
+            .get_mapped_range_mut(..)
+            .map_err(Error::device)?
+            .slice(..contents.len())
+            .copy_from_slice(contents);
         buffer.unmap();
         Ok(buffer)
     }

@@ -14,11 +14,11 @@ impl Planner<'_> {
     }
 
     pub(super) fn bitonic_sort(&mut self, mut routes: Routes) {
-        let (shape, stable) = (self.piece_shape(), self.ties_show());
+        let (shape, stable) = (self.piece_shape(), self.keeps_ties);
         if stable && routes.indices.is_none() {
             // Ties go by first position, so positions must travel with the items.
-            let destination = self.spare(&mut routes.keys);
-            routes.indices = Some(Route { source: Place::Nowhere, destination, spare: Place::Nowhere });
+            let destination = self.spare("keys", &mut routes.keys);
+            routes.indices = Some(Route::new(Place::Nowhere.into(), destination));
         }
         let run_bits = (shape.tile() / self.lines_abreast()).ilog2();
         let length_bits = self.lines.length.next_power_of_two().ilog2();
@@ -50,12 +50,5 @@ impl Planner<'_> {
                 high = low;
             }
         }
-    }
-
-    /// Whether the caller could see, and cares about, the order of items that compare equal.
-    fn ties_show(&self) -> bool {
-        let sort = self.sort;
-        let equal_keys_differ = self.numpy_order() || sort.bits != (0..sort.key.bits());
-        sort.stable && (sort.indices || sort.has_values() || equal_keys_differ)
     }
 }

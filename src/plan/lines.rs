@@ -17,6 +17,8 @@ pub(super) struct Lines {
     pub inner: u32,
     /// Whether a line's items lie `inner` apart, and not side by side.
     pub interleaved: bool,
+    /// What a top-k's selection has left of each long segment.
+    pub survivors: u32,
     slab: u32,
     row_length: u32,
     /// The gap after each row, unless `slab` already skips it.
@@ -39,10 +41,20 @@ impl Lines {
             segments: sort.segments.is_some(),
             inner,
             interleaved: inner > 1,
+            survivors: u32::MAX,
             slab: if rows_are_lines { length.wrapping_add(gap) } else { length * inner },
             row_length,
             row_gap: if rows_are_lines { 0 } else { gap },
         }
+    }
+
+    /// The lines of a selection's survivors: see `select/collect.wgsl`.
+    pub fn cut_to(self, length: u32) -> Self {
+        if self.segments {
+            return Self { survivors: length, ..self };
+        }
+        let items = self.count * length;
+        Self { length, items, extent: items, slab: length * self.inner, row_gap: 0, ..self }
     }
 
     pub fn describe(&self, kernel: Kernel) -> Kernel {

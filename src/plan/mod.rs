@@ -1,30 +1,39 @@
 //! From the description of a sort to its dispatches, as plain data. Nothing here touches a GPU.
 //!
+//! Kernels sort by one word, and move one more. The simplest sorts are just that (`direct`); all
+//! others are made of such sorts (`indirect`, `select`).
+//!
 //! Lines that fit a tile are sorted by one dispatch (`tile`). Longer ones take the radix sort
 //! (`radix`) or the bitonic network (`bitonic`). Segments are first binned into the two kinds
 //! (`segments`), and long interleaved lines are transposed (`transpose`).
 
 mod bitonic;
+mod direct;
+mod indirect;
 mod kernels;
 mod lines;
 mod radix;
 mod route;
 mod segments;
+mod select;
 mod step;
 #[cfg(test)]
 mod tests;
 mod tile;
 mod transpose;
+mod word;
 
 use std::fmt;
 
-pub(crate) use step::{Place, Step};
+pub(crate) use kernels::exported;
+pub(crate) use step::{Place, Step, View};
+pub(crate) use word::Word;
 
 use crate::error::{Result, ensure};
 use crate::operands::Role;
 use crate::shader::Kernel;
 use crate::sort::Count;
-use crate::tuning::Tuning;
+use crate::tuning::{Shape, Tuning};
 use crate::{Algorithm, Sort};
 use lines::Lines;
 use route::{Route, Routes};
@@ -33,11 +42,13 @@ use route::{Route, Routes};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Schedule {
     pub steps: Vec<Step>,
-    /// The bytes in each region.
-    pub scratch: Vec<u64>,
-    /// The greatest count: the length of the sorted axis.
-    pub capacity: u32,
+    pub scratch: Vec<Region>,
+    /// Whether arrays that lie close in one buffer must share a binding.
+    pub shares_bindings: bool,
 }
+
+/// A part of the scratch: its name and its bytes.
+pub(crate) type Region = (&'static str, u64);
 
 impl Schedule {
     pub fn new(sort: &Sort, tuning: &Tuning) -> Result<Self> {
@@ -54,18 +65,35 @@ impl Schedule {
                 max_bytes / 4
             );
         }
-        if sort.extent() == 0 || sort.segments == Some(0) {
+        if sort.output_extent() == 0 || sort.segments == Some(0) {
             return Ok(Self::default());
         }
-        let lines = Lines::of(sort);
-        let schedule = Self { capacity: lines.length, ..Self::default() };
-        let mut planner = Planner { sort, tuning, lines, segment_tiles: None, schedule };
+        let most = max_bytes / 4;
+        ensure!(
+            sort.extent() <= most,
+            Limit,
+            "narrow keys are sorted as words, and one binding holds {most} of those on this device ({limit}): sort fewer"
+        );
+        let mut planner = Planner {
+            sort,
+            tuning,
+            lines: Lines::of(sort),
+            word: Word::default(),
+            keeps_ties: true,
+            compares: false,
+            segment_tiles: None,
+            schedule: Self::default(),
+        };
         planner.set_count();
-        planner.sort_lines(Routes::of(sort));
+        if !planner.sort_directly() {
+            planner.sort_indirectly();
+        }
 
-        let schedule = planner.schedule;
+        let mut schedule = planner.schedule;
+        let most_arrays = schedule.steps.iter().map(|step| step.arrays.len() as u32).max();
+        schedule.shares_bindings = tuning.shares_bindings(most_arrays.unwrap_or(0));
         schedule.steps.iter().try_for_each(|step| step.check(&tuning.device.limits))?;
-        let region = schedule.scratch.iter().copied().max().unwrap_or(0);
+        let region = schedule.scratch.iter().map(|&(_, bytes)| bytes).max().unwrap_or(0);
         ensure!(
             region <= max_bytes,
             Limit,
@@ -86,6 +114,12 @@ struct Planner<'a> {
     sort: &'a Sort,
     tuning: &'a Tuning,
     lines: Lines,
+    /// What `sort_lines` sorts by.
+    word: Word,
+    /// Whether it must keep the order of equal words.
+    keeps_ties: bool,
+    /// Whether its words are addresses of records, for the user's comparison.
+    compares: bool,
     segment_tiles: Option<segments::Tiles>,
     schedule: Schedule,
 }
@@ -96,7 +130,7 @@ impl Planner<'_> {
             self.sort_segments(routes);
         } else if self.lines.length <= self.longest_short_line() {
             self.sort_short_lines(routes);
-        } else if self.lines.interleaved && self.sort.algorithm != Algorithm::Bitonic {
+        } else if self.lines.interleaved && self.algorithm() != Algorithm::Bitonic {
             self.sort_transposed(routes);
         } else {
             self.sort_long_lines(routes);
@@ -109,7 +143,16 @@ impl Planner<'_> {
 
     /// Past one tile the radix sort was the faster at every length measured.
     fn long_lines_are_bitonic(&self) -> bool {
-        self.sort.algorithm == Algorithm::Bitonic
+        self.algorithm() == Algorithm::Bitonic
+    }
+
+    fn algorithm(&self) -> Algorithm {
+        if self.compares { Algorithm::Bitonic } else { self.sort.algorithm }
+    }
+
+    /// The shape whose tiles number the long lines.
+    fn long_shape(&self) -> Shape {
+        if self.long_lines_are_bitonic() { self.piece_shape() } else { self.scatter_shape() }
     }
 
     fn set_count(&mut self) {
@@ -125,16 +168,24 @@ impl Planner<'_> {
         });
     }
 
-    fn scratch(&mut self, words: u32) -> Place {
-        self.schedule.scratch.push(u64::from(words) * 4);
-        Place::Scratch(self.schedule.scratch.len() - 1)
+    /// The region of this name, grown to hold these words.
+    fn scratch(&mut self, name: &'static str, words: u64) -> Place {
+        let regions = &mut self.schedule.scratch;
+        let nth = regions.iter().position(|(other, _)| *other == name).unwrap_or_else(|| {
+            regions.push((name, 4));
+            regions.len() - 1
+        });
+        regions[nth].1 = regions[nth].1.max(words * 4);
+        Place::Scratch(nth)
     }
 
-    fn spare(&mut self, route: &mut Route) -> Place {
-        if route.spare == Place::Nowhere {
-            route.spare = self.scratch(self.lines.extent);
-        }
-        route.spare
+    /// A word of scratch for each item.
+    fn column(&mut self, name: &'static str) -> View {
+        self.scratch(name, self.lines.extent.into()).into()
+    }
+
+    fn spare(&mut self, name: &'static str, route: &mut Route) -> View {
+        *route.spare.get_or_insert_with(|| self.column(name))
     }
 
     /// How many workgroups to start for this many pieces of work. Kernels loop over the rest.
@@ -155,7 +206,11 @@ impl Planner<'_> {
             step.params.extend(switches.map(|(&name, on)| (name, (on.take() == Some(true)).into())));
             step.params.push(("zero", 0));
         }
-        self.schedule.steps.push(step.params(self.lines.params()).uniform("count", Place::Count));
+        step.params.insert(0, ("capacity", self.lines.length));
+        step.kernel =
+            step.kernel.constant("X_BRANCH", self.tuning.overrides.get("X_BRANCH").copied().unwrap_or(0));
+        let count = if self.sort.count == Count::Fixed { Place::Params } else { Place::Count };
+        self.schedule.steps.push(step.params(self.lines.params()).uniform("count", count));
     }
 
     /// How many numbers `common/tiles.wgsl` hands out at most.

@@ -1,9 +1,10 @@
 //! The least-significant-digit radix sort of long lines: a histogram, a scan and a scatter a digit.
 
-use super::kernels::{ranking, shaped, staged};
+use super::kernels::{in_teams, ranking, shaped, staged};
 use super::route::{Route, Routes};
-use super::{Place, Planner, Step};
-use crate::tuning::{RADIX, RADIX_BITS, Shape};
+use super::word::digit_params;
+use super::{Place, Planner, Step, View};
+use crate::tuning::{RADIX, Shape};
 
 /// What the passes of one sort share.
 #[derive(Clone, Copy)]
@@ -19,28 +20,31 @@ struct Passes {
 
 impl Planner<'_> {
     pub(super) fn scatter_shape(&self) -> Shape {
-        self.tuning.scatter(self.lines.items, self.sort.indices || self.sort.has_values())
+        self.tuning.scatter(self.lines.items)
     }
 
     pub(super) fn radix_sort(&mut self, routes: Routes) {
-        let (passes, shape) = (self.passes(), self.scatter_shape());
+        let (passes, shape) = (self.word.digits().len() as u32, self.scatter_shape());
         let mut moving = Routes { values: routes.values.filter(|_| routes.indices.is_none()), ..routes };
-        for (_, route) in moving.each().filter(|(_, route)| route.needs_spare(passes)) {
-            self.spare(route);
+        for (name, route) in moving.each().filter(|(_, route)| route.needs_spare(passes)) {
+            self.spare(name, route);
         }
         if passes > 0 {
             let tiles = self.tile_count(shape.tile());
             let block_bits = self.tuning.block_bits(tiles, self.affordable_blocks(tiles), shape);
-            let tables = self.scratch(tile_rows(tiles.div_ceil(1 << block_bits)) + tiles * (RADIX / 2));
+            let tables = self
+                .scratch("tables", (tile_rows(tiles.div_ceil(1 << block_bits)) + tiles * (RADIX / 2)).into());
             let payload = moving.indices.or(moving.values);
             let shared = Passes { keys: moving.keys, payload, shape, tiles, block_bits, tables };
             (0..passes).for_each(|nth| self.digit_pass(shared, nth));
         }
         for (name, route) in moving.each() {
             match route.after(passes, passes) {
-                place if place == route.destination => {}
-                Place::Nowhere => self.gather("number the items", None, None, route.destination),
-                place => self.gather(&format!("copy the {name}"), Some(place), None, route.destination),
+                view if view == route.destination => {}
+                View { place: Place::Nowhere, .. } => {
+                    self.gather("number the items", None, None, route.destination)
+                }
+                view => self.gather(&format!("copy the {name}"), Some(view), None, route.destination),
             }
         }
         if let (Some(values), Some(indices)) = (routes.values, routes.indices) {
@@ -56,10 +60,9 @@ impl Planner<'_> {
 
     fn digit_pass(&mut self, shared: Passes, nth: u32) {
         let Passes { keys, payload, shape, tiles, block_bits, tables } = shared;
-        let (passes, blocks) = (self.passes(), tiles.div_ceil(1 << block_bits));
-        let shift = self.sort.bits.start + nth * RADIX_BITS;
-        let bits = shift..self.sort.bits.end.min(shift + RADIX_BITS);
-        let digit = [self.flip(), ("shift", shift), ("mask", (1 << bits.len()) - 1)];
+        let (digits, blocks) = (self.word.digits(), tiles.div_ceil(1 << block_bits));
+        let (passes, bits) = (digits.len() as u32, &digits[nth as usize]);
+        let digit = digit_params(bits);
         let step = |name, kernel: crate::shader::Kernel, workgroups| {
             Step::new(format!("{name} of bits {bits:?}"), kernel.constant("RADIX", RADIX), workgroups)
                 .params([("block_bits", block_bits), ("tile_rows", tile_rows(blocks))])
@@ -68,43 +71,45 @@ impl Planner<'_> {
         let (before, after) =
             (|route: Route| route.after(nth, passes), |route: Route| route.after(nth + 1, passes));
 
-        let histogram = self.keyed(shaped("radix/histogram", shape)).workgroup_array(RADIX);
+        let histogram = shaped("radix/histogram", shape).workgroup_array(RADIX);
         let histogram =
             step("histogram", histogram, self.grid(blocks)).params(digit).array("keys_in", before(keys));
 
         let scan_shape = self.tuning.scan(blocks);
-        let scan = self.in_teams("radix/scan", scan_shape).workgroup_array(scan_shape.scan_words());
+        let scan = in_teams("radix/scan", scan_shape, self.tuning).workgroup_array(scan_shape.scan_words());
         let scan = step("scan", scan, self.grid(RADIX));
 
-        let scatter =
-            staged(ranking(self.in_teams("radix/scatter", shape), shape), shape.ranking_stage_words())
-                .workgroup_array(RADIX)
-                .flag("MANY_TILES", self.loops_over(tiles))
-                .flag("VALUES", payload.is_some());
-        let scatter = step("scatter", self.keyed(scatter), self.grid(tiles))
+        let scatter = staged(
+            ranking(in_teams("radix/scatter", shape, self.tuning), shape),
+            shape.ranking_stage_words(),
+        )
+        .workgroup_array(RADIX)
+        .flag("MANY_TILES", self.loops_over(tiles))
+        .flag("VALUES", payload.is_some());
+        let scatter = step("scatter", scatter, self.grid(tiles))
             .params(digit)
-            .params([("generate_indices", (payload.map(before) == Some(Place::Nowhere)).into())])
+            .params([("generate_indices", (payload.map(before) == Place::Nowhere.into()).into())])
             .array("keys_in", before(keys))
             .array("keys_out", after(keys))
             .array("values_in", payload.map(before))
             .array("values_out", payload.map(after));
-        for step in [histogram, scan, scatter] {
+        for step in [self.word.give_to(histogram), scan, self.word.give_to(scatter)] {
             self.push_tiled(step, shape.tile());
         }
     }
 
     /// Values beside indices move once. In place they go by way of the keys' spare, idle by now.
-    fn gather_values(&mut self, values: Route, indices: Place, mut keys: Route) {
+    fn gather_values(&mut self, values: Route, indices: View, mut keys: Route) {
         let mut source = values.source;
         if values.in_place() {
-            source = self.spare(&mut keys);
+            source = self.spare("keys", &mut keys);
             self.gather("set the values aside", Some(values.source), None, source);
         }
         self.gather("gather the values", Some(source), Some(indices), values.destination);
     }
 
     /// Fills `sink` from `source`, or with positions; through `order`, if there is one.
-    fn gather(&mut self, label: &str, source: Option<Place>, order: Option<Place>, sink: Place) {
+    fn gather(&mut self, label: &str, source: Option<View>, order: Option<View>, sink: View) {
         let shape = self.scatter_shape();
         let kernel = shaped("common/gather", shape)
             .flag("POSITIONS", source.is_none())

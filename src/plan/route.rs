@@ -1,17 +1,17 @@
 //! Where a sort's arrays come from, go to, and lie in between.
 
-use super::Place;
-use crate::Sort;
-use crate::operands::Role;
+use super::{Place, View};
 
 /// An array's way from its source to its destination, turn about through a spare.
 #[derive(Clone, Copy)]
 pub(super) struct Route {
     /// `Nowhere` for indices, which the first kernel generates.
-    pub source: Place,
-    pub destination: Place,
-    /// `Nowhere` until it is needed.
-    pub spare: Place,
+    pub source: View,
+    pub destination: View,
+    /// How the destination's memory is used between passes.
+    pub between: View,
+    /// None until it is needed.
+    pub spare: Option<View>,
 }
 
 #[derive(Clone, Copy)]
@@ -22,20 +22,6 @@ pub(super) struct Routes {
 }
 
 impl Routes {
-    pub fn of(sort: &Sort) -> Self {
-        let route = |source, destination| Route {
-            source,
-            destination: Place::Caller(destination),
-            spare: Place::Nowhere,
-        };
-        let array = |input, output| route(Place::Caller(input), if sort.outputs { output } else { input });
-        Self {
-            keys: array(Role::Keys, Role::KeysOut),
-            values: sort.has_values().then(|| array(Role::Values, Role::ValuesOut)),
-            indices: sort.indices.then(|| route(Place::Nowhere, Role::Indices)),
-        }
-    }
-
     pub fn each(&mut self) -> impl Iterator<Item = (&'static str, &mut Route)> {
         let all = [
             ("keys", Some(&mut self.keys)),
@@ -47,8 +33,12 @@ impl Routes {
 }
 
 impl Route {
+    pub fn new(source: View, destination: View) -> Self {
+        Self { source, destination, between: destination, spare: None }
+    }
+
     pub fn in_place(self) -> bool {
-        self.source == self.destination
+        self.source.place == self.destination.place
     }
 
     pub fn needs_spare(self, passes: u32) -> bool {
@@ -56,14 +46,15 @@ impl Route {
     }
 
     /// Where the array lies once `done` of `passes` passes have each moved it.
-    pub fn after(self, done: u32, passes: u32) -> Place {
+    pub fn after(self, done: u32, passes: u32) -> View {
         // Counting back from the end lands on the destination. In place, the first pass must leave
         // it, so an odd number of passes ends on the spare.
         let away = if self.in_place() { done } else { passes - done };
         match (done, away % 2) {
             (0, _) => self.source,
-            (_, 0) => self.destination,
-            _ => self.spare,
+            (_, 0) if done == passes => self.destination,
+            (_, 0) => self.between,
+            _ => self.spare.unwrap_or(Place::Nowhere.into()),
         }
     }
 }

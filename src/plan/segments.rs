@@ -36,19 +36,28 @@ impl Tiles {
 }
 
 impl Planner<'_> {
-    pub(super) fn sort_segments(&mut self, routes: Routes) {
+    /// Bins the segments, unless there are none or their bins already suit the algorithm.
+    pub(super) fn bin_segments(&mut self) {
         let (segments, items) = (self.lines.count, self.lines.length);
         let longest_short = self.tuning.largest_segment_tile();
-        let long_shape =
-            if self.long_lines_are_bitonic() { self.piece_shape() } else { self.scatter_shape() };
-        let spacing = (long_shape.tile() / 2).clamp(1, longest_short);
+        let spacing = (self.long_shape().tile() / 2).clamp(1, longest_short);
+        if !self.lines.segments || self.segment_tiles.is_some_and(|tiles| tiles.spacing == spacing) {
+            return;
+        }
         let numbers = (items / spacing).max(1);
-        let tiles = Tiles { spacing, long_bin: longest_short.ilog2() + 1, lines: self.scratch(2 * numbers) };
-        let short_lines = self.scratch(segments.min(items));
+        let tiles = Tiles {
+            spacing,
+            long_bin: longest_short.ilog2() + 1,
+            lines: self.scratch("tile lines", 2 * u64::from(numbers)),
+        };
+        let short_lines = self.short_lines();
         self.segment_tiles = Some(tiles);
 
-        let shape = self.tuning.binning();
-        let binning = |step| tiles.binned(step, true).array("offsets", OFFSETS).array("bins", Place::Bins);
+        let shape = self.tuning.per_item();
+        let survivors = [("survivors", self.lines.survivors)];
+        let binning = |step| {
+            tiles.binned(step, true).params(survivors).array("offsets", OFFSETS).array("bins", Place::Bins)
+        };
         let locate = Step::new(
             "locate the long segments",
             shaped("segments/locate", shape),
@@ -58,16 +67,40 @@ impl Planner<'_> {
         for (label, fill) in [("count the segments by size", false), ("list the short segments", true)] {
             let kernel = shaped("segments/bin", shape).flag("FILL", fill).workgroup_array(2 * MAX_BINS);
             let step = Step::new(label, kernel, self.grid(segments.div_ceil(shape.tile())));
-            self.push(binning(step).array("short_lines", fill.then_some(short_lines)));
+            self.push(binning(step).array("short_lines", fill.then_some(short_lines.into())));
         }
+    }
 
+    pub(super) fn sort_segments(&mut self, routes: Routes) {
+        self.bin_segments();
+        let (segments, items) = (self.lines.count, self.lines.length);
+        let longest_short = self.tuning.largest_segment_tile();
+        // Most runs are short, where the network is the faster.
+        let sort = self.short_sort(longest_short, u32::MAX, self.algorithm() != Algorithm::Radix);
         // A segment fills more than half of its run, and each bin ends in one partial tile.
-        let sort = self.short_sort(longest_short, u32::MAX, self.sort.algorithm != Algorithm::Radix);
-        let short_tiles = (2 * items / longest_short + tiles.long_bin).min(segments);
-        let step = self.tile_step("sort of short segments", sort, short_tiles, routes);
-        self.push_tiled(step.array("offsets", OFFSETS).array("short_lines", short_lines), longest_short);
-        if items > longest_short {
+        let tiles = (2 * items / sort.shape.tile() + MAX_BINS).min(segments);
+        let step = self.tile_step("sort of short segments", sort, tiles, routes);
+        let step = step
+            .array("offsets", OFFSETS)
+            .params([("survivors", self.lines.survivors)])
+            .array("short_lines", self.short_lines());
+        self.push_tiled(step, sort.shape.tile());
+        if items.min(self.lines.survivors) > longest_short {
             self.sort_long_lines(routes);
         }
+    }
+
+    /// For a kernel that includes `segments/offsets.wgsl` if there are segments.
+    pub(super) fn with_offsets(&self, step: Step) -> Step {
+        let Some(tiles) = self.segment_tiles else { return step };
+        tiles
+            .binned(step, false)
+            .uniform("bins", Place::Bins)
+            .array("offsets", OFFSETS)
+            .params([("survivors", self.lines.survivors)])
+    }
+
+    fn short_lines(&mut self) -> Place {
+        self.scratch("short lines", self.lines.count.min(self.lines.length).into())
     }
 }

@@ -14,6 +14,8 @@ pub(crate) enum Place {
     Scratch(usize),
     /// The word that holds the clamped count.
     Count,
+    /// The step's own parameters, which start with a fixed count. That saves a cache miss.
+    Params,
     /// The nth byte of a CPU count.
     CountByte(u32),
     /// The words of `segments/bins.wgsl`.
@@ -27,6 +29,26 @@ impl Place {
     pub const BIN_VECTORS: usize = 9;
 }
 
+/// An array of items in a place: the first at byte `offset`, and each `stride` bytes after the last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct View {
+    pub place: Place,
+    pub offset: u32,
+    pub stride: u32,
+}
+
+impl From<Place> for View {
+    fn from(place: Place) -> Self {
+        Self { place, offset: 0, stride: 4 }
+    }
+}
+
+impl From<Place> for Option<View> {
+    fn from(place: Place) -> Self {
+        Some(place.into())
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Step {
     pub label: String,
@@ -37,7 +59,7 @@ pub(crate) struct Step {
     /// What the shader reads as `var<uniform>`. Only these may decide whether it meets a barrier.
     pub uniforms: Vec<(&'static str, Place)>,
     /// Arrays of words, which the shader reaches through `read_NAME` and `write_NAME`.
-    pub arrays: Vec<(&'static str, Place)>,
+    pub arrays: Vec<(&'static str, View)>,
 }
 
 impl Step {
@@ -56,8 +78,8 @@ impl Step {
     }
 
     /// Adds the array, if there is a place for it.
-    pub fn array(mut self, name: &'static str, place: impl Into<Option<Place>>) -> Self {
-        self.arrays.extend(place.into().map(|place| (name, place)));
+    pub fn array(mut self, name: &'static str, view: impl Into<Option<View>>) -> Self {
+        self.arrays.extend(view.into().map(|view| (name, view)));
         self
     }
 
@@ -70,7 +92,7 @@ impl Step {
     }
 
     pub fn check(&self, limits: &wgpu::Limits) -> Result<()> {
-        let places: std::collections::HashSet<_> = self.arrays.iter().map(|(_, place)| place).collect();
+        let places: std::collections::HashSet<_> = self.arrays.iter().map(|(_, view)| view.place).collect();
         macro_rules! within {
             ($($limit:ident: $needed:expr,)+) => {$(
                 let (needed, allowed, limit) = ($needed as u32, limits.$limit, stringify!($limit));

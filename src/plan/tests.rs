@@ -6,7 +6,7 @@ use super::Schedule;
 use crate::capabilities::Capabilities;
 use crate::engine::{Program, scratch_size};
 use crate::tuning::Tuning;
-use crate::{Algorithm, FloatOrder, Key, Sort};
+use crate::{Algorithm, By, FloatOrder, Key, Sort};
 
 fn devices() -> Vec<Tuning> {
     let large = Limits {
@@ -32,7 +32,7 @@ fn devices() -> Vec<Tuning> {
     devices
 }
 
-/// Sorts of about this many items, each with how many arrays it may copy.
+/// Sorts of about this many items, each with the words of scratch that it may take for an item.
 fn sorts(len: usize) -> Vec<(Sort, u64)> {
     let side = len.isqrt();
     let sorts = [
@@ -43,6 +43,11 @@ fn sorts(len: usize) -> Vec<(Sort, u64)> {
         (Sort::tensor(Key::U32, &[side, side]), 1),
         (Sort::tensor(Key::U32, &[len / 2049, 2049]), 1),
         (Sort::tensor(Key::U32, &[side, side - 1]).row_pitch(side).axis(0).values::<u32>().indices(), 3),
+        (Sort::new(Key::I64, len / 2), 2),
+        (Sort::new(Key::F16, len).indices(), 3),
+        (Sort::new(Key::F64, len / 2).values::<u8>().then_by(By::new(Key::U8)), 5),
+        (Sort::new(Key::U32, len).segments(len / 2), 2),
+        (Sort::tensor(Key::F32, &[side, side]).top(side / 2).indices(), 4),
         (Sort::new(Key::U32, len).segments(1000).values::<u32>(), 2),
     ];
     let algorithms = [Algorithm::Auto, Algorithm::Radix, Algorithm::Bitonic];
@@ -94,7 +99,7 @@ fn scratch_keeps_its_bound_up_to_the_longest_sort() {
                 "{sort}: {scratch} bytes with {:?}",
                 tuning.device.subgroup_widths
             );
-            assert!(schedule.scratch.iter().all(|&region| region <= most as u64 * 4));
+            assert!(schedule.scratch.iter().all(|&(_, region)| region <= most as u64 * 4));
         }
     }
 }

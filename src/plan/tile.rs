@@ -1,9 +1,11 @@
 //! Dispatches of `tile/sort.wgsl`, which sorts within a workgroup.
 
-use super::kernels::{ranking, staged};
+use super::indirect::with_custom;
+use super::kernels::{in_teams, ranking, staged};
 use super::route::Routes;
-use super::{Planner, Step};
+use super::{Place, Planner, Step};
 use crate::Algorithm;
+use crate::operands::Role;
 use crate::tuning::Shape;
 
 /// A variant of the kernel.
@@ -39,8 +41,8 @@ impl Planner<'_> {
 
     pub(super) fn sort_short_lines(&mut self, routes: Routes) {
         let run = self.lines.length.next_power_of_two();
-        let bitonic = match self.sort.algorithm {
-            Algorithm::Auto => self.tuning.bitonic_wins_in_a_tile(run, self.passes()),
+        let bitonic = match self.algorithm() {
+            Algorithm::Auto => self.tuning.bitonic_wins_in_a_tile(run, self.lines.items),
             forced => forced == Algorithm::Bitonic,
         };
         let sort = self.short_sort(run, self.lines.count * run, bitonic);
@@ -52,13 +54,13 @@ impl Planner<'_> {
     pub(super) fn tile_step(&self, label: &str, sort: TileSort, tiles: u32, routes: Routes) -> Step {
         let TileSort { shape, bitonic, pieces, merge } = sort;
         let loaded_words = 1 + u32::from(merge == Some(true));
-        let kernel = self
-            .keyed(self.in_teams("tile/sort", shape))
+        let kernel = in_teams("tile/sort", shape, self.tuning)
             .constant("TILE_BITS", shape.tile().ilog2())
             .constant("ITEM_BITS", shape.items.ilog2())
             .constant("LOADED_WORDS", loaded_words)
             .constant("WORDS", loaded_words + 1)
             .flag("BITONIC", bitonic)
+            .flag("COMPARISON", self.compares)
             .flag("PIECES", pieces)
             .flag("MERGE", merge.is_some())
             .flag("MANY_TILES", self.loops_over(tiles))
@@ -68,14 +70,24 @@ impl Planner<'_> {
             true => staged(kernel, shape.padded_tile()),
             false => staged(ranking(kernel, shape), shape.padded_tile().max(shape.ranking_stage_words())),
         };
-        let bits = &self.sort.bits;
-        let key_mask = ((1_u64 << bits.end) - (1 << bits.start)) as u32;
-        Step::new(format!("{} {label}", if bitonic { "bitonic" } else { "radix" }), kernel, self.grid(tiles))
-            .params([self.flip(), ("key_mask", key_mask), ("low_bit", bits.start), ("high_bit", bits.end)])
-            .array("keys_in", routes.keys.source)
-            .array("keys_out", routes.keys.destination)
-            .array("values_in", routes.values.map(|values| values.source))
-            .array("values_out", routes.values.map(|values| values.destination))
-            .array("indices", routes.indices.map(|indices| indices.destination))
+        let step = Step::new(
+            format!("{} {label}", if bitonic { "bitonic" } else { "radix" }),
+            kernel,
+            self.grid(tiles),
+        )
+        .params([("low_bit", self.word.bits.start), ("high_bit", self.word.bits.end)])
+        .array("keys_in", routes.keys.source)
+        .array("keys_out", routes.keys.destination)
+        .array("values_in", routes.values.map(|values| values.source))
+        .array("values_out", routes.values.map(|values| values.destination))
+        .array("indices", routes.indices.map(|indices| indices.destination));
+        let step = self.word.give_to(step);
+        let Some(comparison) = self.comparison().filter(|_| self.compares) else { return step };
+        with_custom(step, comparison)
+            .params([
+                ("record_size", self.sort.record_size() as u32),
+                ("descending", self.sort.keys[0].descending.into()),
+            ])
+            .array("records", Place::Caller(Role::Keys(0)))
     }
 }

@@ -3,27 +3,29 @@
 
 use super::kernels::shaped;
 use super::route::{Route, Routes};
-use super::{Place, Planner, Step};
+use super::{Place, Planner, Step, View};
 
 impl Planner<'_> {
     pub(super) fn sort_transposed(&mut self, mut routes: Routes) {
+        let mut outer = routes;
         for (name, route) in routes.each() {
-            let (mut source, copy) = (route.source, self.spare(route));
-            if source != Place::Nowhere {
+            let (mut source, copy) = (route.source, self.spare(name, route));
+            if source.place != Place::Nowhere {
                 self.transpose(&format!("transpose the {name}"), source, copy, false);
                 source = copy;
             }
             // The caller's array is free until the result comes back.
-            *route = Route { source, destination: copy, spare: route.destination };
+            *route = Route { spare: Some(route.destination), ..Route::new(source, copy) };
         }
         self.lines.interleaved = false;
         self.sort_lines(routes);
-        for (name, route) in routes.each() {
-            self.transpose(&format!("transpose the {name} back"), route.destination, route.spare, true);
+        self.lines.interleaved = true;
+        for ((name, route), (_, outer)) in routes.each().zip(outer.each()) {
+            self.transpose(&format!("transpose the {name} back"), route.destination, outer.destination, true);
         }
     }
 
-    fn transpose(&mut self, label: &str, source: Place, sink: Place, back: bool) {
+    fn transpose(&mut self, label: &str, source: View, sink: View, back: bool) {
         let (shape, lines) = (self.tuning.transpose(), self.lines);
         let patch_lines = lines.inner.next_power_of_two().min(32).min(shape.tile());
         let patches = lines.inner.div_ceil(patch_lines) * lines.length.div_ceil(shape.tile() / patch_lines);

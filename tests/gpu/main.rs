@@ -5,6 +5,7 @@ mod conformance;
 mod misuse;
 mod recording;
 mod slices;
+mod users_wgsl;
 
 use std::sync::LazyLock;
 

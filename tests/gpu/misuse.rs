@@ -1,7 +1,7 @@
 //! Each mistake is an error that names its cause. A wgpu validation error would panic.
 
 use wgsort::wgpu::{Buffer, BufferDescriptor, BufferUsages, Limits};
-use wgsort::{Buffers, Error, ErrorKind, Gpu, Key, Sort};
+use wgsort::{Buffers, By, Error, ErrorKind, Gpu, Key, Sort};
 
 use crate::{PORTABLE, with_limits};
 
@@ -40,7 +40,11 @@ fn bad_descriptions() {
     refused(Sort::tensor(Key::U32, &[2, 3]).axis(-3), &["axis -3"]);
     refused(Sort::tensor(Key::U32, &[2, 3]).row_pitch(2), &["pitch of 2", "at least 3"]);
     refused(Sort::tensor(Key::U32, &[2, 3]).segments(1), &["segments", "one array"]);
-    refused(hundred().values::<u64>(), &["8", "4-byte"]);
+    refused(hundred().values::<()>(), &["0 bytes"]);
+    refused(Sort::new(Key::U8, 1).bits(0..9), &["0..9", "u8"]);
+    refused(hundred().records(6, 3), &["byte 3", "6 bytes"]);
+    refused(hundred().then_by(By::new(Key::U16).field(4)), &["byte 4", "Sort::records"]);
+    refused(hundred().leave_keys(), &["writes nothing"]);
 }
 
 #[test]
@@ -127,4 +131,30 @@ fn setting_a_fixed_count() {
     let keys = storage(400);
     let mut sort = PORTABLE.sorter().plan(hundred()).unwrap().bind(Buffers::keys(keys.slice(..))).unwrap();
     assert_refused(sort.set_count(5), ErrorKind::InvalidSort, &["cpu_count"]);
+}
+
+#[test]
+fn a_narrow_array_must_end_in_a_whole_word() {
+    let (odd, even) = (storage(7), storage(8));
+    assert_unbindable(Sort::new(Key::U8, 7), Buffers::keys(odd.slice(..)), &["multiple of 4"]);
+    assert_unbindable(Sort::new(Key::U16, 3), Buffers::keys(even.slice(1..)), &["multiple of 2"]);
+}
+
+#[test]
+fn unfit_uniforms() {
+    let sort = || {
+        hundred().key_function(
+            "@group(0) @binding(0) var<uniform> u: u32; fn key(r: u32) -> u32 { return r ^ u; }",
+        )
+    };
+    let (keys, both) = (storage(400), buffer(&PORTABLE, 1024, BufferUsages::STORAGE | BufferUsages::UNIFORM));
+    let with = |uniform| Buffers::keys(keys.slice(..)).uniform(uniform);
+    assert_unbindable(sort(), Buffers::keys(keys.slice(..)), &["`uniform`", "missing"]);
+    assert_unbindable(sort(), with(keys.slice(..)), &["UNIFORM"]);
+    assert_unbindable(sort(), with(both.slice(4..)), &["multiple of 256"]);
+    assert_unbindable(
+        sort(),
+        Buffers::keys(both.slice(..)).uniform(both.slice(512..)),
+        &["buffer of its own"],
+    );
 }

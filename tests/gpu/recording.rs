@@ -9,7 +9,7 @@ use crate::conformance::run::{download, upload};
 const LEN: usize = 20_000;
 
 fn keys(seed: u64) -> Vec<u32> {
-    Data::Uniform.keys(Key::U32, LEN, seed)
+    Data::Uniform.keys(Key::U32, LEN, seed).into_iter().map(|bits| bits as u32).collect()
 }
 
 fn with_first_sorted(count: usize, mut keys: Vec<u32>) -> Vec<u32> {
@@ -33,7 +33,10 @@ fn each_recording_keeps_its_own_cpu_count() {
     });
     FAST.queue().submit([encoder.finish()]);
     for (count, result) in results {
-        assert!(download(&FAST, &result).unwrap() == with_first_sorted(count, keys(1)), "count {count}");
+        assert!(
+            download::<u32>(&FAST, &result).unwrap() == with_first_sorted(count, keys(1)),
+            "count {count}"
+        );
     }
 }
 
@@ -48,7 +51,10 @@ fn a_gpu_count_is_read_anew_each_frame() {
         let mut encoder = FAST.device().create_command_encoder(&Default::default());
         sort.record(&mut encoder);
         FAST.queue().submit([encoder.finish()]);
-        assert!(download(&FAST, &live).unwrap() == with_first_sorted(count, keys(frame)), "count {count}");
+        assert!(
+            download::<u32>(&FAST, &live).unwrap() == with_first_sorted(count, keys(frame)),
+            "count {count}"
+        );
     }
 }
 
@@ -67,7 +73,7 @@ fn sorts_share_a_plan_scratch_and_a_pass() {
     drop(pass);
     FAST.queue().submit([encoder.finish()]);
     for (buffer, seed) in buffers.iter().zip(0..) {
-        assert!(download(&FAST, buffer).unwrap() == with_first_sorted(LEN, keys(seed)));
+        assert!(download::<u32>(&FAST, buffer).unwrap() == with_first_sorted(LEN, keys(seed)));
     }
 }
 

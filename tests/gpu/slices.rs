@@ -1,28 +1,35 @@
 //! The one-line API.
 
-use wgsort::{ErrorKind, Key, Slices, Sort};
+use std::cmp::Ordering;
 
-use crate::conformance::data::Data;
-use crate::conformance::layout::Layout;
-use crate::conformance::reference::Order;
+use bytemuck::{cast_slice, cast_slice_mut};
+use wgsort::{ErrorKind, Key, KeyType, Slices, Sort};
+
 use crate::misuse::assert_refused;
 use crate::{FAST, PORTABLE};
 
 #[test]
 fn each_key_type_sorts_in_one_line() {
-    for len in [0, 1, 9999] {
-        let unsorted = Data::Uniform.keys(Key::U32, len, 3);
-        let sorted = |key| {
-            Order::of(key)
-                .arrange(&unsorted, Layout::tensor(&[len], 0).lines(len))
-                .items(&unsorted, &unsorted)
-        };
-        let [mut unsigned, mut signed, mut floats] = [(); 3].map(|()| unsorted.clone());
-        FAST.sort(&mut unsigned).unwrap();
-        FAST.sort::<i32>(bytemuck::cast_slice_mut(&mut signed)).unwrap();
-        FAST.sort::<f32>(bytemuck::cast_slice_mut(&mut floats)).unwrap();
-        assert!([unsigned, signed, floats] == [Key::U32, Key::I32, Key::F32].map(sorted));
+    fn check<K: KeyType>(compare: fn(&K, &K) -> Ordering) {
+        for len in [0, 1, 9999] {
+            let mut keys = vec![K::zeroed(); len];
+            fastrand::Rng::with_seed(3).fill(cast_slice_mut(&mut keys));
+            let mut expected = keys.clone();
+            expected.sort_by(compare);
+            FAST.sort(&mut keys).unwrap();
+            assert!(cast_slice::<K, u8>(&keys) == cast_slice::<K, u8>(&expected), "{len} of {}", K::KEY);
+        }
     }
+    check(u8::cmp);
+    check(i8::cmp);
+    check(u16::cmp);
+    check(i16::cmp);
+    check(u32::cmp);
+    check(i32::cmp);
+    check(u64::cmp);
+    check(i64::cmp);
+    check(f32::total_cmp);
+    check(f64::total_cmp);
 }
 
 #[test]
@@ -52,6 +59,10 @@ fn slices_must_match_the_sort() {
     assert_refused(outcome, ErrorKind::InvalidBuffer, &["`values`", "12 bytes", "8"]);
     let outcome = FAST.sort_with(Sort::of(&keys).indices(), Slices::keys(&mut keys));
     assert_refused(outcome, ErrorKind::InvalidBuffer, &["`indices`", "missing"]);
+    let outcome = FAST.sort_with(Sort::new(Key::F32, 2), Slices::keys(&mut keys));
+    assert_refused(outcome, ErrorKind::InvalidBuffer, &["holds u32", "f32 keys"]);
+    let outcome = FAST.sort_with(Sort::of(&keys).cpu_count(), Slices::keys(&mut keys));
+    assert_refused(outcome, ErrorKind::InvalidSort, &["count"]);
     assert_eq!((keys, values), ([2, 1], [7; 3]));
 }
 

@@ -1,13 +1,14 @@
 //! NumPy's .npy files, as arrays of little-endian bytes in C order.
 
 use std::fs::{self, File};
-use std::io::{BufReader, Read, Seek, Write};
+use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use ndarray::ArrayView;
 use ndarray_npy::npy::header::{Header, Layout};
 use tempfile::NamedTempFile;
+use wgsort::Key;
 
 /// A numeric element type, as NumPy writes it: `f` and 4 for `float32`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,10 +18,21 @@ pub struct Dtype {
 }
 
 impl Dtype {
-    /// The value of one integer of this type.
-    pub fn integer(self, bytes: &[u8]) -> i128 {
-        let negative = self.kind == 'i' && bytes[self.size - 1] >= 0x80;
-        bytes.iter().rfold(-i128::from(negative), |high, &byte| high << 8 | i128::from(byte))
+    pub fn key(self) -> Key {
+        match (self.kind, self.size) {
+            ('b', _) => Key::Bool,
+            ('u', 1) => Key::U8,
+            ('u', 2) => Key::U16,
+            ('u', 4) => Key::U32,
+            ('u', _) => Key::U64,
+            ('i', 1) => Key::I8,
+            ('i', 2) => Key::I16,
+            ('i', 4) => Key::I32,
+            ('i', _) => Key::I64,
+            (_, 2) => Key::F16,
+            (_, 4) => Key::F32,
+            _ => Key::F64,
+        }
     }
 }
 
@@ -40,6 +52,19 @@ pub struct Array {
     pub dtype: Dtype,
     pub shape: Vec<usize>,
     pub bytes: Vec<u8>,
+}
+
+impl Array {
+    pub fn zeros(dtype: Dtype, shape: &[usize]) -> Self {
+        Self { dtype, shape: shape.into(), bytes: vec![0; shape.iter().product::<usize>() * dtype.size] }
+    }
+
+    /// Each element's bits.
+    pub fn elements(&self) -> impl ExactSizeIterator<Item = u64> + Clone {
+        self.bytes
+            .chunks_exact(self.dtype.size)
+            .map(|bytes| bytes.iter().rfold(0, |high, &byte| high << 8 | u64::from(byte)))
+    }
 }
 
 /// A file whose header is sound and whose data is all there, but not yet read.
@@ -71,12 +96,14 @@ impl Input {
         };
         ensure!(b"<>|=".contains(&order), "its type, {descriptor}, has no known byte order");
         let dtype = Dtype { kind: kind.into(), size: (size - b'0').into() };
+        ensure!(dtype.key().size() == dtype.size, "its type, {descriptor}, does not exist");
         let claimed =
             header.shape.iter().try_fold(dtype.size as u64, |bytes, &axis| bytes.checked_mul(axis as u64));
         let present = metadata.len() - data.stream_position()?;
+        // Sorting a file over itself would drop whatever follows the array.
         ensure!(
             claimed == Some(present),
-            "it is damaged: its header describes {dtype} of shape {:?}, and {present} bytes of data follow",
+            "it is damaged or holds several arrays: its header describes {dtype} of shape {:?}, and {present} bytes of data follow",
             header.shape
         );
         Ok(Self {
@@ -91,7 +118,7 @@ impl Input {
 
     pub fn read(mut self) -> Result<Array> {
         let Self { dtype, shape, .. } = self;
-        let mut bytes = vec![0; shape.iter().product::<usize>() * dtype.size];
+        let mut bytes = Array::zeros(dtype, &shape).bytes;
         self.data.read_exact(&mut bytes).with_context(|| format!("cannot read {}", self.path.display()))?;
         if self.big_endian {
             bytes.chunks_exact_mut(dtype.size).for_each(<[u8]>::reverse);
@@ -109,48 +136,62 @@ impl Input {
 /// A file that appears whole or not at all: it is written beside its path, and then renamed.
 pub struct Output {
     pub path: PathBuf,
-    draft: NamedTempFile,
+    permissions: Option<fs::Permissions>,
 }
 
 impl Output {
-    pub fn create(path: &Path) -> Result<Self> {
-        Self::draft(path).with_context(|| format!("cannot write {}", path.display()))
+    /// Makes sure that the file can be written, and leaves nothing behind.
+    pub fn check(path: &Path) -> Result<Self> {
+        let output = Self::resolve(path).and_then(|output| output.draft().map(|_| output));
+        output.with_context(|| format!("cannot write {}", path.display()))
     }
 
-    fn draft(path: &Path) -> Result<Self> {
-        // A link keeps pointing to the file, and the file keeps its permissions.
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let names_a_folder = path.as_os_str().as_encoded_bytes().ends_with(b"/");
-        let (Some(folder), Some(name), false) = (path.parent(), path.file_name(), names_a_folder) else {
-            bail!("it is not a regular file");
+    /// A link keeps pointing to the file, and the file keeps its permissions.
+    fn resolve(path: &Path) -> Result<Self> {
+        let permissions = match fs::metadata(path) {
+            Ok(existing) if !existing.is_file() => bail!("it is not a regular file"),
+            Ok(existing) if existing.permissions().readonly() => bail!("it is read-only"),
+            Ok(existing) => Some(existing.permissions()),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            Err(error) => bail!(error),
         };
-        let folder = fs::canonicalize(folder)?;
-        let draft = tempfile::Builder::new().make_in(&folder, |path| File::create_new(path))?;
-        if let Ok(existing) = fs::metadata(&path) {
-            ensure!(existing.is_file(), "it is not a regular file");
-            ensure!(!existing.permissions().readonly(), "it is read-only");
-            draft.as_file().set_permissions(existing.permissions())?;
+        let name = path
+            .file_name()
+            .filter(|name| path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()));
+        let name = name.context("it names a folder")?;
+        let folder = fs::canonicalize(std::path::absolute(path)?.with_file_name(""))?;
+        match fs::read_link(path) {
+            Ok(target) => Self::resolve(&folder.join(target)),
+            Err(_) => Ok(Self { path: folder.join(name), permissions }),
         }
-        Ok(Self { path: folder.join(name), draft })
     }
 
-    fn write(&mut self, array: &Array) -> Result<()> {
-        let Dtype { kind, size } = array.dtype;
-        let type_descriptor = format!("'<{kind}{size}'").parse()?;
-        Header { type_descriptor, layout: Layout::Standard, shape: array.shape.clone() }
-            .write(&mut self.draft)?;
-        self.draft.write_all(&array.bytes)?;
-        Ok(self.draft.as_file().sync_all()?)
+    fn draft(&self) -> Result<NamedTempFile> {
+        let draft =
+            tempfile::Builder::new().make_in(self.path.with_file_name(""), |path| File::create_new(path))?;
+        if let Some(permissions) = self.permissions.clone() {
+            draft.as_file().set_permissions(permissions)?;
+        }
+        Ok(draft)
+    }
+
+    fn write(&self, array: &Array) -> Result<NamedTempFile> {
+        let (Dtype { kind, size }, mut draft) = (array.dtype, self.draft()?);
+        let type_descriptor = format!("'{}{kind}{size}'", if size == 1 { '|' } else { '<' }).parse()?;
+        Header { type_descriptor, layout: Layout::Standard, shape: array.shape.clone() }.write(&mut draft)?;
+        draft.write_all(&array.bytes)?;
+        draft.as_file().sync_all()?;
+        Ok(draft)
     }
 }
 
-/// Writes every file before it renames any.
+/// Writes every file before it renames any, and replaces no file before the new ones are there.
 pub fn save(mut files: Vec<(Output, Array)>) -> Result<()> {
-    for (output, array) in &mut files {
-        output.write(array).with_context(|| format!("cannot write {}", output.path.display()))?;
-    }
-    for (Output { path, draft }, _) in files {
-        draft.persist(&path).with_context(|| format!("cannot write {}", path.display()))?;
+    files.sort_by_key(|(output, _)| output.permissions.is_some());
+    let failure = |output: &Output| format!("cannot write {}", output.path.display());
+    let drafts = files.iter().map(|(output, array)| output.write(array).with_context(|| failure(output)));
+    for (draft, (output, _)) in drafts.collect::<Result<Vec<_>>>()?.into_iter().zip(&files) {
+        draft.persist(&output.path).with_context(|| failure(output))?;
     }
     Ok(())
 }

@@ -5,16 +5,16 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail, ensure};
-use bytemuck::pod_read_unaligned;
-use wgsort::{FloatOrder, Key, Slices, Sort};
+use anyhow::{Context, Result, ensure};
+use wgsort::{By, FloatOrder, Key, Slices, Sort};
 
+use crate::conformance::reference::{float, integer};
 use crate::npy::{self, Array, Dtype, Input, Output};
 use crate::{Usage, device};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The keys: uint32, int32 or float32
+    /// The keys: integers, floats or bools, of any shape
     #[arg(value_name = "IN.npy")]
     input: PathBuf,
     /// Where to write the sorted keys. It may be the input
@@ -23,7 +23,7 @@ pub struct Options {
     /// Where to write, as uint32, the position that each sorted key came from
     #[arg(long, value_name = "OUT.npy")]
     indices: Option<PathBuf>,
-    /// Values of 4 bytes each, to move along with the keys
+    /// Values of the keys' shape, to move along with the keys
     #[arg(long, value_name = "IN.npy", requires = "values_out")]
     values: Option<PathBuf>,
     /// Where to write those values
@@ -44,6 +44,12 @@ pub struct Options {
     /// Sort each segment of one array by itself: m + 1 integer offsets, none less than the one before
     #[arg(long, value_name = "OFFSETS.npy")]
     segments: Option<PathBuf>,
+    /// Keep only the first K of each line, or of each segment as a row of its own
+    #[arg(long, value_name = "K")]
+    top: Option<usize>,
+    /// Break ties by this array, in the same direction. Repeat it for further keys
+    #[arg(long, value_name = "IN.npy")]
+    then_by: Vec<PathBuf>,
     /// The algorithm. The output is the same with each
     #[arg(long, value_enum, default_value_t)]
     algorithm: Algorithm,
@@ -87,27 +93,40 @@ fn parse_bits(text: &str) -> Result<Range<u32>> {
 
 pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> Result<()> {
     let keys = Input::open(&options.input)?;
-    let values = options.values.as_deref().map(Input::open).transpose()?;
+    let open_beside_keys = |path: &PathBuf| {
+        let input = Input::open(path)?;
+        ensure!(
+            input.shape == keys.shape,
+            "{} has shape {:?}, and the keys have {:?}",
+            path.display(),
+            input.shape,
+            keys.shape
+        );
+        Ok(input)
+    };
+    let further = options.then_by.iter().map(open_beside_keys).collect::<Result<Vec<_>>>()?;
+    let values = options.values.as_ref().map(open_beside_keys).transpose()?;
     let offsets = options.segments.as_deref().map(read_offsets).transpose()?;
-    let mut sort = describe(options, &keys, values.as_ref())?;
-    if let Some(offsets) = &offsets {
-        sort = sort.segments(offsets.len() - 1);
-    }
-    let outputs = create_outputs(options)?;
+    let sort = describe(options, &keys, &further, values.as_ref(), offsets.as_deref());
+    let outputs = check_outputs(options)?;
     let gpu = device.open()?;
     let plan = gpu.sorter().plan(sort.clone())?;
     if options.explain {
         writeln!(out, "{plan}")?;
     }
 
-    let mut keys = keys.read()?;
-    let mut values = values.map(Input::read).transpose()?;
-    // Items outside every segment stay where they are, and their indices stay 0.
-    let mut indices = options.indices.as_ref().map(|_| vec![0; keys.shape.iter().product()]);
-    let mut slices = Slices::keys(&mut keys.bytes);
-    if let Some(values) = &mut values {
-        slices = slices.values(&mut values.bytes);
-    }
+    // What the sort does not write stays as it is: outside the segments that is the input, and
+    // among the indices and in the rows of a top-k it is 0.
+    let shape = output_shape(options, &keys.shape, offsets.as_deref());
+    let mut arrays =
+        [keys].into_iter().chain(further).chain(values).map(Input::read).collect::<Result<Vec<_>>>()?;
+    let mut cut: Vec<_> = arrays
+        .iter()
+        .filter(|_| options.top.is_some())
+        .map(|array| Array::zeros(array.dtype, &shape))
+        .collect();
+    let mut indices = options.indices.as_ref().map(|_| vec![0; shape.iter().product()]);
+    let mut slices = slices(&mut arrays, &mut cut, 1 + options.then_by.len());
     if let Some(indices) = &mut indices {
         slices = slices.indices(indices);
     }
@@ -118,79 +137,94 @@ pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> 
     gpu.sort_with(sort.clone(), slices)?;
     let time = start.elapsed();
 
+    let mut sorted = if options.top.is_some() { cut } else { arrays };
     if outputs.iter().all(Option::is_none) {
-        writeln!(out, "{}", preview(&keys))?;
+        writeln!(out, "{}", preview(&sorted[0]))?;
         let adapter = gpu.device().adapter_info().name;
         writeln!(out, "sorted {sort} on {adapter} in {time:.1?}, with compiling and transfers")?;
     }
+    let values = options.values.as_ref().and_then(|_| sorted.pop());
     let indices = indices.map(|indices| Array {
         dtype: Dtype { kind: 'u', size: 4 },
-        shape: keys.shape.clone(),
+        shape,
         bytes: bytemuck::cast_slice(&indices).to_vec(),
     });
-    let files = outputs.into_iter().zip([Some(keys), values, indices]);
+    let files = outputs.into_iter().zip([sorted.into_iter().next(), values, indices]);
     npy::save(files.filter_map(|(output, array)| output.zip(array)).collect())
 }
 
-fn describe(options: &Options, keys: &Input, values: Option<&Input>) -> Result<Sort> {
-    let (name, dtype) = (keys.path.display(), keys.dtype);
-    let key = match (dtype.kind, dtype.size) {
-        ('u', 4) => Key::U32,
-        ('i', 4) => Key::I32,
-        ('f', 4) => Key::F32,
-        _ => bail!("{name} holds {dtype}: keys must be uint32, int32 or float32"),
+/// The first `keys` of the inputs and of the outputs are keys, and the rest are values.
+fn slices<'a>(inputs: &'a mut [Array], outputs: &'a mut [Array], keys: usize) -> Slices<'a> {
+    let (first, rest) = inputs.split_at_mut(1);
+    let mut slices = Slices::keys(&mut first[0].bytes);
+    for (Array { bytes, .. }, nth) in rest.iter_mut().zip(1..) {
+        slices = if nth < keys { slices.then_by(bytes) } else { slices.values(bytes) };
+    }
+    for (Array { bytes, .. }, nth) in outputs.iter_mut().zip(0..) {
+        slices = if nth < keys { slices.keys_out(bytes) } else { slices.values_out(bytes) };
+    }
+    slices
+}
+
+fn describe(
+    options: &Options,
+    keys: &Input,
+    further: &[Input],
+    values: Option<&Input>,
+    offsets: Option<&[u32]>,
+) -> Sort {
+    let floats = match options.floats {
+        Floats::Total => FloatOrder::Total,
+        Floats::Numpy => FloatOrder::Numpy,
     };
-    let mut sort = Sort::tensor(key, &keys.shape)
+    let mut sort = Sort::tensor(keys.dtype.key(), &keys.shape)
         .axis(options.axis)
-        .algorithm(options.algorithm.into())
-        .float_order(match options.floats {
-            Floats::Total => FloatOrder::Total,
-            Floats::Numpy => FloatOrder::Numpy,
-        });
-    if let Some(bits) = options.bits.clone() {
-        sort = sort.bits(bits);
+        .float_order(floats)
+        .algorithm(options.algorithm.into());
+    sort = options.bits.clone().into_iter().fold(sort, Sort::bits);
+    sort = options.top.into_iter().fold(sort, Sort::top);
+    sort = values.into_iter().fold(sort, |sort, values| sort.values_of_size(values.dtype.size));
+    sort = offsets.into_iter().fold(sort, |sort, offsets| sort.segments(offsets.len() - 1));
+    for keys in further {
+        let by = By::new(keys.dtype.key()).float_order(floats);
+        sort = sort.then_by(if options.descending { by.descending() } else { by });
     }
     if options.descending {
         sort = sort.descending();
     }
-    if options.indices.is_some() {
-        sort = sort.indices();
-    }
-    if let Some(Input { path, dtype, shape, .. }) = values {
-        ensure!(dtype.size == 4, "{} holds {dtype}: values must have 4 bytes each", path.display());
-        ensure!(
-            *shape == keys.shape,
-            "{} has shape {shape:?}, and the keys have {:?}",
-            path.display(),
-            keys.shape
-        );
-        sort = sort.values::<u32>();
-    }
-    Ok(sort)
+    if options.indices.is_some() { sort.indices() } else { sort }
+}
+
+fn output_shape(options: &Options, keys: &[usize], offsets: Option<&[u32]>) -> Vec<usize> {
+    let Some(k) = options.top else { return keys.into() };
+    let mut shape = if keys.is_empty() { vec![1] } else { keys.to_vec() };
+    let axis = options.axis.rem_euclid(shape.len() as isize) as usize;
+    shape[axis] = shape[axis].min(k);
+    offsets.map(|offsets| offsets.len() - 1).into_iter().chain(shape).collect()
 }
 
 fn read_offsets(path: &Path) -> Result<Vec<u32>> {
-    let Array { dtype, shape, bytes } = Input::open(path)?.read()?;
-    let name = path.display();
+    let (array, name) = (Input::open(path)?.read()?, path.display());
+    let Array { dtype, shape, .. } = &array;
     ensure!(matches!(dtype.kind, 'i' | 'u'), "{name} holds {dtype}: offsets must be integers");
     ensure!(
         shape.len() == 1 && shape[0] > 0,
         "{name} has shape {shape:?}: m segments take one axis of m + 1 offsets"
     );
-    let offset = |(nth, bytes)| {
-        let offset = dtype.integer(bytes);
+    let offset = |(nth, bits)| {
+        let offset = integer(dtype.key(), bits);
         u32::try_from(offset)
             .ok()
             .with_context(|| format!("offset {nth} in {name} is {offset}, outside the keys"))
     };
-    bytes.chunks_exact(dtype.size).enumerate().map(offset).collect()
+    array.elements().enumerate().map(offset).collect()
 }
 
-/// The files for keys, values and indices, opened first so that a bad path wastes no sort.
-fn create_outputs(options: &Options) -> Result<Vec<Option<Output>>> {
+/// The files for keys, values and indices, checked first so that a bad path wastes no sort.
+fn check_outputs(options: &Options) -> Result<Vec<Option<Output>>> {
     let mut outputs: Vec<Option<Output>> = Vec::new();
     for path in [&options.output, &options.values_out, &options.indices] {
-        let output = path.as_deref().map(Output::create).transpose()?;
+        let output = path.as_deref().map(Output::check).transpose()?;
         if let Some(Output { path, .. }) = &output {
             let taken = outputs.iter().flatten().any(|other| other.path == *path);
             ensure!(!taken, Usage(format!("{} is named for two outputs", path.display())));
@@ -203,15 +237,17 @@ fn create_outputs(options: &Options) -> Result<Vec<Option<Output>>> {
 /// The first and last few keys.
 fn preview(keys: &Array) -> String {
     const EDGE: usize = 5;
-    let show = |bytes: &[u8]| match keys.dtype.kind {
-        'f' => format!("{:?}", pod_read_unaligned::<f32>(bytes)),
-        _ => keys.dtype.integer(bytes).to_string(),
+    let (key, elements) = (keys.dtype.key(), keys.elements());
+    let show = |bits| match (key, float(key, bits)) {
+        (Key::Bool, _) => (bits != 0).to_string(),
+        (Key::F64, Some(value)) => format!("{value:?}"),
+        (_, Some(value)) => format!("{:?}", value as f32),
+        (_, None) => integer(key, bits).to_string(),
     };
-    let items = keys.bytes.chunks_exact(keys.dtype.size);
-    let mut shown: Vec<_> = items.clone().take(EDGE).map(show).collect();
-    if items.len() > 2 * EDGE {
+    let mut shown: Vec<_> = elements.clone().take(EDGE).map(show).collect();
+    if elements.len() > 2 * EDGE {
         shown.push("...".into());
     }
-    shown.extend(items.clone().skip(items.len().saturating_sub(EDGE).max(EDGE)).map(show));
+    shown.extend(elements.clone().skip(elements.len().saturating_sub(EDGE).max(EDGE)).map(show));
     format!("[{}]", shown.join(", "))
 }

@@ -19,6 +19,8 @@ const STANDARD: &[&str] = &[
     "keys/2^20",
     "keys/2^24",
     "keys/2^28",
+    "keys-u16/2^24",
+    "keys-u64/2^24",
     "pairs-16bit/2^24",
     "argsort/2^24",
     "portable/2^24",
@@ -29,6 +31,8 @@ const STANDARD: &[&str] = &[
     "rows-131072/2^24",
     "columns-4096/2^24",
     "segments-65536/2^24",
+    "top-1024/2^24",
+    "top-50-of-131072/2^24",
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,6 +47,7 @@ pub struct Case {
     pub order: Order,
     pub payload: Payload,
     pub layout: Layout,
+    pub top: Option<usize>,
     pub data: Data,
     /// With no subgroups, at default limits.
     pub portable: bool,
@@ -52,6 +57,11 @@ impl Case {
     fn parse(name: &str) -> Option<Self> {
         let mut parts = name.splitn(3, '/');
         let (kind, len) = (parts.next()?, parse_length(parts.next()?)?);
+        let (top, kind) = match kind.strip_prefix("top-").map(|rest| rest.split_once("-of-").ok_or(rest)) {
+            Some(Ok((k, row))) => (Some(parse_length(k)?), &*format!("rows-{row}")),
+            Some(Err(k)) => (Some(parse_length(k)?), "argsort"),
+            None => (None, kind),
+        };
         let (kind, layout) = match kind.split_once('-').map(|(kind, size)| (kind, parse_length(size))) {
             Some(("rows", Some(size))) if size <= len => ("argsort", Layout::tensor(&[len / size, size], 1)),
             Some(("columns", Some(size))) if size <= len => {
@@ -68,18 +78,22 @@ impl Case {
             "pairs-16bit" => {
                 (Order { bits: Some(0..16), ..Order::of(Key::U32) }, Payload::Values, Data::Uniform)
             }
-            "argsort" => (Order::of(Key::F32), Payload::Indices, Data::Normal),
+            "keys-u16" => (Order::of(Key::U16), Payload::None, Data::Uniform),
+            "keys-u64" => (Order::of(Key::U64), Payload::None, Data::Uniform),
+            "argsort" => {
+                (Order { descending: top.is_some(), ..Order::of(Key::F32) }, Payload::Indices, Data::Normal)
+            }
             _ => return None,
         };
         let data = match parts.next() {
             Some(wanted) => Data::ALL.iter().find(|(name, _)| *name == wanted)?.1,
             None => data,
         };
-        Some(Self { name: name.into(), order, payload, layout, data, portable: kind == "portable" })
+        Some(Self { name: name.into(), order, payload, layout, top, data, portable: kind == "portable" })
     }
 
     pub fn sort(&self) -> Sort {
-        let sort = self.order.sort(&self.layout);
+        let sort = self.top.into_iter().fold(self.order.sort(&self.layout), Sort::top);
         match self.payload {
             Payload::None => sort,
             Payload::Values => sort.values::<u32>(),

@@ -21,9 +21,9 @@ use trial::Trial;
 pub struct Options {
     /// Parts of the standard cases' names, or whole names: KIND/LENGTH[/DATA]
     ///
-    /// KIND is keys, pairs, pairs-16bit, argsort, portable, rows-N, columns-N or segments-N (a power
-    /// law of lengths below N). LENGTH counts all items, and is such as 1000, 2^20 or 2^29-1.
-    /// DATA is uniform, normal, and2 to and5, few, sorted, reversed, constant or extremes.
+    /// KIND is keys, keys-u16, keys-u64, pairs, pairs-16bit, argsort, portable, rows-N, columns-N, top-K,
+    /// top-K-of-N or segments-N (a power law of lengths below N). LENGTH counts all items, and is such as 1000, 2^20 or 2^29-1.
+    /// DATA is uniform, normal, masked, and2 to and5, few, sorted, reversed, constant or extremes.
     #[arg(value_name = "CASE")]
     filters: Vec<String>,
     /// Print JSON
@@ -115,20 +115,25 @@ fn measure(
             Payload::Values => "values",
             Payload::Indices => "indices",
         },
-        "bits": case.order.bits.as_ref().map_or([0, 32], |bits| [bits.start, bits.end]),
+        "bits": case.order.bits.as_ref().map_or([0, case.order.key.size() as u32 * 8], |bits| [bits.start, bits.end]),
         "shape": case.layout.shape,
         "axis": case.layout.axis,
+        "top": case.top,
         "portable": case.portable,
         "offsets_file": null,
     });
     if let Some(folder) = &options.export {
         std::fs::create_dir_all(folder)?;
+        let order = trial.arrangement.items(
+            4,
+            &trial::positions(case.layout.extent()),
+            vec![0; trial.output_items * 4],
+        );
         let offsets = case.layout.offsets();
-        let files = [("keys", &trial.keys), ("order", &trial.order)];
-        for (name, words) in files.into_iter().chain(offsets.as_ref().map(|offsets| ("offsets", offsets))) {
+        let offsets = offsets.as_ref().map(|offsets| ("offsets", bytemuck::cast_slice(offsets)));
+        for (name, bytes) in [("keys", &trial.keys[..]), ("order", &order)].into_iter().chain(offsets) {
             let path = folder.join(format!("{number}.{name}"));
-            std::fs::write(&path, bytemuck::cast_slice(words))
-                .with_context(|| format!("cannot write {}", path.display()))?;
+            std::fs::write(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
             row[format!("{name}_file")] = path.to_string_lossy().into();
         }
     }

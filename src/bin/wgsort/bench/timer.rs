@@ -7,7 +7,6 @@ use anyhow::{Result, anyhow, ensure};
 use wgsort::wgpu::{self, BufferUsages, CommandEncoder, ComputePass, DeviceType, Features};
 use wgsort::{BoundSort, Buffers, Gpu, Key, Sort};
 
-use crate::conformance::data::Data;
 use crate::conformance::run::{download, upload};
 
 const RUNS: u32 = 9;
@@ -15,6 +14,11 @@ const RUNS: u32 = 9;
 const WARM_UP: Duration = Duration::from_millis(400);
 /// The length of the warm-up sort and of the copy.
 const LARGE: usize = 1 << 24;
+
+fn random_words() -> Vec<u32> {
+    let mut rng = fastrand::Rng::with_seed(0);
+    (0..LARGE).map(|_| rng.u32(..)).collect()
+}
 
 pub struct Timer {
     pub gpu: Gpu,
@@ -28,7 +32,7 @@ impl Timer {
         ensure!(timestamps, "this adapter has no timestamp queries, so nothing can be timed on it");
         let mut load = None;
         if gpu.device().adapter_info().device_type != DeviceType::Cpu {
-            let keys = upload(&gpu, &Data::Uniform.keys(Key::U32, LARGE, 0));
+            let keys = upload(&gpu, &random_words());
             load = Some(gpu.sorter().plan(Sort::new(Key::U32, LARGE))?.bind(Buffers::keys(keys.slice(..)))?);
         }
         Ok(Self { gpu, load })
@@ -74,7 +78,7 @@ impl Timer {
         encoder.resolve_query_set(query_set, 0..count, &resolved, 0);
         self.gpu.queue().submit([encoder.finish()]);
 
-        let words = download(&self.gpu, &resolved).map_err(|error| anyhow!(error))?;
+        let words = download::<u32>(&self.gpu, &resolved).map_err(|error| anyhow!(error))?;
         let ticks: Vec<[u64; 2]> = bytemuck::pod_collect_to_vec(&words);
         let micros_a_tick = f64::from(self.gpu.queue().get_timestamp_period()) / 1000.0;
         let median = |pass| {
@@ -121,7 +125,7 @@ impl Timer {
             compilation_options: Default::default(),
             cache: None,
         });
-        let words = Data::Uniform.keys(Key::U32, LARGE, 0);
+        let words = random_words();
         let buffers = [upload(&self.gpu, &words), upload(&self.gpu, &vec![0; LARGE])];
         let entries = &[0, 1].map(|binding| wgpu::BindGroupEntry {
             binding,
@@ -137,7 +141,7 @@ impl Timer {
         };
         let micros = self.while_busy(|| self.time(|_| {}, &[copy]))?[0];
         ensure!(
-            download(&self.gpu, &buffers[1]).map_err(|error| anyhow!(error))? == words,
+            download::<u32>(&self.gpu, &buffers[1]).map_err(|error| anyhow!(error))? == words,
             "the copy is wrong"
         );
         Ok((LARGE * 8, micros))

@@ -8,47 +8,68 @@ use wgsort::{Algorithm, BoundSort, Buffers, Plan};
 use super::Overrides;
 use super::cases::{Case, Payload};
 use super::timer::Timer;
-use crate::conformance::reference::expect_equal;
+use crate::conformance::data::pack;
+use crate::conformance::reference::{Arrangement, Columns, expect_equal};
 use crate::conformance::run::{download, upload};
 
 pub struct Trial<'a> {
     case: &'a Case,
     timer: &'a Timer,
-    pub keys: Vec<u32>,
-    pub order: Vec<u32>,
+    pub keys: Vec<u8>,
+    pub arrangement: Arrangement,
+    pub output_items: usize,
     /// The keys, and then the payload if there is one.
-    arrays: Vec<Array>,
+    outputs: Vec<Output>,
+    /// The keys of a top-k, which does not work in place.
+    input: Option<Buffer>,
     offsets: Option<Buffer>,
 }
 
-struct Array {
+struct Output {
     name: &'static str,
-    unsorted: Buffer,
+    item: usize,
+    before: Buffer,
     live: Buffer,
-    expected: Vec<u32>,
+    expected: Vec<u8>,
+}
+
+/// Each item's own position, as the bytes of a `u32`.
+pub fn positions(len: usize) -> Vec<u8> {
+    (0..len as u32).flat_map(u32::to_le_bytes).collect()
 }
 
 impl<'a> Trial<'a> {
     pub fn new(case: &'a Case, timer: &'a Timer) -> Self {
-        let len = case.layout.extent();
-        let keys = case.data.keys(case.order.key, len, 1);
-        let arrangement = case.order.arrange(&keys, case.layout.lines(len));
-        let positions: Vec<_> = (0..len as u32).collect();
-        let order = arrangement.items(&positions, &positions);
-        let offsets = case.layout.offsets().map(|offsets| upload(&timer.gpu, &offsets));
-        let array = |name, words: &[u32], expected| Array {
+        let (gpu, key, len) = (&timer.gpu, case.order.key, case.layout.extent());
+        let columns = Columns(vec![(case.order.clone(), case.data.keys(key, len, 1))]);
+        let keys = pack(key, columns.0[0].1.iter().copied());
+        let lines = case.layout.lines(len);
+        let (output_lines, output_items) = case.layout.outputs(&lines, case.top);
+        let arrangement = columns.arrange(lines, output_lines);
+
+        let blank = |item: usize| vec![0xff; output_items * item];
+        let output = |name, item, before: &[u8], expected| Output {
             name,
-            unsorted: upload(&timer.gpu, words),
-            live: upload(&timer.gpu, words),
+            item,
+            before: upload(gpu, before),
+            live: upload(gpu, before),
             expected,
         };
-        let mut arrays = vec![array("keys", &keys, arrangement.items(&keys, &keys))];
-        match case.payload {
-            Payload::None => {}
-            Payload::Values => arrays.push(array("values", &positions, order.clone())),
-            Payload::Indices => arrays.push(array("indices", &keys, arrangement.indices(&keys))),
-        }
-        Self { case, timer, keys, order, arrays, offsets }
+        let sorted = |name, item, input: &[u8]| {
+            output(name, item, &input[..output_items * item], arrangement.items(item, input, blank(item)))
+        };
+        let (sorted_keys, payload) = rayon::join(
+            || sorted("keys", key.size(), &keys),
+            || match case.payload {
+                Payload::None => None,
+                Payload::Values => Some(sorted("values", 4, &positions(len))),
+                Payload::Indices => Some(output("indices", 4, &blank(4), arrangement.indices(blank(4)))),
+            },
+        );
+        let outputs = [sorted_keys].into_iter().chain(payload).collect();
+        let input = case.top.map(|_| upload(gpu, &keys));
+        let offsets = case.layout.offsets().map(|offsets| upload(gpu, &offsets));
+        Self { case, timer, keys, arrangement, output_items, outputs, input, offsets }
     }
 
     /// A plan for each tuning. Binding them once, side by side, compiles their pipelines.
@@ -76,11 +97,12 @@ impl<'a> Trial<'a> {
     }
 
     fn bind(&self, plan: &Plan) -> Result<BoundSort> {
-        let live = |nth: usize| self.arrays[nth].live.slice(..);
-        let buffers = self
-            .offsets
-            .iter()
-            .fold(Buffers::keys(live(0)), |buffers, offsets| buffers.offsets(offsets.slice(..)));
+        let live = |nth: usize| self.outputs[nth].live.slice(..);
+        let keys = self
+            .input
+            .as_ref()
+            .map_or(Buffers::keys(live(0)), |input| Buffers::keys(input.slice(..)).keys_out(live(0)));
+        let buffers = self.offsets.iter().fold(keys, |buffers, offsets| buffers.offsets(offsets.slice(..)));
         Ok(plan.bind(match self.case.payload {
             Payload::None => buffers,
             Payload::Values => buffers.values(live(1)),
@@ -90,16 +112,16 @@ impl<'a> Trial<'a> {
 
     fn time_parts(&self, parts: &[BoundSort]) -> Result<Vec<f64>> {
         let restore = |encoder: &mut CommandEncoder| {
-            for array in &self.arrays {
-                encoder.copy_buffer_to_buffer(&array.unsorted, 0, &array.live, 0, None);
+            for array in &self.outputs {
+                encoder.copy_buffer_to_buffer(&array.before, 0, &array.live, 0, None);
             }
         };
         let passes: Vec<_> =
             parts.iter().map(|part| |pass: &mut ComputePass<'_>| part.record_in_pass(pass)).collect();
         let micros = self.timer.time(restore, &passes)?;
-        for array in &self.arrays {
+        for array in &self.outputs {
             let actual = download(&self.timer.gpu, &array.live).map_err(|error| anyhow!(error))?;
-            expect_equal(array.name, &actual, &array.expected)
+            expect_equal(array.name, array.item, &actual[..array.expected.len()], &array.expected)
                 .map_err(|wrong| anyhow!("wrong output in {wrong}"))?;
         }
         Ok(micros)

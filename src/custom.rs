@@ -1,0 +1,144 @@
+//! The user's own order, in WGSL: checked by itself, so that errors name the user's lines, and then
+//! renamed so that it fits into any kernel.
+
+use std::fmt::Write;
+use std::sync::Arc;
+
+use naga::common::wgsl::TypeContext;
+use naga::{AddressSpace, ArraySize, Handle, Module, ScalarKind, Type, TypeInner};
+
+use crate::Key;
+use crate::shader::{prefix_names, validate};
+
+/// Kernels hold a whole record in registers.
+const MAX_RECORD: u32 = 1024;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Custom {
+    /// Defines `user_wgsort_key` or `user_wgsort_less`, which take records as arrays of words.
+    pub source: Arc<str>,
+    /// What a key function returns. A comparison has none.
+    pub key: Option<Key>,
+    pub record_size: usize,
+    pub uniform_size: Option<u64>,
+}
+
+/// What is wrong with the user's WGSL.
+pub(crate) type Complaint = String;
+
+impl Custom {
+    pub fn key_function(wgsl: &str) -> Result<Self, Complaint> {
+        Self::new(wgsl, "key", "fn key(record: YourRecord) -> f32, i32 or u32")
+    }
+
+    pub fn comparison(wgsl: &str) -> Result<Self, Complaint> {
+        Self::new(wgsl, "less", "fn less(a: YourRecord, b: YourRecord) -> bool")
+    }
+
+    fn new(wgsl: &str, name: &str, signature: &str) -> Result<Self, Complaint> {
+        let module = validate(wgsl, naga::valid::Capabilities::empty())?;
+        let uniform_size = uniform_size(&module)?;
+        let expected = || format!("it must define `{signature}`");
+        let mut functions = module.functions.iter().map(|(_, function)| function);
+        let function =
+            functions.find(|function| function.name.as_deref() == Some(name)).ok_or_else(expected)?;
+        let arguments: Vec<_> = function.arguments.iter().map(|argument| argument.ty).collect();
+        let returns = function.result.as_ref().map(|result| module.to_ctx().type_to_string(result.ty));
+        let (record, key) = match (name, &arguments[..], returns.as_deref()) {
+            ("key", &[record], Some("f32")) => (record, Some(Key::F32)),
+            ("key", &[record], Some("i32")) => (record, Some(Key::I32)),
+            ("key", &[record], Some("u32")) => (record, Some(Key::U32)),
+            ("less", &[a, b], Some("bool")) if a == b => (a, None),
+            _ => return Err(expected()),
+        };
+        let size = module.types[record].inner.size(module.to_ctx());
+        if size > MAX_RECORD {
+            return Err(format!("its record has {size} bytes: declare at most the first {MAX_RECORD}"));
+        }
+
+        let (record_type, words) =
+            (module.to_ctx().type_to_string(record), format!("array<u32, {}>", size / 4));
+        let mut glued = format!("{wgsl}\nfn wgsort_unpack(wgsort_words: {words}) -> {record_type} {{\n");
+        _ = writeln!(glued, "var wgsort_record: {record_type};");
+        unpack(&module, record, "wgsort_record", 0, &mut glued)?;
+        glued += "return wgsort_record;\n}\n";
+        glued += &match key {
+            Some(_) => {
+                format!("fn wgsort_key(a: {words}) -> u32 {{ return bitcast<u32>(key(wgsort_unpack(a))); }}")
+            }
+            None => format!(
+                "fn wgsort_less(a: {words}, b: {words}) -> bool {{ return less(wgsort_unpack(a), wgsort_unpack(b)); }}"
+            ),
+        };
+        let mut module = validate(&glued, naga::valid::Capabilities::empty())?;
+        for (_, variable) in module.global_variables.iter_mut() {
+            // The engine binds the user's uniform right after `params`.
+            variable.binding = variable.binding.map(|_| naga::ResourceBinding { group: 0, binding: 1 });
+        }
+        Ok(Self {
+            source: prefix_names(module, "user_")?.into(),
+            key,
+            record_size: size as usize,
+            uniform_size,
+        })
+    }
+}
+
+fn uniform_size(module: &Module) -> Result<Option<u64>, Complaint> {
+    let variables = module.global_variables.iter().map(|(_, variable)| variable);
+    let shared: Vec<_> = variables.filter(|variable| variable.space != AddressSpace::Private).collect();
+    match shared[..] {
+        _ if !module.entry_points.is_empty() || !module.overrides.is_empty() => {
+            Err("it may have no entry point and no override".into())
+        }
+        [] => Ok(None),
+        [one] if one.space == AddressSpace::Uniform => {
+            Ok(Some(module.types[one.ty].inner.size(module.to_ctx()).into()))
+        }
+        _ => {
+            Err("it may declare one `var<uniform>`, and no other buffer, texture or workgroup variable"
+                .into())
+        }
+    }
+}
+
+/// Writes the assignments that fill `path`, which starts at this byte of the record.
+fn unpack(
+    module: &Module,
+    ty: Handle<Type>,
+    path: &str,
+    byte: u32,
+    code: &mut String,
+) -> Result<(), Complaint> {
+    let mut assign = |path: String, scalar: naga::Scalar, byte: u32| {
+        let name = match scalar.kind {
+            ScalarKind::Float => "f32",
+            ScalarKind::Sint => "i32",
+            ScalarKind::Uint => "u32",
+            _ => return Err("its record holds a bool, which no buffer can".to_owned()),
+        };
+        _ = writeln!(code, "{path} = bitcast<{name}>(wgsort_words[{}]);", byte / 4);
+        Ok(())
+    };
+    match module.types[ty].inner {
+        TypeInner::Scalar(scalar) => assign(path.into(), scalar, byte),
+        TypeInner::Vector { size, scalar } => {
+            (0..size as u32).try_for_each(|i| assign(format!("{path}[{i}]"), scalar, byte + 4 * i))
+        }
+        TypeInner::Matrix { columns, rows, scalar } => {
+            let stride = 4 * (rows as u32).next_power_of_two();
+            let mut cells =
+                (0..columns as u32).flat_map(|column| (0..rows as u32).map(move |row| (column, row)));
+            cells.try_for_each(|(column, row)| {
+                assign(format!("{path}[{column}][{row}]"), scalar, byte + column * stride + 4 * row)
+            })
+        }
+        TypeInner::Array { base, size: ArraySize::Constant(length), stride } => (0..length.get())
+            .try_for_each(|i| unpack(module, base, &format!("{path}[{i}]"), byte + i * stride, code)),
+        TypeInner::Struct { ref members, .. } => members.iter().try_for_each(|member| {
+            let path = format!("{path}.{}", member.name.as_deref().unwrap_or_default());
+            unpack(module, member.ty, &path, byte + member.offset, code)
+        }),
+        _ => Err("its record must be made of numbers, vectors, matrices, arrays and structs".into()),
+    }
+}

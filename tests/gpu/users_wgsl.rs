@@ -1,0 +1,144 @@
+//! WGSL that the user gives us, and WGSL that we give the user.
+
+use wgsort::{Algorithm, ErrorKind, Gpu, Key, Slices, Sort, wgpu};
+
+use crate::conformance::run::{download, upload};
+use crate::misuse::assert_refused;
+use crate::{FAST, PORTABLE};
+
+#[test]
+fn mistakes_come_back_with_their_line() {
+    let floats = || Sort::new(Key::F32, 10);
+    let less = "fn less(a: u32, b: u32) -> bool { return a < b; }";
+    for (sort, words) in [
+        (
+            floats().key_function("fn key(r: vec2f) -> f32 {\n  let a = r.x;\n  return depht;\n}"),
+            &["depht", "wgsl:3:"][..],
+        ),
+        (floats().key_function("\nfn key(r: f32) -> f32 { return r < 1.0; }"), &["wgsl:2:"]),
+        (floats().key_function("fn depth(r: f32) -> f32 { return r; }"), &["fn key("]),
+        (floats().key_function("fn key(r: u32) -> u32 { return r; }"), &["returns u32", "f32 keys"]),
+        (floats().key_function("fn key(r: bool) -> f32 { return 1.0; }"), &["bool"]),
+        (floats().key_function("var<workgroup> w: f32; fn key(r: f32) -> f32 { return w; }"), &["workgroup"]),
+        (floats().key_function("fn key(r: vec4f) -> f32 { return r.w; }").records(8, 0), &["16 bytes"]),
+        (floats().comparison("fn less(a: u32, b: f32) -> bool { return true; }"), &["fn less("]),
+        (floats().comparison(less).algorithm(Algorithm::Radix), &["radix"]),
+        (floats().comparison(less).bits(0..8), &["bit range"]),
+    ] {
+        assert_refused(PORTABLE.sorter().plan(sort), ErrorKind::InvalidSort, words);
+    }
+}
+
+#[test]
+fn a_record_has_the_layout_of_wgsl() {
+    let sort = Sort::new(Key::F32, 2).key_function(
+        "struct Inner { id: u32, axes: mat2x3f }
+        struct Record { inner: Inner, weights: array<vec3f, 2> }
+        fn key(record: Record) -> f32 { return record.inner.axes[1].y + record.weights[1].z; }",
+    );
+    let record = |axis, weight| {
+        std::array::from_fn::<f32, 20, _>(|word| {
+            if word == 9 {
+                axis
+            } else if word == 18 {
+                weight
+            } else {
+                -axis * 100.0
+            }
+        })
+    };
+    let mut records = [record(5.0, 1.0), record(1.0, 4.0)];
+    FAST.sort_with(sort, Slices::keys(&mut records)).unwrap();
+    assert_eq!(records, [record(1.0, 4.0), record(5.0, 1.0)]);
+}
+
+#[test]
+fn an_inconsistent_comparison_loses_nothing() {
+    for verdict in ["true", "(a * 2654435761u ^ b * 40503u) % 7u < 3u"] {
+        for (gpu, len) in [(&FAST, 333), (&PORTABLE, 5001)] {
+            let mut keys: Vec<u32> = (0..len).collect();
+            let sort = Sort::of(&keys)
+                .comparison(&format!("fn less(a: u32, b: u32) -> bool {{ return {verdict}; }}"));
+            gpu.sort_with(sort, Slices::keys(&mut keys)).unwrap();
+            keys.sort_unstable();
+            assert!(keys.into_iter().eq(0..len));
+        }
+    }
+}
+
+/// Runs a building block on 3 workgroups of 64 threads with 4 keys each. It returns the keys, their
+/// sources, and the team's width.
+fn run_block(gpu: &Gpu, function: &str, count: usize, keys: &[i32]) -> (Vec<i32>, Vec<u32>, usize) {
+    let shader = gpu.sorter().workgroup_wgsl(&Sort::new(Key::I32, 256).descending(), 64).unwrap()
+        + &format!(
+            "@group(0) @binding(0) var<storage, read_write> keys: array<array<i32, 4>>;
+            @group(0) @binding(1) var<storage, read_write> sources: array<array<u32, 4>>;
+            @group(0) @binding(2) var<storage, read_write> lane: u32;
+            @compute @workgroup_size(64)
+            fn main(@builtin(workgroup_id) group: vec3u, invocation: wgsort_Invocation) {{
+                let thread = group.x * 64u + invocation.thread;
+                let sorted = {function}(keys[thread], {count}u, invocation);
+                keys[thread] = sorted.keys;
+                sources[thread] = sorted.sources;
+                if thread == 0u {{ lane = wgsort_LANES; }}
+            }}"
+        );
+    let device = gpu.device();
+    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: None,
+        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: None,
+            source: wgpu::ShaderSource::Wgsl(shader.into()),
+        }),
+        entry_point: None,
+        compilation_options: Default::default(),
+        cache: None,
+    });
+    let buffers = [upload(gpu, keys), upload(gpu, keys), upload(gpu, &[0])];
+    let entries = &[0, 1, 2].map(|binding| wgpu::BindGroupEntry {
+        binding,
+        resource: buffers[binding as usize].as_entire_binding(),
+    });
+    let layout = &pipeline.get_bind_group_layout(0);
+    let mut encoder = device.create_command_encoder(&Default::default());
+    let mut pass = encoder.begin_compute_pass(&Default::default());
+    pass.set_pipeline(&pipeline);
+    pass.set_bind_group(
+        0,
+        &device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries }),
+        &[],
+    );
+    pass.dispatch_workgroups(3, 1, 1);
+    drop(pass);
+    gpu.queue().submit([encoder.finish()]);
+    let lanes = download::<u32>(gpu, &buffers[2]).unwrap()[0];
+    (download(gpu, &buffers[0]).unwrap(), download(gpu, &buffers[1]).unwrap(), lanes as usize)
+}
+
+#[test]
+fn building_blocks_sort_in_the_users_kernel() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let keys: Vec<_> = (0..768).map(|_| [i32::MIN, -7, 0, rng.i32(..), i32::MAX][rng.usize(..5)]).collect();
+    for gpu in [&FAST, &PORTABLE] {
+        for (function, count) in [("workgroup", 256), ("workgroup", 201), ("subgroup", 128), ("subgroup", 11)]
+        {
+            let (sorted, sources, lanes) = run_block(gpu, &format!("wgsort_sort_{function}"), count, &keys);
+            let group = if function == "workgroup" { 256 } else { lanes * 4 };
+            let mut expected: Vec<_> = keys.iter().copied().zip((0..group as u32).cycle()).collect();
+            expected
+                .chunks_mut(group)
+                .for_each(|items| items[..count.min(group)].sort_by_key(|item| std::cmp::Reverse(item.0)));
+            assert!(sorted.into_iter().zip(sources).eq(expected), "{function} of {count}");
+        }
+    }
+}
+
+#[test]
+fn building_blocks_refuse_what_they_cannot_do() {
+    let block = |sort, threads| PORTABLE.sorter().workgroup_wgsl(&sort, threads);
+    assert_refused(block(Sort::new(Key::U64, 64), 64), ErrorKind::InvalidSort, &["u32, i32 or f32"]);
+    assert_refused(block(Sort::new(Key::U32, 64).indices(), 64), ErrorKind::InvalidSort, &["with indices"]);
+    assert_refused(block(Sort::new(Key::U32, 100), 0), ErrorKind::InvalidSort, &["powers of two"]);
+    assert_refused(block(Sort::new(Key::U32, 512), 512), ErrorKind::Limit, &["max_compute_invocations"]);
+}
