@@ -34,8 +34,11 @@ fn rubbish(bytes: usize, rng: &mut Rng) -> Vec<u8> {
     rubbish
 }
 
-/// The inputs' roles, item sizes and bytes, and the keys that lie in them.
-fn inputs(case: &Case, rng: &mut Rng) -> (Vec<(&'static str, usize, Vec<u8>)>, Columns) {
+/// A role, the size of its items, and its bytes.
+type Input = (&'static str, usize, Vec<u8>);
+
+/// The inputs, and the keys that lie in them.
+fn inputs(case: &Case, rng: &mut Rng) -> (Vec<Input>, Columns) {
     let extent = case.layout.extent();
     let size = case.record.map_or(case.order.key.size(), |(size, _)| size);
     let mut arrays = vec![("keys", size, rubbish(extent * size, rng))];

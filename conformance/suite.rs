@@ -298,6 +298,18 @@ pub fn key_types(_: &Sorter) -> Vec<Case> {
         let case = Case { order, indices: set & 4 != 0, data: Data::Extremes, ..Case::new(key, 0) };
         cases.extend(layouts(&case).take(if set == 2 { 5 } else { 2 }));
     }
+    // Runs of all lengths end in words that they share.
+    for data in [Data::Uniform, Data::And(3)] {
+        let case = Case { data, memory: Memory::Packed, values: vec![4], ..Case::new(Key::I16, 20_001) };
+        cases.extend(
+            [(0, Count::Fixed), (1, Count::Gpu(9999)), (2, Count::Fixed)].map(|(seed, count)| Case {
+                seed,
+                count,
+                outputs: seed == 2,
+                ..case.clone()
+            }),
+        );
+    }
     with_both_algorithms(cases)
 }
 

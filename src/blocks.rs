@@ -11,7 +11,8 @@ impl Sorter {
     ///
     /// `sort` gives the type (`u32`, `i32` or `f32`), the order and the number of keys in a workgroup,
     /// and no other option. That number and `threads` are powers of two, and each thread holds
-    /// `N = keys / threads` consecutive keys. Every name starts with `wgsort_`; these are yours to use:
+    /// `N = keys / threads` consecutive keys. Every name starts with `prefix`; with `wgsort_`, these
+    /// are yours to use:
     ///
     /// ```wgsl
     /// // An argument of your entry point, in place of local_invocation_index.
@@ -20,9 +21,8 @@ impl Sorter {
     /// struct wgsort_Sorted { keys: array<K, N>, sources: array<u32, N> }
     ///
     /// fn wgsort_sort_workgroup(keys: array<K, N>, count: u32, invocation: wgsort_Invocation) -> wgsort_Sorted
-    /// // Sorts the keys of each wgsort_LANES consecutive threads, by shuffles where there are subgroups.
+    /// // Sorts the keys of each 32 consecutive threads, by shuffles as far as the subgroups reach.
     /// fn wgsort_sort_subgroup(keys: array<K, N>, count: u32, invocation: wgsort_Invocation) -> wgsort_Sorted
-    /// const wgsort_LANES: u32
     /// ```
     ///
     /// Both sort the first `count` keys of each group, stably, and leave the rest where they are.
@@ -33,7 +33,7 @@ impl Sorter {
     /// use wgsort::{Key, Sort};
     /// # let gpu = wgsort::Gpu::new()?;
     ///
-    /// let sorts = gpu.sorter().workgroup_wgsl(&Sort::new(Key::F32, 128).descending(), 64)?;
+    /// let sorts = gpu.sorter().workgroup_wgsl(&Sort::new(Key::F32, 128).descending(), 64, "wgsort_")?;
     /// let shader = sorts + "
     ///     @group(0) @binding(0) var<storage, read_write> depths: array<array<f32, 2>>;
     ///
@@ -50,8 +50,21 @@ impl Sorter {
     ///
     /// [`InvalidSort`](crate::ErrorKind::InvalidSort) if the sort is not as described above, and
     /// [`Limit`](crate::ErrorKind::Limit) if the device has no workgroup that large.
-    pub fn workgroup_wgsl(&self, sort: &Sort, threads: u32) -> Result<String> {
+    pub fn workgroup_wgsl(&self, sort: &Sort, threads: u32, prefix: &str) -> Result<String> {
         sort.check()?;
+        let is_name = prefix.starts_with(|c: char| c.is_ascii_alphabetic())
+            && prefix.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        ensure!(
+            is_name && !prefix.contains("__"),
+            InvalidSort,
+            "`{prefix}` cannot start a WGSL name: use letters, digits and single underscores"
+        );
+        let most = self.tuning.device.max_threads();
+        ensure!(
+            threads <= most,
+            Limit,
+            "{threads} threads are more than the device's max_compute_invocations_per_workgroup, {most}"
+        );
         let (by, keys) = (&sort.keys[0], sort.length());
         let mut plain = Sort::new(by.key, keys);
         plain.keys[0] = by.clone();
@@ -79,6 +92,6 @@ impl Sorter {
         let module =
             validate(&kernel.compose(), naga::valid::Capabilities::SUBGROUP).map_err(Error::device)?;
         Ok(kernel.directives(self.tuning.device.browser).to_owned()
-            + &prefix_names(module, "wgsort_").map_err(Error::device)?)
+            + &prefix_names(module, prefix).map_err(Error::device)?)
     }
 }

@@ -19,7 +19,9 @@ pub(crate) struct Custom {
     pub source: Arc<str>,
     /// What a key function returns. A comparison has none.
     pub key: Option<Key>,
+    /// The bytes that the WGSL reads, and their spacing in a WGSL array.
     pub record_size: usize,
+    pub record_stride: usize,
     pub uniform_size: Option<u64>,
 }
 
@@ -56,6 +58,10 @@ impl Custom {
             return Err(format!("its record has {size} bytes: declare at most the first {MAX_RECORD}"));
         }
 
+        let mut layouter = naga::proc::Layouter::default();
+        layouter.update(module.to_ctx()).map_err(|error| error.to_string())?;
+        let record_stride = layouter[record].to_stride() as usize;
+
         let (record_type, words) =
             (module.to_ctx().type_to_string(record), format!("array<u32, {}>", size / 4));
         let mut glued = format!("{wgsl}\nfn wgsort_unpack(wgsort_words: {words}) -> {record_type} {{\n");
@@ -70,7 +76,12 @@ impl Custom {
                 "fn wgsort_less(a: {words}, b: {words}) -> bool {{ return less(wgsort_unpack(a), wgsort_unpack(b)); }}"
             ),
         };
-        let mut module = validate(&glued, naga::valid::Capabilities::empty())?;
+        // An entry point makes naga refuse what a compute shader cannot do.
+        let calls = if key.is_some() { "wgsort_key(w)" } else { "wgsort_less(w, w)" };
+        let entry =
+            format!("\n@compute @workgroup_size(1) fn wgsort_main() {{ var w: {words}; _ = {calls}; }}");
+        let mut module = validate(&(glued + &entry), naga::valid::Capabilities::empty())?;
+        module.entry_points.clear();
         for (_, variable) in module.global_variables.iter_mut() {
             // The engine binds the user's uniform right after `params`.
             variable.binding = variable.binding.map(|_| naga::ResourceBinding { group: 0, binding: 1 });
@@ -79,14 +90,15 @@ impl Custom {
             source: prefix_names(module, "user_")?.into(),
             key,
             record_size: size as usize,
+            record_stride,
             uniform_size,
         })
     }
 }
 
 fn uniform_size(module: &Module) -> Result<Option<u64>, Complaint> {
-    let variables = module.global_variables.iter().map(|(_, variable)| variable);
-    let shared: Vec<_> = variables.filter(|variable| variable.space != AddressSpace::Private).collect();
+    // Even a private variable could make the two sides of a comparator disagree, and lose an item.
+    let shared: Vec<_> = module.global_variables.iter().map(|(_, variable)| variable).collect();
     match shared[..] {
         _ if !module.entry_points.is_empty() || !module.overrides.is_empty() => {
             Err("it may have no entry point and no override".into())
@@ -95,10 +107,7 @@ fn uniform_size(module: &Module) -> Result<Option<u64>, Complaint> {
         [one] if one.space == AddressSpace::Uniform => {
             Ok(Some(module.types[one.ty].inner.size(module.to_ctx()).into()))
         }
-        _ => {
-            Err("it may declare one `var<uniform>`, and no other buffer, texture or workgroup variable"
-                .into())
-        }
+        _ => Err("it may declare one `var<uniform>`, and no other variable outside its functions".into()),
     }
 }
 

@@ -197,7 +197,9 @@ pub(crate) fn prefix_names(mut module: naga::Module, prefix: &str) -> Result<Str
     let variables = module.global_variables.iter_mut().map(|(_, variable)| &mut variable.name);
     let constants = module.constants.iter_mut().map(|(_, constant)| &mut constant.name);
     functions.chain(variables).chain(constants).flatten().for_each(|name| name.insert_str(0, prefix));
-    let types: Vec<_> = module.types.iter().map(|(handle, ty)| (handle, ty.clone())).collect();
+    let mut types: Vec<_> = module.types.iter().map(|(handle, ty)| (handle, ty.clone())).collect();
+    // The longest first, so that no new name meets an old one.
+    types.sort_by_key(|(_, ty)| std::cmp::Reverse(ty.name.as_ref().map(String::len)));
     for (handle, naga::Type { name, inner }) in types {
         if let Some(name) = name {
             module.types.replace(handle, naga::Type { name: Some(format!("{prefix}{name}")), inner });

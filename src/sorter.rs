@@ -91,10 +91,11 @@ impl Plan {
     /// The bytes of working memory that the sort needs, whether it allocates them or is
     /// [given them](Buffers::scratch).
     ///
-    /// For 32-bit keys with 4-byte values or indices, and for 64-bit integers alone, it is at most one
-    /// copy of each array that moves (row gaps included), plus 10% of that or 1 MiB, whichever is
-    /// larger. Narrower keys count as 8 bytes. Any other sort takes 16 bytes an item, or 12 and its
-    /// largest item if that is more, with the same margin. Segments add 4 bytes each.
+    /// A full sort of 32-bit keys, with 4-byte values or indices or alone, or of 64-bit integers alone,
+    /// takes at most one copy of each of those arrays, row gaps included. Narrower keys and keys that
+    /// are [left](Sort::leave_keys) count as 8 bytes. Any other sort takes at most 12 bytes an item
+    /// and its largest item, or 20 if that is more. On top come 10% or 1 MiB, whichever is larger,
+    /// and 4 bytes a segment.
     ///
     /// Near the device's limits that is more than one buffer can hold; then leave the scratch to
     /// [`bind`](Self::bind), which splits it.

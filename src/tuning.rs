@@ -54,6 +54,14 @@ impl Shape {
     }
 }
 
+/// What a scatter moves.
+#[derive(Clone, Copy)]
+pub(crate) enum Cargo {
+    NarrowKeys,
+    Keys,
+    Pairs,
+}
+
 /// The policies for one device.
 #[derive(Clone, Debug)]
 pub(crate) struct Tuning {
@@ -108,12 +116,17 @@ impl Tuning {
         Shape { items: (tile / shape.threads).max(1), ..shape }
     }
 
-    /// Large tiles write long runs; small ones give every multiprocessor work.
-    pub fn scatter(&self, items: u32) -> Shape {
-        let (threads, each) = match items {
-            ..=0x4_0000 => (256, 8),
-            ..=0x40_0000 => (256, 16),
-            _ => (256, 20),
+    /// Large tiles write long runs; small ones give every multiprocessor work. Through Vulkan a
+    /// multiprocessor shares 48 KiB among its workgroups, so the best shapes take just under a half
+    /// or a third of that.
+    pub fn scatter(&self, items: u32, cargo: Cargo) -> Shape {
+        let (threads, each) = match (items.next_power_of_two().ilog2(), cargo) {
+            (..=18, _) => (256, 8),
+            (19..=22, _) => (256, 16),
+            (_, Cargo::Pairs) => (384, 14),
+            (28.., _) => (256, 20),
+            (_, Cargo::Keys) => (256, 13),
+            (_, Cargo::NarrowKeys) => (256, 9),
         };
         let (threads, each) = (self.pick("threads", threads), self.pick("items", each));
         let mut shapes = (1..=threads * each).rev().map(|tile| self.ranking_shape(threads, tile));
@@ -127,13 +140,21 @@ impl Tuning {
     /// The logarithm of the tiles in a block. Longer blocks shorten the scan, while enough remain to
     /// fill the device. A block's counts before its last tile must fit 16 bits.
     pub fn block_bits(&self, tiles: u32, most_blocks: u32, scatter: Shape) -> u32 {
-        let wanted = tiles.div_ceil(self.pick("blocks", 512).min(most_blocks)).next_power_of_two();
+        let wanted = tiles
+            .div_ceil(self.pick("blocks", if tiles <= 256 { 128 } else { 512 }).min(most_blocks))
+            .next_power_of_two();
         wanted.min(1 + 0xffff / scatter.tile()).ilog2()
     }
 
+    pub fn histogram(&self, tile: u32) -> Shape {
+        let threads = if tile.is_multiple_of(384) { 384 } else { 512 };
+        let shape = self.shape(self.pick("histogram_threads", threads).min(tile), 1);
+        Shape { items: tile.div_ceil(shape.threads), ..shape }
+    }
+
     pub fn scan(&self, blocks: u32) -> Shape {
-        let items = if blocks <= 512 { 2 } else { 8 };
-        self.shape(self.pick("scan_teams", 8) * self.lanes(), self.pick("scan_items", items))
+        let items = if blocks <= 256 { 2 } else { 4 };
+        self.shape(self.pick("scan_teams", 4) * self.lanes(), self.pick("scan_items", items))
     }
 
     /// The most threads that a tile sort may have: a power of two.

@@ -25,7 +25,7 @@ fn wide_ordinal(high: u32, low: u32) -> vec2u {
         bits = select(bits, vec2(SIGN, 0u), magnitude == 0u);
         bits = select(bits, vec2(0xffffffffu), magnitude > params.infinity);
     }
-    return bits ^ vec2(params.flip, spread_sign(params.flip << 1u));
+    return bits ^ vec2(params.flip, spread_sign((params.flip & ~SIGN) << 1u));
 }
 
 fn ordinal(key: u32) -> u32 {

@@ -3,7 +3,8 @@
 #include radix/digit
 #include radix/tables
 
-var<workgroup> counts: array<atomic<u32>, RADIX>;
+// The last word counts what is past the end, which spares a branch a key.
+var<workgroup> counts: array<atomic<u32>, RADIX + 1u>;
 
 @compute @workgroup_size(THREADS)
 fn main(
@@ -42,8 +43,6 @@ fn count_tile(tile: u32, thread: u32) {
     workgroupBarrier();
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        if k * THREADS + thread < stretch.length {
-            atomicAdd(&counts[digit_of(keys[k])], 1u);
-        }
+        atomicAdd(&counts[select(RADIX, digit_of(keys[k]), k * THREADS + thread < stretch.length)], 1u);
     }
 }

@@ -9,25 +9,29 @@ fn main(
     @builtin(num_workgroups) grid: vec3u,
     invocation: Invocation,
 ) {
-    let by_subgroup = join_team(invocation);
+    join_team(invocation);
     for (var digit = workgroup.x; digit < RADIX; digit += grid.x) {
-        scan_digit(digit, by_subgroup);
+        scan_digit(digit);
     }
 }
 
-fn scan_digit(digit: u32, by_subgroup: bool) {
+fn scan_digit(digit: u32) {
     let blocks = block_count();
     var carry = 0u;
     for (var chunk = 0u; chunk < blocks; chunk += THREADS * ITEMS) {
         let first = chunk + thread * ITEMS;
         var counts: array<u32, ITEMS>;
-        var sum = 0u;
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
             counts[k] = 0u;
             if first + k < blocks {
                 counts[k] = read_tables(block_cell(first + k, digit));
             }
+        }
+        let by_subgroup = subgroups_line_up();
+        var sum = 0u;
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
             sum += counts[k];
         }
         let scan = workgroup_scan(sum, by_subgroup);

@@ -17,21 +17,21 @@ fn main(
     @builtin(num_workgroups) grid: vec3u,
     invocation: Invocation,
 ) {
+    join_team(invocation);
 #if MANY_TILES
-    let by_subgroup = join_team(invocation);
     for (var tile = workgroup.x; tile < tile_count(); tile += grid.x) {
-        scatter_tile(tile, by_subgroup);
+        scatter_tile(tile);
         workgroupBarrier();
     }
 #else
     // A loop would cost registers even if it ran once.
     if workgroup.x < tile_count() {
-        scatter_tile(workgroup.x, join_team(invocation));
+        scatter_tile(workgroup.x);
     }
 #endif
 }
 
-fn scatter_tile(number: u32, by_subgroup: bool) {
+fn scatter_tile(number: u32) {
     let tile = uniform_tile_at(number, thread);
     let length = stretch_of(tile).length;
     if length == 0u {
@@ -40,6 +40,7 @@ fn scatter_tile(number: u32, by_subgroup: bool) {
     // The keys are on their way while the tables are read.
     var keys: Words;
     load_keys(tile, length, &keys);
+    let by_subgroup = subgroups_line_up();
     find_runs_in_output(number, tile, by_subgroup);
     var slots: Words;
     find_digits(length, &keys, &slots);
@@ -101,14 +102,14 @@ fn subtract_runs_in_tile(starts: array<u32, DIGITS_EACH>) {
     }
 }
 
-fn source_of(tile: Tile, length: u32, item: u32) -> u32 {
-    return address(stretch_of(tile).start + min(tile_position(item), length - 1u));
+fn source_of(tile: Tile, length: u32, position: u32) -> u32 {
+    return address(stretch_of(tile).start + min(position, length - 1u));
 }
 
 fn load_keys(tile: Tile, length: u32, keys: ptr<function, Words>) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        (*keys)[k] = read_keys_in(source_of(tile, length, k));
+        (*keys)[k] = read_keys_in(source_of(tile, length, tile_position(k)));
     }
 }
 
@@ -135,22 +136,44 @@ fn store_keys(length: u32, places: ptr<function, Words>) {
         let key = atomicLoad(&stage[slot]);
         (*places)[k] = address(run_offsets[digit_of(key)] + slot);
         if slot < length {
+#if HALVES
+            store_half(slot, length, (*places)[k], key);
+#else
             write_keys_out((*places)[k], key);
+#endif
         }
     }
 }
 
+#if HALVES
+// The last pass of 16-bit keys packs them. Two of one run share a plain store; at a run's end the
+// other half of the word is another workgroup's, or not ours at all.
+fn store_half(slot: u32, length: u32, place: u32, key: u32) {
+    let half = params.keys_out_start % 4u / 2u + place;
+    let is_low = half % 2u == 0u;
+    let other_slot = select(slot - 1u, slot + 1u, is_low);
+    let other = atomicLoad(&stage[min(other_slot, TILE - 1u)]);
+    if other_slot >= length || digit_of(other) != digit_of(key) {
+        let shift = select(0u, 16u, is_low);
+        replace_keys_out(half / 2u, 0xffff0000u >> shift, key >> shift);
+    } else if is_low {
+        write_keys_out(half / 2u, other | (key >> 16u));
+    }
+}
+#endif
+
 #if VALUES
 fn load_values(tile: Tile, length: u32, values: ptr<function, Words>) {
+    let first = opaque(tile_position(0u));
     if params.generate_indices != 0u {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            (*values)[k] = tile.nth * TILE + tile_position(k);
+            (*values)[k] = tile.nth * TILE + first + k * LANES;
         }
     } else {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            (*values)[k] = read_values_in(source_of(tile, length, k));
+            (*values)[k] = read_values_in(source_of(tile, length, first + k * LANES));
         }
     }
 }

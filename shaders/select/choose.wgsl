@@ -3,7 +3,18 @@
 
 #include select/cut
 
+struct Cut {
+    bits: u32,
+    to_take: u32,
+    settled: u32,
+}
+
+var<workgroup> cut_so_far: Cut;
+
+// Sums of GROUP counts shorten each thread's walk over the smaller digits.
+const GROUP = 16u;
 var<workgroup> counts: array<u32, RADIX>;
+var<workgroup> group_counts: array<u32, RADIX / GROUP>;
 
 @compute @workgroup_size(THREADS)
 fn main(
@@ -20,29 +31,54 @@ fn main(
 }
 
 fn choose(first_tile: u32, length: u32, thread: u32) {
+    if thread == 0u {
+        cut_so_far = read_cut(first_tile);
+    }
     for (var digit = thread; digit < RADIX; digit += THREADS) {
         counts[digit] = read_cuts(cut_cell(first_tile, digit));
         write_cuts(cut_cell(first_tile, digit), 0u);
     }
-    if params.mask == 0u {
-        if thread == 0u {
-            write_cuts(cut_cell(first_tile, STILL_TO_TAKE), min(params.top, length));
+    let cut = workgroupUniformLoad(&cut_so_far);
+    if params.mask == 0u || cut.settled != 0u {
+        if thread == 0u && params.mask == 0u {
+            write_cut(first_tile, Cut(0u, min(params.top, length), 0u));
+        } else if thread == 0u {
+            write_cut(first_tile, Cut(cut.bits | (params.mask << params.shift), cut.to_take, 1u));
         }
         return;
     }
-    let known = read_cuts(cut_cell(first_tile, KNOWN_BITS)) & params.known_mask;
-    let to_take = read_cuts(cut_cell(first_tile, STILL_TO_TAKE));
-    storageBarrier();
+    for (var group = thread; group < RADIX / GROUP; group += THREADS) {
+        group_counts[group] = sum_of_counts(group * GROUP, (group + 1u) * GROUP);
+    }
     workgroupBarrier();
     for (var digit = thread; digit < RADIX; digit += THREADS) {
-        var smaller = 0u;
-        for (var other = 0u; other < digit; other++) {
-            smaller += counts[other];
+        var smaller = sum_of_counts(digit - digit % GROUP, digit);
+        for (var group = 0u; group < digit / GROUP; group++) {
+            smaller += group_counts[group];
         }
-        if smaller < to_take && to_take <= smaller + counts[digit] {
-            write_cuts(cut_cell(first_tile, KNOWN_BITS), known | (digit << params.shift));
-            write_cuts(cut_cell(first_tile, STILL_TO_TAKE), to_take - smaller);
+        if smaller < cut.to_take && cut.to_take <= smaller + counts[digit] {
+            let to_take = cut.to_take - smaller;
+            write_cut(first_tile, Cut(cut.bits | (digit << params.shift), to_take, u32(to_take == counts[digit])));
         }
     }
     workgroupBarrier();
+}
+
+fn read_cut(first_tile: u32) -> Cut {
+    let bits = read_cuts(cut_cell(first_tile, KNOWN_BITS)) & params.known_mask;
+    return Cut(bits, read_cuts(cut_cell(first_tile, STILL_TO_TAKE)), read_cuts(cut_cell(first_tile, SETTLED)));
+}
+
+fn write_cut(first_tile: u32, cut: Cut) {
+    write_cuts(cut_cell(first_tile, KNOWN_BITS), cut.bits);
+    write_cuts(cut_cell(first_tile, STILL_TO_TAKE), cut.to_take);
+    write_cuts(cut_cell(first_tile, SETTLED), cut.settled);
+}
+
+fn sum_of_counts(first: u32, end: u32) -> u32 {
+    var sum = 0u;
+    for (var digit = first; digit < end; digit++) {
+        sum += counts[digit];
+    }
+    return sum;
 }

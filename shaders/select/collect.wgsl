@@ -11,7 +11,8 @@ fn main(
     @builtin(num_workgroups) grid: vec3u,
     invocation: Invocation,
 ) {
-    let by_subgroup = join_team(invocation);
+    join_team(invocation);
+    let by_subgroup = subgroups_line_up();
     for (var number = workgroup.x; number < tile_count(); number += grid.x) {
         let tile = uniform_tile_at(number, thread);
         if stretch_of(tile).length > 0u {

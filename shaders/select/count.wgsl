@@ -17,7 +17,7 @@ fn main(
             atomicStore(&counts[digit], 0u);
         }
         workgroupBarrier();
-        if stretch_of(tile).length > 0u {
+        if stretch_of(tile).length > 0u && (JUDGE || read_cuts(cut_cell(number - tile.nth, SETTLED)) == 0u) {
             count_tile(tile, read_cuts(cut_cell(number - tile.nth, KNOWN_BITS)), thread);
         }
         workgroupBarrier();

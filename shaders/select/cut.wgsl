@@ -3,20 +3,22 @@
 // the earlier words decided.
 //
 // `cuts` has a row at each line's first tile: a count for each digit, the bits of the cut that are
-// known so far, and how many of the items that share those bits are still to be taken.
+// known so far, how many of the items that share those bits are still to be taken, and whether that
+// is all of them. Then the cut is settled: its other bits are ones, and need no counting.
 
 #include common/tiles
 #include items/key_word
 
 const KNOWN_BITS = RADIX;
 const STILL_TO_TAKE = RADIX + 1u;
+const SETTLED = RADIX + 2u;
 
 const TAKEN = 0u;
 const TIED = 1u;
 const DROPPED = 2u;
 
 fn cut_cell(first_tile: u32, column: u32) -> u32 {
-    return first_tile * (RADIX + 2u) + column;
+    return first_tile * (RADIX + 3u) + column;
 }
 
 // How an item stands to the bits of the cut that params.known_mask covers.

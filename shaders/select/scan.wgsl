@@ -9,7 +9,8 @@ fn main(
     @builtin(num_workgroups) grid: vec3u,
     invocation: Invocation,
 ) {
-    let by_subgroup = join_team(invocation);
+    join_team(invocation);
+    let by_subgroup = subgroups_line_up();
     for (var nth = workgroup.x; nth < candidates(); nth += grid.x) {
         let tile = uniform_tile_at(candidate_tile(nth), thread);
         if tile.nth == 0u {

@@ -32,20 +32,19 @@ fn main(
     @builtin(num_workgroups) grid: vec3u,
     invocation: Invocation,
 ) {
+    join_team(invocation);
 #if MANY_TILES
-    let by_subgroup = join_team(invocation);
     for (var number = workgroup.x; number < runs_count(); number += grid.x) {
-        sort_tile(runs_at(number, thread), by_subgroup);
+        sort_tile(runs_at(number, thread));
     }
 #else
     if workgroup.x < runs_count() {
-        let by_subgroup = join_team(invocation);
-        sort_tile(runs_at(workgroup.x, thread), by_subgroup);
+        sort_tile(runs_at(workgroup.x, thread));
     }
 #endif
 }
 
-fn sort_tile(runs: Runs, by_subgroup: bool) {
+fn sort_tile(runs: Runs) {
     if index_of(runs, 0u) >= runs.length {
         return;
     }
@@ -59,6 +58,7 @@ fn sort_tile(runs: Runs, by_subgroup: bool) {
     if ITEMS <= 4u {
         cargo = load_cargo(runs);
     }
+    let by_subgroup = subgroups_line_up();
     var items: Items;
     load_items(runs, &items);
 #if MERGE

@@ -1,4 +1,4 @@
-// The bitonic sorts as functions for the user's own kernel. Each name gains the prefix `wgsort_`.
+// The bitonic sorts as functions for the user's own kernel. Each name gains the user's prefix.
 
 #include common/key
 #include workgroup/bitonic
@@ -31,11 +31,12 @@ fn sort_workgroup(keys: array<Key, ITEMS>, count: u32, invocation: Invocation) -
 }
 
 fn sort_subgroup(keys: array<Key, ITEMS>, count: u32, invocation: Invocation) -> Sorted {
-    return sort_groups(keys, count, LANES * ITEMS, invocation);
+    return sort_groups(keys, count, min(THREADS, 32u) * ITEMS, invocation);
 }
 
 fn sort_groups(own_keys: array<Key, ITEMS>, count: u32, group: u32, invocation: Invocation) -> Sorted {
-    let by_subgroup = join_team(invocation);
+    join_team(invocation);
+    let by_subgroup = subgroups_line_up();
     var keys = own_keys;
     var items: Items;
     #unroll

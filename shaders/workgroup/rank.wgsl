@@ -4,6 +4,7 @@
 // coalesce and the order of rounds and lanes is the order of positions. It counts its digits in
 // RADIX words of `stage`, which has LANES more after all the counters.
 
+#include common/math
 #include workgroup/scan
 #include workgroup/stage
 
@@ -27,16 +28,9 @@ fn count_by_ballots(digit: u32) -> u32 {
     }
     let earlier_peers = countOneBits(peers & ((1u << lane) - 1u));
     let last_peer = firstLeadingBit(peers);
-    var earlier_rounds = 0u;
-    if X_BRANCH == 1u {
-    if lane == last_peer {
-        earlier_rounds = atomicAdd(&stage[team * RADIX + digit], earlier_peers + 1u);
-    }
-    } else {
     // The other lanes add to a word of no meaning. With no branch here, the rounds can overlap.
     let counter = select(TEAMS * RADIX + lane, team * RADIX + digit, lane == last_peer);
-    earlier_rounds = atomicAdd(&stage[counter], earlier_peers + 1u);
-    }
+    let earlier_rounds = atomicAdd(&stage[counter], earlier_peers + 1u);
     return team_shuffle(earlier_rounds, last_peer) + earlier_peers;
 }
 #endif
@@ -71,7 +65,7 @@ fn count_in_teams(items: ptr<function, Words>, by_subgroup: bool) {
     if by_subgroup {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            (*items)[k] |= count_by_ballots((*items)[k]) << 16u;
+            (*items)[k] = opaque((*items)[k] | (count_by_ballots((*items)[k]) << 16u));
         }
         return;
     }

@@ -1,7 +1,7 @@
 // A workgroup of THREADS invocations works as TEAMS teams of LANES consecutive ones, at most 32.
 //
 // Teams are our own division, so where data lies never depends on the hardware. Subgroups only
-// speed up the talk within a team, and only after `join_team` has seen them line up with the teams.
+// speed up the talk within a team, and only where they are seen to line up with the teams.
 
 struct Invocation {
     @builtin(local_invocation_index) thread: u32,
@@ -17,6 +17,7 @@ var<private> lane: u32;
 #if SUBGROUPS
 const WHOLE_TEAM = 0xffffffffu >> (32u - LANES);
 
+var<private> subgroup_lane: u32;
 // Where this team starts in its subgroup, which may be as wide as MAX_WIDTH.
 var<private> team_origin: u32;
 var<workgroup> misfits: atomic<u32>;
@@ -30,25 +31,33 @@ fn team_shuffle(value: u32, source_lane: u32) -> u32 {
 }
 #endif
 
-// Every kernel's first call. Returns whether each team is an aligned, full slice of one subgroup.
-//
-// A subgroup's width and members may differ between pipelines, and drivers have misreported both,
-// so nothing but the running kernel can tell. The answer is passed on as an argument, because
-// browsers treat private variables as non-uniform.
-fn join_team(invocation: Invocation) -> bool {
+// Every kernel's first call.
+fn join_team(invocation: Invocation) {
     // The remainder tells the compiler the range, which spares most clamps on workgroup arrays.
     thread = invocation.thread % THREADS;
     team = thread / LANES;
     lane = thread % LANES;
 #if SUBGROUPS
-    team_origin = invocation.subgroup_lane & (MAX_WIDTH - LANES);
+    subgroup_lane = invocation.subgroup_lane;
+    team_origin = subgroup_lane & (MAX_WIDTH - LANES);
+#endif
+}
+
+// Whether each team is an aligned, full slice of one subgroup. Ask while loads are under way, and
+// it costs no time.
+//
+// A subgroup's width and members may differ between pipelines, and drivers have misreported both,
+// so nothing but the running kernel can tell. The answer is passed on as an argument, because
+// browsers treat private variables as non-uniform.
+fn subgroups_line_up() -> bool {
+#if SUBGROUPS
     if thread == 0u {
         atomicStore(&misfits, 0u);
     }
     workgroupBarrier();
     let present = team_ballot(true);
     let first_thread = team_shuffle(thread, 0u);
-    if invocation.subgroup_lane != team_origin + lane || present != WHOLE_TEAM || first_thread != thread - lane {
+    if subgroup_lane != team_origin + lane || present != WHOLE_TEAM || first_thread != thread - lane {
         atomicStore(&misfits, 1u);
     }
     return workgroupUniformLoad(&misfits) == 0u;

@@ -21,6 +21,7 @@ fn write_NAME(i: u32, word: u32) { WORD = word; }
 const ATOMIC_ACCESSORS: &str = "
 fn read_NAME(i: u32) -> u32 { return atomicLoad(&WORD); }
 fn write_NAME(i: u32, word: u32) { atomicStore(&WORD, word); }
+fn replace_NAME(i: u32, mask: u32, bits: u32) { atomicAnd(&WORD, ~mask); atomicOr(&WORD, bits); }
 fn add_NAME(i: u32, more: u32) -> u32 { return atomicAdd(&WORD, more); }
 ";
 

@@ -3,7 +3,6 @@
 use super::route::{Route, Routes};
 use super::word::Word;
 use super::{Place, Planner, View};
-use crate::Algorithm;
 use crate::key::Encoding;
 use crate::operands::{Array, Role};
 use crate::sort::Count;
@@ -31,16 +30,21 @@ impl Planner<'_> {
         let (sort, by) = (self.sort, &self.sort.keys[0]);
         let caller = |role| View::from(Place::Caller(role));
         let source = View { offset, stride: keys.size as u32, ..caller(keys.input) };
-        // Kernels write whole words, so narrow keys are packed afterwards.
-        let direct_output = keys.output.filter(|_| keys.size == 4);
-        let destination = direct_output.map_or_else(|| self.column("sorted keys"), caller);
+        self.word = Word::of(by).remove(0);
+        // Kernels write whole words, so narrow keys are packed afterwards. Only a second scatter can
+        // do that itself, and only where a run's places are neighbours.
+        let scatter_packs = self.word.digits().len() == 2 && self.takes_plain_radix_passes();
+        let direct_output = keys.output.filter(|_| keys.size == 4 || scatter_packs);
+        let destination = direct_output.map_or_else(
+            || self.column("sorted keys"),
+            |role| View { stride: source.stride, ..caller(role) },
+        );
         let values = sort
             .arrays()
             .get(1)
             .map(|values| Route::new(caller(values.input), caller(values.output.unwrap_or(values.input))));
         let indices = sort.indices.then(|| Route::new(Place::Nowhere.into(), caller(Role::Indices)));
 
-        self.word = Word::of(by).remove(0);
         let equal_items_differ =
             values.is_some() || sort.indices || by.in_numpy_order() || !by.takes_all_bits();
         self.keeps_ties = sort.stable && equal_items_differ;
@@ -48,6 +52,13 @@ impl Planner<'_> {
         if let (Some(output), None) = (keys.output, direct_output) {
             self.pack_keys(destination, output, keys.size as u32);
         }
+    }
+
+    /// Whether every item goes through the radix passes, with no gap or transpose on its way.
+    fn takes_plain_radix_passes(&self) -> bool {
+        let lines = self.lines;
+        let is_dense = !lines.segments && !lines.interleaved && lines.extent == lines.items;
+        is_dense && lines.length > self.longest_short_line() && !self.long_lines_are_bitonic()
     }
 
     /// Sorts by each half in turn, with the other half as its value.
@@ -60,16 +71,9 @@ impl Planner<'_> {
         let (mut source, sorted) = (halves(keys.input, 4, 8), halves(output, 4, 8));
         // Between radix passes the halves can lie apart, which halves the traffic. That takes an output
         // that is all ours to scramble.
-        let lines = self.lines;
-        let is_all_ours = self.sort.count == Count::Fixed && !lines.segments && lines.extent == lines.items;
-        let has_passes = lines.length > self.longest_short_line()
-            && !lines.interleaved
-            && self.algorithm() != Algorithm::Bitonic;
-        let between = if is_all_ours && has_passes && by.takes_all_bits() {
-            halves(output, 4 * lines.extent, 4)
-        } else {
-            sorted
-        };
+        let lie_apart =
+            self.sort.count == Count::Fixed && self.takes_plain_radix_passes() && by.takes_all_bits();
+        let between = if lie_apart { halves(output, 4 * self.lines.extent, 4) } else { sorted };
 
         let words = Word::of(by);
         self.keeps_ties = true;

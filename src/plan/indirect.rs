@@ -40,9 +40,12 @@ impl Planner<'_> {
         let words: Vec<_> = (0..sort.keys.len()).rev().flat_map(of_key).collect();
         let mut is_ordered = false;
         if self.selects() {
-            if self.lines.segments {
+            if let (Some(_), Some(first_key)) = (sort.custom(), words.last()) {
+                // Selection reads a key many times. Float code may round otherwise in each pipeline.
+                self.computed_keys = Some(self.extract(first_key, true, "computed keys"));
+            } else if self.lines.segments {
                 // Short segments take no part in the selection, and keep this order.
-                self.extract(&words[0], true);
+                self.extract(&words[0], true, "words");
             }
             self.select(&words);
             is_ordered = true;
@@ -56,12 +59,12 @@ impl Planner<'_> {
             self.compares = key_word.key == 0 && self.comparison().is_some();
             if self.compares {
                 if !is_ordered {
-                    self.extract(key_word, true);
+                    self.extract(key_word, true, "words");
                 }
                 self.word.bits = 0..32;
                 self.sort_lines(Routes { keys: in_place(order), values: None, indices: None });
             } else {
-                let column = self.extract(key_word, !is_ordered);
+                let column = self.extract(key_word, !is_ordered, "words");
                 self.sort_lines(Routes {
                     keys: in_place(column),
                     values: Some(in_place(order)),
@@ -111,8 +114,8 @@ impl Planner<'_> {
         self.gather_items("pack the keys".into(), source, None, Place::Caller(output).into(), size);
     }
 
-    fn extract(&mut self, key_word: &KeyWord, is_first: bool) -> View {
-        let (shape, words, order) = (self.tuning.per_item(), self.column("words"), self.column("order"));
+    fn extract(&mut self, key_word: &KeyWord, is_first: bool, column: &'static str) -> View {
+        let (shape, words, order) = (self.tuning.per_item(), self.column(column), self.column("order"));
         let kernel = shaped("items/extract", shape).switch("is_first", is_first);
         let label = format!("extract bits {:?} of key {}", key_word.word.bits, key_word.key);
         let step = Step::new(label, kernel, self.grid(self.lines.items.div_ceil(shape.threads)));
@@ -149,24 +152,29 @@ impl Planner<'_> {
     /// For a kernel that includes `items/key_word.wgsl`.
     pub(super) fn reading(&self, KeyWord { key, word }: &KeyWord, mut step: Step) -> Step {
         let (by, records) = (&self.sort.keys[*key], self.sort.array_of_key(*key));
-        let function = self.sort.custom().filter(|custom| *key == 0 && custom.key.is_some());
+        let computed = self.computed_keys.filter(|_| *key == 0);
+        let function =
+            self.sort.custom().filter(|custom| *key == 0 && custom.key.is_some() && computed.is_none());
+        let (view, record_size, word) = match computed {
+            Some(ordinals) => (ordinals, 4, &word.extracted()),
+            None => (Place::Caller(records.input).into(), records.size, word),
+        };
         // A comparison has no key: the word is read, and never used.
-        let size = by.key.size().min(records.size);
-        let offset = by.field.unwrap_or(0);
+        let (size, offset) = (by.key.size().min(record_size), by.field.unwrap_or(0));
         step.kernel = step
             .kernel
             .flag("KEY_FUNCTION", function.is_some())
             .switch("is_wide", size == 8)
-            .switch("is_word_aligned", (size | offset | records.size) % 4 == 0);
+            .switch("is_word_aligned", (size | offset | record_size) % 4 == 0);
         let step = word
             .give_to(step)
             .params([
-                ("record_size", records.size as u32),
+                ("record_size", record_size as u32),
                 ("key_offset", offset as u32),
                 ("key_size", size as u32),
             ])
             .params([("takes_low_word", word.low.into())])
-            .array("records", Place::Caller(records.input));
+            .array("records", view);
         function.into_iter().fold(step, with_custom)
     }
 

@@ -65,6 +65,15 @@ impl Schedule {
                 max_bytes / 4
             );
         }
+        let (uniform, most) = (
+            sort.custom().and_then(|custom| custom.uniform_size),
+            tuning.device.limits.max_uniform_buffer_binding_size,
+        );
+        ensure!(
+            uniform <= Some(most),
+            Limit,
+            "the WGSL's uniform is larger than max_uniform_buffer_binding_size, {most} bytes: make it smaller"
+        );
         if sort.output_extent() == 0 || sort.segments == Some(0) {
             return Ok(Self::default());
         }
@@ -81,6 +90,7 @@ impl Schedule {
             word: Word::default(),
             keeps_ties: true,
             compares: false,
+            computed_keys: None,
             segment_tiles: None,
             schedule: Self::default(),
         };
@@ -120,6 +130,8 @@ struct Planner<'a> {
     keeps_ties: bool,
     /// Whether its words are addresses of records, for the user's comparison.
     compares: bool,
+    /// The ordinals of a key function's results, if they are kept.
+    computed_keys: Option<View>,
     segment_tiles: Option<segments::Tiles>,
     schedule: Schedule,
 }
@@ -204,11 +216,8 @@ impl Planner<'_> {
         if !self.tuning.specialize() {
             let switches = step.kernel.switches.iter_mut();
             step.params.extend(switches.map(|(&name, on)| (name, (on.take() == Some(true)).into())));
-            step.params.push(("zero", 0));
         }
-        step.params.insert(0, ("capacity", self.lines.length));
-        step.kernel =
-            step.kernel.constant("X_BRANCH", self.tuning.overrides.get("X_BRANCH").copied().unwrap_or(0));
+        step.params.splice(..0, [("capacity", self.lines.length), ("zero", 0)]);
         let count = if self.sort.count == Count::Fixed { Place::Params } else { Place::Count };
         self.schedule.steps.push(step.params(self.lines.params()).uniform("count", count));
     }

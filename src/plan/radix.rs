@@ -4,7 +4,7 @@ use super::kernels::{in_teams, ranking, shaped, staged};
 use super::route::{Route, Routes};
 use super::word::digit_params;
 use super::{Place, Planner, Step, View};
-use crate::tuning::{RADIX, Shape};
+use crate::tuning::{Cargo, RADIX, Shape};
 
 /// What the passes of one sort share.
 #[derive(Clone, Copy)]
@@ -20,7 +20,12 @@ struct Passes {
 
 impl Planner<'_> {
     pub(super) fn scatter_shape(&self) -> Shape {
-        self.tuning.scatter(self.lines.items)
+        let cargo = match (self.sort.is_bare(), self.sort.keys[0].key.size()) {
+            (true, 1 | 2) => Cargo::NarrowKeys,
+            (true, 4) => Cargo::Keys,
+            _ => Cargo::Pairs,
+        };
+        self.tuning.scatter(self.lines.items, cargo)
     }
 
     pub(super) fn radix_sort(&mut self, routes: Routes) {
@@ -71,7 +76,8 @@ impl Planner<'_> {
         let (before, after) =
             (|route: Route| route.after(nth, passes), |route: Route| route.after(nth + 1, passes));
 
-        let histogram = shaped("radix/histogram", shape).workgroup_array(RADIX);
+        let histogram =
+            shaped("radix/histogram", self.tuning.histogram(shape.tile())).workgroup_array(RADIX + 1);
         let histogram =
             step("histogram", histogram, self.grid(blocks)).params(digit).array("keys_in", before(keys));
 
@@ -79,18 +85,21 @@ impl Planner<'_> {
         let scan = in_teams("radix/scan", scan_shape, self.tuning).workgroup_array(scan_shape.scan_words());
         let scan = step("scan", scan, self.grid(RADIX));
 
+        let packs = after(keys).stride == 2;
         let scatter = staged(
             ranking(in_teams("radix/scatter", shape, self.tuning), shape),
             shape.ranking_stage_words(),
         )
         .workgroup_array(RADIX)
         .flag("MANY_TILES", self.loops_over(tiles))
+        .flag("HALVES", packs)
+        .flag("ATOMIC_KEYS_OUT", packs)
         .flag("VALUES", payload.is_some());
         let scatter = step("scatter", scatter, self.grid(tiles))
             .params(digit)
             .params([("generate_indices", (payload.map(before) == Place::Nowhere.into()).into())])
             .array("keys_in", before(keys))
-            .array("keys_out", after(keys))
+            .array("keys_out", if packs { after(keys).place.into() } else { after(keys) })
             .array("values_in", payload.map(before))
             .array("values_out", payload.map(after));
         for step in [self.word.give_to(histogram), scan, self.word.give_to(scatter)] {

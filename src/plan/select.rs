@@ -41,12 +41,14 @@ impl Planner<'_> {
             key_word: &words[0],
             known_mask: 0,
             has_verdicts: false,
-            cuts: self.scratch("tables", u64::from(tiles) * u64::from(RADIX + 2)),
+            cuts: self.scratch("tables", u64::from(tiles) * u64::from(RADIX + 3)),
             verdicts: if words.len() > 1 { self.column("keys") } else { Place::Nowhere.into() },
             shape,
         };
         let counting = |file, judge: bool| shaped(file, shape).workgroup_array(RADIX).flag("JUDGE", judge);
-        let choose = |label: String| Step::new(label, counting("select/choose", false), lines);
+        let choose = |label: String| {
+            Step::new(label, counting("select/choose", false).workgroup_array(RADIX / 16), lines)
+        };
         self.push_selecting(choose("start the selection".into()).params(digit_params(&(0..0))), selection);
 
         for (nth, key_word) in words.iter().enumerate().rev() {

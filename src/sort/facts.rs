@@ -14,11 +14,20 @@ impl Sort {
 
     /// The bytes of one item in the keys' buffer.
     pub(crate) fn record_size(&self) -> usize {
-        self.record.or(self.custom().map(|custom| custom.record_size)).unwrap_or(self.keys[0].key.size())
+        self.record.or(self.custom().map(|custom| custom.record_stride)).unwrap_or(self.keys[0].key.size())
     }
 
     pub(crate) fn has_records(&self) -> bool {
         self.record.is_some() || self.custom.is_some()
+    }
+
+    /// Whether it is a full sort of one key and nothing else.
+    pub(crate) fn is_bare(&self) -> bool {
+        self.keys.len() == 1
+            && self.value_sizes.is_empty()
+            && !self.indices
+            && !self.has_records()
+            && self.top.is_none()
     }
 
     /// The length of the sorted axis.

@@ -148,7 +148,8 @@ impl Sort {
     }
 
     /// Lets keys that compare equal come out in any order. [`Algorithm::Bitonic`] then runs faster,
-    /// and on 32-bit keys with at most one word beside them it needs no scratch, segments' aside.
+    /// and needs no scratch for a full sort of 32-bit keys, alone or with 4-byte values or indices,
+    /// beyond the lists of any segments.
     pub fn unstable(mut self) -> Self {
         self.stable = false;
         self
@@ -280,10 +281,10 @@ impl Sort {
     /// Computes each key from its record with your WGSL, which defines `fn key(record: T) -> K`.
     ///
     /// `K` is the sort's key type: `f32`, `i32` or `u32`. `T` is any type of up to 1,024 bytes that a
-    /// buffer can hold, and the keys' buffer is an array of it, unless [`records`](Self::records)
-    /// gives a larger size. The WGSL may have other functions, types and constants, and one
-    /// `var<uniform>` with any binding, whose buffer you [give](crate::Buffers::uniform). The function
-    /// is called several times for a record, and must answer the same each time.
+    /// buffer can hold, and the keys' buffer is a WGSL array of it, unless [`records`](Self::records)
+    /// gives another spacing. The WGSL may have other functions, types and constants, and one
+    /// `var<uniform>` with any binding, whose buffer you [give](crate::Buffers::uniform). Float arithmetic
+    /// may round differently on another device, and the order of close keys with it.
     ///
     /// ```
     /// use wgsort::{Key, Slices, Sort};

@@ -79,7 +79,7 @@ fn bad_offsets_are_refused() {
 #[test]
 fn the_last_row_may_have_its_gap_or_not() {
     let sort = || Sort::tensor(Key::U32, &[2, 2]).row_pitch(3);
-    let (mut with, mut without) = ([2, 1, 0, 4, 3, 0], [2, 1, 0, 4, 3]);
+    let (mut with, mut without) = ([2_u32, 1, 0, 4, 3, 0], [2_u32, 1, 0, 4, 3]);
     FAST.sort_with(sort(), Slices::keys(&mut with)).unwrap();
     FAST.sort_with(sort(), Slices::keys(&mut without)).unwrap();
     assert_eq!((with, without), ([1, 2, 0, 3, 4, 0], [1, 2, 0, 3, 4]));

@@ -19,10 +19,14 @@ fn mistakes_come_back_with_their_line() {
         (floats().key_function("fn depth(r: f32) -> f32 { return r; }"), &["fn key("]),
         (floats().key_function("fn key(r: u32) -> u32 { return r; }"), &["returns u32", "f32 keys"]),
         (floats().key_function("fn key(r: bool) -> f32 { return 1.0; }"), &["bool"]),
-        (floats().key_function("var<workgroup> w: f32; fn key(r: f32) -> f32 { return w; }"), &["workgroup"]),
+        (
+            floats().key_function("var<workgroup> w: f32; fn key(r: f32) -> f32 { return w; }"),
+            &["no other variable"],
+        ),
         (floats().key_function("fn key(r: vec4f) -> f32 { return r.w; }").records(8, 0), &["16 bytes"]),
         (floats().comparison("fn less(a: u32, b: f32) -> bool { return true; }"), &["fn less("]),
         (floats().comparison(less).algorithm(Algorithm::Radix), &["radix"]),
+        (floats().key_function("fn key(r: f32) -> f32 { return dpdx(r); }"), &["stage"]),
         (floats().comparison(less).bits(0..8), &["bit range"]),
     ] {
         assert_refused(PORTABLE.sorter().plan(sort), ErrorKind::InvalidSort, words);
@@ -66,21 +70,19 @@ fn an_inconsistent_comparison_loses_nothing() {
     }
 }
 
-/// Runs a building block on 3 workgroups of 64 threads with 4 keys each. It returns the keys, their
-/// sources, and the team's width.
-fn run_block(gpu: &Gpu, function: &str, count: usize, keys: &[i32]) -> (Vec<i32>, Vec<u32>, usize) {
-    let shader = gpu.sorter().workgroup_wgsl(&Sort::new(Key::I32, 256).descending(), 64).unwrap()
+/// Runs a building block on 3 workgroups of 64 threads with 4 keys each. It returns the keys and
+/// their sources.
+fn run_block(gpu: &Gpu, function: &str, count: usize, keys: &[i32]) -> (Vec<i32>, Vec<u32>) {
+    let shader = gpu.sorter().workgroup_wgsl(&Sort::new(Key::I32, 256).descending(), 64, "wgsort_").unwrap()
         + &format!(
             "@group(0) @binding(0) var<storage, read_write> keys: array<array<i32, 4>>;
             @group(0) @binding(1) var<storage, read_write> sources: array<array<u32, 4>>;
-            @group(0) @binding(2) var<storage, read_write> lane: u32;
             @compute @workgroup_size(64)
             fn main(@builtin(workgroup_id) group: vec3u, invocation: wgsort_Invocation) {{
                 let thread = group.x * 64u + invocation.thread;
                 let sorted = {function}(keys[thread], {count}u, invocation);
                 keys[thread] = sorted.keys;
                 sources[thread] = sorted.sources;
-                if thread == 0u {{ lane = wgsort_LANES; }}
             }}"
         );
     let device = gpu.device();
@@ -95,8 +97,8 @@ fn run_block(gpu: &Gpu, function: &str, count: usize, keys: &[i32]) -> (Vec<i32>
         compilation_options: Default::default(),
         cache: None,
     });
-    let buffers = [upload(gpu, keys), upload(gpu, keys), upload(gpu, &[0])];
-    let entries = &[0, 1, 2].map(|binding| wgpu::BindGroupEntry {
+    let buffers = [upload(gpu, keys), upload(gpu, keys)];
+    let entries = &[0, 1].map(|binding| wgpu::BindGroupEntry {
         binding,
         resource: buffers[binding as usize].as_entire_binding(),
     });
@@ -112,8 +114,7 @@ fn run_block(gpu: &Gpu, function: &str, count: usize, keys: &[i32]) -> (Vec<i32>
     pass.dispatch_workgroups(3, 1, 1);
     drop(pass);
     gpu.queue().submit([encoder.finish()]);
-    let lanes = download::<u32>(gpu, &buffers[2]).unwrap()[0];
-    (download(gpu, &buffers[0]).unwrap(), download(gpu, &buffers[1]).unwrap(), lanes as usize)
+    (download(gpu, &buffers[0]).unwrap(), download(gpu, &buffers[1]).unwrap())
 }
 
 #[test]
@@ -123,8 +124,8 @@ fn building_blocks_sort_in_the_users_kernel() {
     for gpu in [&FAST, &PORTABLE] {
         for (function, count) in [("workgroup", 256), ("workgroup", 201), ("subgroup", 128), ("subgroup", 11)]
         {
-            let (sorted, sources, lanes) = run_block(gpu, &format!("wgsort_sort_{function}"), count, &keys);
-            let group = if function == "workgroup" { 256 } else { lanes * 4 };
+            let (sorted, sources) = run_block(gpu, &format!("wgsort_sort_{function}"), count, &keys);
+            let group = if function == "workgroup" { 256 } else { 128 };
             let mut expected: Vec<_> = keys.iter().copied().zip((0..group as u32).cycle()).collect();
             expected
                 .chunks_mut(group)
@@ -135,8 +136,19 @@ fn building_blocks_sort_in_the_users_kernel() {
 }
 
 #[test]
+fn building_blocks_of_several_orders_share_a_shader() {
+    let block = |sort: Sort, prefix| FAST.sorter().workgroup_wgsl(&sort, 32, prefix).unwrap();
+    let blocks = [
+        block(Sort::new(Key::U32, 32).descending(), "a_"),
+        block(Sort::new(Key::I32, 64), "b_"),
+        block(Sort::new(Key::F32, 32).descending(), "c_"),
+    ];
+    naga::front::wgsl::parse_str(&blocks.concat()).unwrap();
+}
+
+#[test]
 fn building_blocks_refuse_what_they_cannot_do() {
-    let block = |sort, threads| PORTABLE.sorter().workgroup_wgsl(&sort, threads);
+    let block = |sort, threads| PORTABLE.sorter().workgroup_wgsl(&sort, threads, "my_");
     assert_refused(block(Sort::new(Key::U64, 64), 64), ErrorKind::InvalidSort, &["u32, i32 or f32"]);
     assert_refused(block(Sort::new(Key::U32, 64).indices(), 64), ErrorKind::InvalidSort, &["with indices"]);
     assert_refused(block(Sort::new(Key::U32, 100), 0), ErrorKind::InvalidSort, &["powers of two"]);
