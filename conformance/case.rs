@@ -103,6 +103,8 @@ impl Case {
         let layout = random_layout(rng);
         let length = layout.shape[layout.axis as usize];
         let count = rng.u32(..=length as u32 * 5 / 4);
+        // A top-k's output has a row for each segment, however short.
+        let longest_top = (length + 1).min((1 << 18) / layout.offsets().map_or(1, |offsets| offsets.len()));
         let rarely = |rng: &mut Rng| rng.u32(..5) == 0;
         let keys = if rng.bool() { &KEYS[..3] } else { &KEYS };
         let mut case = Self {
@@ -112,7 +114,7 @@ impl Case {
             values: pick(rng, &[&[][..], &[], &[4], &[4], &[1], &[2, 8], &[16, 3, 4], &[40]]).into(),
             indices: rng.bool(),
             outputs: rng.bool(),
-            top: rarely(rng).then(|| rng.usize(..=length + 1) >> rng.u32(..8)),
+            top: rarely(rng).then(|| rng.usize(..=longest_top) >> rng.u32(..8)),
             count: pick(rng, &[Count::Fixed, Count::Cpu(count), Count::Gpu(count)]),
             data: pick(rng, &Data::ALL).1,
             seed,

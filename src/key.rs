@@ -3,6 +3,20 @@ use std::fmt;
 
 /// The type of a sort's keys, as a run-time value. Keys are tightly packed and little-endian, and no
 /// type needs an optional feature.
+///
+/// ```
+/// use wgsort::{Key, Slices, Sort};
+/// # let gpu = wgsort::Gpu::new()?;
+///
+/// let mut wide = [1_i64 << 40, -3, 7];
+/// gpu.sort(&mut wide)?;
+/// assert_eq!(wide, [-3, 7, 1 << 40]);
+///
+/// let mut halves = [0x4000_u16, 0xbc00, 0x3c00]; // 2, −1 and 1
+/// gpu.sort_with(Sort::new(Key::F16, 3), Slices::keys(&mut halves))?;
+/// assert_eq!(halves, [0xbc00, 0x3c00, 0x4000]);
+/// # Ok::<(), wgsort::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Key {

@@ -53,3 +53,7 @@ pub use sort::{Algorithm, Sort};
 pub use sorter::{Plan, Sorter};
 /// The wgpu that this crate was built against.
 pub use wgpu;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
