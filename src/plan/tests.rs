@@ -6,7 +6,7 @@ use super::Schedule;
 use crate::capabilities::Capabilities;
 use crate::engine::{Program, scratch_size};
 use crate::tuning::Tuning;
-use crate::{Algorithm, By, FloatOrder, Key, Sort};
+use crate::{Algorithm, By, ErrorKind, FloatOrder, Key, Sort};
 
 fn devices() -> Vec<Tuning> {
     let large = Limits {
@@ -71,6 +71,36 @@ fn dispatches_do_not_grow_with_the_lines() {
             steps(Sort::new(Key::F32, 1 << 24).segments(2)),
             steps(Sort::new(Key::F32, 1 << 24).segments(1 << 23))
         );
+    }
+}
+
+#[test]
+fn lowered_limits_give_a_plan_or_name_the_limit() {
+    let lower = |change: fn(&mut Limits)| {
+        let mut limits = Limits::default();
+        change(&mut limits);
+        limits
+    };
+    for limits in [
+        Limits::downlevel_defaults(),
+        Limits::downlevel_webgl2_defaults(),
+        lower(|limits| limits.max_compute_workgroups_per_dimension = 1),
+        lower(|limits| limits.max_compute_invocations_per_workgroup = 100),
+        lower(|limits| limits.max_compute_workgroup_size_x = 1),
+        lower(|limits| limits.max_compute_workgroup_storage_size = 4096),
+        lower(|limits| limits.max_compute_workgroup_storage_size = 0),
+        lower(|limits| limits.max_storage_buffer_binding_size = 4096),
+    ] {
+        let tuning =
+            Tuning::new(Capabilities { limits, subgroup_widths: None, slow_compiler: false, browser: false });
+        for (sort, _) in [1, 1000, 100_000].into_iter().flat_map(sorts) {
+            if let Err(error) = Schedule::new(&sort, &tuning) {
+                assert!(
+                    error.kind() == ErrorKind::Limit && error.to_string().contains("max_"),
+                    "{sort}: {error}"
+                );
+            }
+        }
     }
 }
 
