@@ -182,13 +182,11 @@ impl Tuning {
     /// A tile of at least `least` slots, for a sort of `slots` in all. Many items a thread keep the
     /// work in registers, but a small sort finishes sooner on more threads.
     pub fn tile(&self, least: u32, slots: u32, bitonic: bool) -> Shape {
-        let is_small = slots <= SMALL_SORT;
-        let smallest = if bitonic && !is_small { 2048 } else { 1024 };
-        let tile = self.pick("smallest_tile", smallest).min(self.largest_tile()).max(least);
-        let items = match tile {
-            _ if is_small => 4,
-            _ if bitonic => 16,
-            ..=4096 => (tile / 128).max(8),
+        let tile = self.pick("smallest_tile", 1024).min(self.largest_tile()).max(least);
+        let items = match (bitonic, least) {
+            _ if slots <= SMALL_SORT => 4,
+            (true, ..=32) => 8,
+            (false, ..=4096) => (tile / 128).max(8),
             _ => 16,
         };
         let threads = (tile / self.pick("tile_items", items)).clamp(self.lanes(), self.tile_threads());

@@ -74,7 +74,10 @@ fn sort_tile(runs: Runs) {
 #endif
 #endif
     if ITEMS > 4u {
-        cargo = load_cargo(runs);
+        // Working the addresses out again is cheaper than holding them through the sort.
+        var same_runs = runs;
+        same_runs.bits = opaque(runs.bits);
+        cargo = load_cargo(same_runs);
     }
     store_items(runs, &items, cargo);
 }

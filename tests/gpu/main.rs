@@ -39,15 +39,14 @@ fn check(gpu: &Gpu, group: fn(&Sorter) -> Vec<Case>) {
     }
 }
 
+/// A device compiles one shader at a time, so the two take turns in the list and run side by side.
 macro_rules! groups {
-    ($($group:ident),+) => {
-        mod fast {
-            $(#[test] fn $group() { crate::check(&crate::FAST, crate::suite::$group) })+
+    ($($group:ident),+) => {$(
+        mod $group {
+            #[test] fn fast() { crate::check(&crate::FAST, crate::suite::$group) }
+            #[test] fn portable() { crate::check(&crate::PORTABLE, crate::suite::$group) }
         }
-        mod portable {
-            $(#[test] fn $group() { crate::check(&crate::PORTABLE, crate::suite::$group) })+
-        }
-    };
+    )+};
 }
 
 suite::with_groups!(groups);
