@@ -61,6 +61,12 @@ impl fmt::Display for Role {
     }
 }
 
+/// The largest of 1, 2 and 4 that divides an item's size. An array starts at a multiple of it, so
+/// a gather can move items in parts of that size and never straddle a word.
+pub(crate) fn item_alignment(size: usize) -> u32 {
+    1 << size.trailing_zeros().min(2)
+}
+
 /// One of the arrays that hold the items.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Array {
@@ -76,7 +82,7 @@ pub(crate) struct Array {
 pub(crate) struct Need {
     pub role: Role,
     pub bytes: u64,
-    /// The bytes of one item. A range starts at a multiple of its largest factor among 1, 2 and 4.
+    /// The bytes of one item.
     pub item: usize,
     pub written: bool,
 }

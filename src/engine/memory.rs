@@ -6,7 +6,7 @@ use wgpu::{Buffer, BufferSlice, BufferUsages};
 
 use crate::capabilities::Capabilities;
 use crate::error::{Result, ensure};
-use crate::operands::{Need, Role};
+use crate::operands::{Need, Role, item_alignment};
 use crate::plan::Region;
 
 /// Bytes of a buffer.
@@ -49,7 +49,7 @@ pub(super) fn check(
             Role::Uniform => {
                 (BufferUsages::UNIFORM, "UNIFORM", device.limits.min_uniform_buffer_offset_alignment.into())
             }
-            _ => (BufferUsages::STORAGE, "STORAGE", 1 << need.item.trailing_zeros().min(2)),
+            _ => (BufferUsages::STORAGE, "STORAGE", u64::from(item_alignment(need.item))),
         };
         ensure!(
             slice.buffer().usage().contains(usage),

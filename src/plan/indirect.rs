@@ -8,7 +8,7 @@ use super::route::{Route, Routes};
 use super::word::Word;
 use super::{Place, Planner, Step, View};
 use crate::custom::Custom;
-use crate::operands::Role;
+use crate::operands::{Role, item_alignment};
 
 /// One word of one of the sort's keys.
 #[derive(Clone)]
@@ -125,7 +125,7 @@ impl Planner<'_> {
 
     fn gather_items(&mut self, label: String, source: Source, order: Option<View>, sink: View, size: u32) {
         let (sort, shape) = (self.sort, self.tuning.per_item());
-        let part = 1 << size.trailing_zeros().min(2);
+        let part = item_alignment(size as usize);
         let kernel = shaped("items/gather", shape)
             .constant("PARTS", 4 / part)
             .flag("PERMUTE", order.is_some())

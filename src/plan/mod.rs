@@ -142,7 +142,7 @@ impl Planner<'_> {
             self.sort_segments(routes);
         } else if self.lines.length <= self.longest_short_line() {
             self.sort_short_lines(routes);
-        } else if self.lines.interleaved && self.algorithm() != Algorithm::Bitonic {
+        } else if self.lines.interleaved && !self.long_lines_are_bitonic() {
             self.sort_transposed(routes);
         } else {
             self.sort_long_lines(routes);

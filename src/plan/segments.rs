@@ -39,7 +39,7 @@ impl Planner<'_> {
     /// Bins the segments, unless there are none or their bins already suit the algorithm.
     pub(super) fn bin_segments(&mut self) {
         let (segments, items) = (self.lines.count, self.lines.length);
-        let longest_short = self.tuning.largest_segment_tile();
+        let longest_short = self.longest_short_line();
         let spacing = (self.long_shape().tile() / 2).clamp(1, longest_short);
         if !self.lines.segments || self.segment_tiles.is_some_and(|tiles| tiles.spacing == spacing) {
             return;
@@ -74,7 +74,7 @@ impl Planner<'_> {
     pub(super) fn sort_segments(&mut self, routes: Routes) {
         self.bin_segments();
         let (segments, items) = (self.lines.count, self.lines.length);
-        let longest_short = self.tuning.largest_segment_tile();
+        let longest_short = self.longest_short_line();
         // Most runs are short, where the network is the faster.
         let sort = self.short_sort(longest_short, u32::MAX, self.algorithm() != Algorithm::Radix);
         // A segment fills more than half of its run, and each bin ends in one partial tile.

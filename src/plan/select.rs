@@ -23,10 +23,8 @@ struct Selection<'a> {
 impl Planner<'_> {
     /// A short line's one dispatch is cheaper than any selection, and a comparison has no digits.
     pub(super) fn selects(&self) -> bool {
-        let longest_short =
-            if self.lines.segments { self.tuning.largest_segment_tile() } else { self.longest_short_line() };
         self.sort.kept() < self.sort.length()
-            && self.lines.length > longest_short
+            && self.lines.length > self.longest_short_line()
             && self.comparison().is_none()
     }
 

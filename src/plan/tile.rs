@@ -30,7 +30,11 @@ impl Planner<'_> {
     }
 
     pub(super) fn longest_short_line(&self) -> u32 {
-        self.tuning.largest_tile() / self.lines_abreast()
+        if self.lines.segments {
+            self.tuning.largest_segment_tile()
+        } else {
+            self.tuning.largest_tile() / self.lines_abreast()
+        }
     }
 
     /// The variant for whole lines in runs of up to `run` slots, `slots` of them in all.
