@@ -149,8 +149,11 @@ impl Image {
     }
 
     /// Holds the buffers that came back to what they should be.
-    pub fn compare(mut self, mut actual: Vec<Vec<u8>>) -> Result<(), String> {
-        let mut expected = std::mem::take(&mut self.after);
+    pub fn compare(&self, mut actual: Vec<Vec<u8>>) -> Result<(), String> {
+        if actual == self.after {
+            return Ok(());
+        }
+        let mut expected = self.after.clone();
         for Operand { buffer, bytes, .. } in
             self.operands.iter().filter(|operand| operand.role == "scratch").cloned()
         {
@@ -161,7 +164,7 @@ impl Image {
             self.sort_items(&mut actual, cells);
             self.sort_items(&mut expected, cells);
         }
-        for Operand { role, buffer, bytes, item, .. } in self.operands {
+        for Operand { role, buffer, bytes, item, .. } in self.operands.iter().cloned() {
             expect_equal(role, item, &actual[buffer][bytes.clone()], &expected[buffer][bytes])?;
         }
         actual

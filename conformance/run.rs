@@ -3,50 +3,141 @@
 use std::error::Error;
 
 use bytemuck::{Pod, cast_slice};
-use wgsort::wgpu::util::DeviceExt;
-use wgsort::wgpu::{self, BufferUsages};
-use wgsort::{Buffers, Gpu};
+use futures_intrusive::channel::shared::oneshot_channel;
+use wgsort::wgpu::{self, Buffer, BufferUsages, ErrorFilter};
+use wgsort::{BoundSort, Buffers, Gpu};
 
 use super::case::{Case, Count, SALT};
 use super::image::Image;
 
-type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
+pub type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 
 /// How many cases share a submit.
 pub const BATCH: usize = 16;
 
+/// A case that is ready to run.
+struct Bound {
+    image: Image,
+    buffers: Vec<Buffer>,
+    sort: BoundSort,
+}
+
 /// Runs all the cases in one submit, so that each also proves it leaves the others alone.
-pub fn check(gpu: &Gpu, cases: &[Case]) -> Vec<Outcome> {
+pub async fn check(gpu: &Gpu, cases: &[Case]) -> Vec<Outcome> {
+    repeat(gpu, cases, 1, || {}).await
+}
+
+/// As [`check`], this many times over with the same bindings. A case stops at its first failure.
+pub async fn repeat(gpu: &Gpu, cases: &[Case], times: u32, on_each: impl Fn()) -> Vec<Outcome> {
+    let mut trials = Vec::new();
+    for case in cases {
+        trials.push(catch(gpu, || bind(gpu, case)).await);
+    }
+    for _ in 0..times {
+        let submitted = catch(gpu, || submit(gpu, trials.iter().flatten())).await;
+        for trial in &mut trials {
+            let Ok(Bound { image, buffers, .. }) = trial else { continue };
+            let compare = async {
+                submitted.as_ref().map_err(|error| error.to_string())?;
+                Ok(image.compare(read_back(gpu, buffers).await?)?)
+            };
+            if let Err(error) = compare.await {
+                *trial = Err(error);
+            }
+        }
+        on_each();
+    }
+    trials.into_iter().map(|trial| trial.map(drop)).collect()
+}
+
+fn submit<'a>(gpu: &Gpu, trials: impl Iterator<Item = &'a Bound>) -> Outcome {
     let mut encoder = gpu.device().create_command_encoder(&Default::default());
-    let recorded: Vec<_> = cases.iter().map(|case| record(gpu, case, &mut encoder)).collect();
+    for Bound { image, buffers, sort } in trials {
+        buffers
+            .iter()
+            .zip(&image.before)
+            .for_each(|(buffer, bytes)| gpu.queue().write_buffer(buffer, 0, bytes));
+        sort.record(&mut encoder);
+    }
     gpu.queue().submit([encoder.finish()]);
-    let compare = |recorded: Outcome<_>| {
-        let (image, buffers): (Image, Vec<_>) = recorded?;
-        Ok(image.compare(buffers.iter().map(|buffer| download(gpu, buffer)).collect::<Outcome<_>>()?)?)
+    Ok(())
+}
+
+/// Runs `work`, and makes an error of any that it causes in wgpu, which would otherwise panic.
+pub async fn catch<T>(gpu: &Gpu, work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
+    let [outer, middle, inner] = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory]
+        .map(|filter| gpu.device().push_error_scope(filter));
+    let outcome = work();
+    for caught in [inner, middle, outer].map(wgpu::ErrorScopeGuard::pop) {
+        if let Some(error) = caught.await {
+            return Err(error.to_string().into());
+        }
+    }
+    outcome
+}
+
+fn create_buffer(gpu: &Gpu, size: u64, usage: BufferUsages) -> Buffer {
+    let usage = usage | BufferUsages::COPY_DST;
+    gpu.device().create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size,
+        usage,
+        mapped_at_creation: false,
+    })
+}
+
+fn blank(gpu: &Gpu, bytes: usize) -> Buffer {
+    create_buffer(gpu, bytes as u64, BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::COPY_SRC)
+}
+
+pub fn upload<T: Pod>(gpu: &Gpu, items: &[T]) -> Buffer {
+    let buffer = blank(gpu, size_of_val(items).next_multiple_of(4));
+    let (words, rest) = cast_slice::<T, u8>(items).split_at(size_of_val(items) / 4 * 4);
+    gpu.queue().write_buffer(&buffer, 0, words);
+    if !rest.is_empty() {
+        gpu.queue().write_buffer(&buffer, words.len() as u64, &[rest, &[0; 3]].concat()[..4]);
+    }
+    buffer
+}
+
+/// The contents of each buffer.
+pub async fn read_back<T: Pod>(gpu: &Gpu, buffers: &[Buffer]) -> Outcome<Vec<Vec<T>>> {
+    let request = || {
+        let mut encoder = gpu.device().create_command_encoder(&Default::default());
+        let copy = |buffer: &Buffer| {
+            let copy = create_buffer(gpu, buffer.size(), BufferUsages::MAP_READ);
+            encoder.copy_buffer_to_buffer(buffer, 0, &copy, 0, None);
+            copy
+        };
+        let copies: Vec<_> = buffers.iter().map(copy).collect();
+        gpu.queue().submit([encoder.finish()]);
+        let map = |copy: Buffer| {
+            let (sender, mapped) = oneshot_channel();
+            copy.map_async(wgpu::MapMode::Read, .., move |outcome| _ = sender.send(outcome));
+            (copy, mapped)
+        };
+        Ok(copies.into_iter().map(map).collect::<Vec<_>>())
     };
-    recorded.into_iter().map(compare).collect()
-}
-
-pub fn upload<T: Pod>(gpu: &Gpu, items: &[T]) -> wgpu::Buffer {
-    let usage =
-        BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-    let contents = cast_slice(items);
-    gpu.device().create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
-}
-
-pub fn download<T: Pod + Send>(gpu: &Gpu, buffer: &wgpu::Buffer) -> Outcome<Vec<T>> {
-    let (sender, receiver) = std::sync::mpsc::channel();
-    wgpu::util::DownloadBuffer::read_buffer(gpu.device(), gpu.queue(), &buffer.slice(..), move |bytes| {
-        _ = sender.send(bytes.map(|bytes| cast_slice(&bytes).to_vec()));
-    });
+    let copies = catch(gpu, request).await?;
+    #[cfg(not(target_family = "wasm"))]
     gpu.device().poll(wgpu::PollType::wait_indefinitely())?;
-    Ok(receiver.recv()??)
+    let mut contents = Vec::new();
+    for (copy, mapped) in copies {
+        mapped.receive().await.ok_or("the device was lost")??;
+        contents.push(cast_slice(&copy.get_mapped_range(..)?).to_vec());
+    }
+    Ok(contents)
 }
 
-fn record(gpu: &Gpu, case: &Case, encoder: &mut wgpu::CommandEncoder) -> Outcome<(Image, Vec<wgpu::Buffer>)> {
+#[cfg(not(target_family = "wasm"))]
+pub fn download<T: Pod>(gpu: &Gpu, buffer: &Buffer) -> Outcome<Vec<T>> {
+    Ok(pollster::block_on(read_back(gpu, std::slice::from_ref(buffer)))?.remove(0))
+}
+
+fn bind(gpu: &Gpu, case: &Case) -> Outcome<Bound> {
     let plan = case.tune(gpu.sorter()).plan(case.sort())?;
     let image = Image::of(case, plan.scratch_size() as usize);
-    let uploaded: Vec<_> = image.before.iter().map(|bytes| upload(gpu, bytes)).collect();
+    let uploaded: Vec<_> = image.before.iter().map(|bytes| blank(gpu, bytes.len())).collect();
     let slices = image.operands.iter().map(|operand| {
         (operand.role, uploaded[operand.buffer].slice(operand.bytes.start as u64..operand.bytes.end as u64))
     });
@@ -70,6 +161,5 @@ fn record(gpu: &Gpu, case: &Case, encoder: &mut wgpu::CommandEncoder) -> Outcome
     if let Count::Cpu(count) = case.count {
         sort.set_count(count as usize)?;
     }
-    sort.record(encoder);
-    Ok((image, uploaded))
+    Ok(Bound { image, buffers: uploaded, sort })
 }

@@ -12,13 +12,26 @@ use super::turns;
 macro_rules! with_groups {
     ($callee:ident) => {
         $callee! {
-            short_lengths, partial_tiles, boundaries, scan_boundaries, other_shapes, orders, bit_ranges,
+            tour, short_lengths, partial_tiles, boundaries, scan_boundaries, other_shapes, orders, bit_ranges,
             counts, shared_buffers, tensors, line_lengths, long_lines, many_lines, segments, unstable, key_types,
-            wide_keys, values, records, several_keys, top_k, custom_orders, random
+            wide_keys, values, records, several_keys, top_k, custom_orders, emulated_widths, mixed, random
         }
     };
 }
 pub(crate) use with_groups;
+
+/// Every case with its name, `GROUP/N`, or only those of the [`tour`].
+pub fn select(sorter: &Sorter, quick: bool) -> Vec<(String, Case)> {
+    type Group = (&'static str, fn(&Sorter) -> Vec<Case>);
+    macro_rules! list {
+        ($($group:ident),+) => { &[$((stringify!($group), $group)),+] };
+    }
+    let groups: &[Group] = if quick { list!(tour) } else { with_groups!(list) };
+    let named = |&(group, cases): &Group| {
+        cases(sorter).into_iter().enumerate().map(move |(nth, case)| (format!("{group}/{nth}"), case))
+    };
+    groups.iter().flat_map(named).collect()
+}
 
 /// Few distinct keys, with values: any slip in stability shows.
 fn pairs(len: usize) -> Case {
@@ -52,6 +65,58 @@ fn payloads(case: &Case) -> impl Iterator<Item = Case> + use<> {
         outputs: set & 4 != 0,
         ..case.clone()
     })
+}
+
+/// Every kernel at least once. Compiling takes the time, so it gives few pipelines many cases.
+pub fn tour(_: &Sorter) -> Vec<Case> {
+    let tuning: Tuning = &[("largest_tile", 1024)];
+    let floats = |floats, descending| Order { floats, descending, ..Order::of(Key::F32) };
+    let orders = [Order::of(Key::U32), floats(FloatOrder::Numpy, true)];
+    let mut cases = Vec::new();
+    for (order, (_, data)) in orders.iter().flat_map(|order| Data::ALL.map(|data| (order.clone(), data))) {
+        cases.extend([1, 33, 777, 1024, 1025, 9001].map(|len| Case {
+            order: order.clone(),
+            data,
+            tuning,
+            ..pairs(len)
+        }));
+    }
+    let paired = |layout| Case { layout, tuning, ..pairs(1) };
+    let top = |layout| Case { top: Some(40), data: Data::Few, ..paired(layout) };
+    cases.extend([0, 1, 2049, 70_000, u32::MAX].into_iter().flat_map(|count| {
+        [Count::Cpu(count), Count::Gpu(count)].map(|count| Case {
+            count,
+            tuning,
+            scratch: true,
+            ..pairs(70_000)
+        })
+    }));
+    cases.extend([
+        paired(Layout::tensor(&[300, 7], 1)),
+        paired(Layout { row_gap: 3, ..Layout::tensor(&[3, 2500], 1) }),
+        paired(Layout::tensor(&[2, 700, 9], 1)),
+        Case { memory: Memory::Packed, outputs: true, ..paired(Layout::tensor(&[5], 0)) },
+        Case {
+            order: Order { bits: Some(3..20), ..Order::of(Key::I32) },
+            ..paired(Layout::tensor(&[5000], 0))
+        },
+    ]);
+    let mut cases = with_both_algorithms(cases);
+    cases.extend(KEYS.map(|key| Case {
+        order: Order::of(key),
+        data: Data::Extremes,
+        ..paired(Layout::tensor(&[3001], 0))
+    }));
+    cases.extend([
+        paired(Layout::segmented(30_000, Segments::PowerLaw(20_000))),
+        paired(Layout::segmented(3000, Segments::UpTo(70))),
+        top(Layout::tensor(&[3, 5000], 1)),
+        Case { values: vec![], data: Data::Uniform, tuning, ..Case::new(Key::U64, 5000) },
+        Case { record: Some((11, 3)), indices: true, ..paired(Layout::tensor(&[500], 0)) },
+        paired(Layout::tensor(&[500], 0)).in_wgsl(Custom::KeyFunction),
+        paired(Layout::tensor(&[500], 0)).in_wgsl(Custom::Comparison),
+    ]);
+    cases
 }
 
 /// Every length up to two of the widest subgroups.
@@ -419,6 +484,34 @@ pub fn custom_orders(_: &Sorter) -> Vec<Case> {
         cases.extend(layouts(&case).chain(layouts(&further)));
     }
     cases
+}
+
+/// The subgroup code at widths that no software driver has, with the operations emulated beneath it.
+pub fn emulated_widths(_: &Sorter) -> Vec<Case> {
+    let tunings: [Tuning; 3] =
+        [&[("emulated_width", 32)], &[("emulated_width", 64)], &[("emulated_width", 128)]];
+    let mut cases = Vec::new();
+    for tuning in tunings {
+        let lengths = [1, 31, 33, 65, 127, 129, 1000, 20_011];
+        cases.extend(with_both_algorithms(lengths.map(|len| Case { tuning, ..pairs(len) })));
+        cases.push(Case { tuning, top: Some(100), ..pairs(20_011) });
+    }
+    cases
+}
+
+/// Sorts of each kind that are long enough to fill a GPU, to be repeated in search of races.
+pub fn mixed(_: &Sorter) -> Vec<Case> {
+    vec![
+        pairs(300_000),
+        Case { count: Count::Gpu(77_777), ..laid_out(Layout::tensor(&[100_000], 0)) },
+        Case { algorithm: Algorithm::Bitonic, ..pairs(30_000) },
+        Case::new(Key::U16, 100_001),
+        Case::new(Key::I64, 50_000),
+        laid_out(Layout::tensor(&[300, 100], 1)),
+        laid_out(Layout::tensor(&[3000, 20], 0)),
+        laid_out(Layout::segmented(60_000, Segments::PowerLaw(20_000))),
+        Case { top: Some(50), ..laid_out(Layout::tensor(&[4, 30_000], 1)) },
+    ]
 }
 
 pub fn random(_: &Sorter) -> Vec<Case> {

@@ -23,36 +23,68 @@
 //!   workgroup waits for another, and no subgroup width is assumed.
 //! - **Recording only records.** Any number of sorts may share an encoder or a submit.
 //! - **Misuse is an [`Error`]** that names the cause and the remedy, before the GPU sees anything.
+//!
+//! # Features
+//!
+//! | Feature | |
+//! |---|---|
+//! | `wgpu31`, the default | The module `wgpu31`, whose items are also at the crate's root |
+//! | `wgpu30` | The module `wgpu30`: the same items, for wgpu 30's devices and buffers |
+//! | `backends` | Turns on wgpu's default backends. Otherwise wgsort has those that your own dependency on wgpu chose |
+//! | `cli` | The `wgsort` command |
+//!
+//! wgpu's types do not mix across majors, so each major has its module, and a later one will add
+//! another. The crate's root stays with 31.
 
-mod blocks;
-mod buffers;
 mod by;
 mod capabilities;
 mod custom;
-mod engine;
 mod error;
-mod gpu;
 mod key;
 mod operands;
 mod plan;
+mod program;
 mod shader;
 mod slices;
 mod sort;
-mod sorter;
 mod tuning;
+#[cfg(test)]
+mod variants;
 
-pub use buffers::Buffers;
+#[cfg(feature = "wgpu31")]
+#[doc(inline)]
+pub use self::wgpu31::*;
 pub use by::By;
-pub use capabilities::accelerate;
-pub use engine::BoundSort;
 pub use error::{Error, ErrorKind};
-pub use gpu::Gpu;
 pub use key::{FloatOrder, Key, KeyType};
 pub use slices::Slices;
 pub use sort::{Algorithm, Sort};
-pub use sorter::{Plan, Sorter};
-/// The wgpu that this crate was built against.
-pub use wgpu;
+
+/// Compiles `device/` against one major of wgpu.
+macro_rules! major {
+    ($name:ident, $feature:literal, $version:literal) => {
+        #[doc = concat!("All that touches a device, for wgpu ", $version, ".")]
+        #[cfg(feature = $feature)]
+        #[path = "."]
+        pub mod $name {
+            mod device;
+            #[doc = concat!("wgpu ", $version, ".")]
+            pub use ::$name as wgpu;
+            pub use device::{BoundSort, Buffers, Gpu, Plan, Sorter, accelerate};
+        }
+    };
+}
+
+major!(wgpu30, "wgpu30", "30");
+major!(wgpu31, "wgpu31", "31");
+
+// The naga that the newest wgpu brings along anyway.
+#[cfg(all(feature = "wgpu30", not(feature = "wgpu31")))]
+extern crate naga30 as naga;
+#[cfg(feature = "wgpu31")]
+extern crate naga31 as naga;
+#[cfg(not(any(feature = "wgpu30", feature = "wgpu31")))]
+compile_error!("wgsort needs a major of wgpu: turn on its feature `wgpu31` or `wgpu30`");
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -52,6 +52,7 @@ const FILES: &[(&str, &str)] = files![
     "tile/slots",
     "tile/sort",
     "workgroup/bitonic",
+    "workgroup/emulation",
     "workgroup/export",
     "workgroup/item",
     "workgroup/radix",
@@ -60,6 +61,12 @@ const FILES: &[(&str, &str)] = files![
     "workgroup/stage",
     "workgroup/team",
 ];
+
+/// The files that have an entry point.
+#[cfg(test)]
+pub(crate) fn kernel_files() -> impl Iterator<Item = &'static str> {
+    FILES.iter().filter(|(_, text)| text.contains("@compute")).map(|&(name, _)| name)
+}
 
 /// One variant of a shader file.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -126,7 +133,7 @@ impl Kernel {
 
     /// What must come first in the module. Browsers demand this line, and naga rejects it.
     pub fn directives(&self, browser: bool) -> &'static str {
-        if browser && self.has("SUBGROUPS") { "enable subgroups;\n" } else { "" }
+        if browser && self.has("SUBGROUPS") && !self.has("EMULATED") { "enable subgroups;\n" } else { "" }
     }
 
     /// Follows includes and drops the lines of false conditions.

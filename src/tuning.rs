@@ -87,8 +87,14 @@ impl Tuning {
 
     /// The widest subgroup that the driver claims, if it has any.
     pub fn max_width(&self) -> Option<u32> {
-        let claimed = self.device.subgroup_widths.as_ref()?;
-        Some(self.pick("max_width", *claimed.end()))
+        let claimed =
+            self.device.subgroup_widths.as_ref().map(|widths| self.pick("max_width", *widths.end()));
+        self.emulated_width().or(claimed)
+    }
+
+    /// Only for tests: see `workgroup/emulation.wgsl`.
+    pub fn emulated_width(&self) -> Option<u32> {
+        self.overrides.get("emulated_width").copied()
     }
 
     /// Teams match subgroups, up to a ballot word's 32 lanes.
@@ -105,8 +111,9 @@ impl Tuning {
 
     /// The workgroup words left for a kernel's arrays.
     fn workgroup_words(&self) -> u32 {
+        let emulation = self.emulated_width().map_or(0, |_| self.device.max_threads());
         (self.device.limits.max_compute_workgroup_storage_size / 16 * 4)
-            .saturating_sub(Shape::SMALL_VARIABLES)
+            .saturating_sub(Shape::SMALL_VARIABLES + emulation)
     }
 
     /// A tile to rank. Each team has its counters where the tile will lie, so narrow teams are

@@ -3,10 +3,16 @@
 // Teams are our own division, so where data lies never depends on the hardware. Subgroups only
 // speed up the talk within a team, and only where they are seen to line up with the teams.
 
+#if EMULATED
+#include workgroup/emulation
+#endif
+
 struct Invocation {
     @builtin(local_invocation_index) thread: u32,
 #if SUBGROUPS
+#if !EMULATED
     @builtin(subgroup_invocation_id) subgroup_lane: u32,
+#endif
 #endif
 }
 
@@ -38,7 +44,11 @@ fn join_team(invocation: Invocation) {
     team = thread / LANES;
     lane = thread % LANES;
 #if SUBGROUPS
+#if EMULATED
+    subgroup_lane = thread % MAX_WIDTH;
+#else
     subgroup_lane = invocation.subgroup_lane;
+#endif
     team_origin = subgroup_lane & (MAX_WIDTH - LANES);
 #endif
 }
@@ -60,6 +70,9 @@ fn subgroups_line_up() -> bool {
     if subgroup_lane != team_origin + lane || present != WHOLE_TEAM || first_thread != thread - lane {
         atomicStore(&misfits, 1u);
     }
+#if EMULATED
+    expect_no_misfits();
+#endif
     return workgroupUniformLoad(&misfits) == 0u;
 #else
     return false;

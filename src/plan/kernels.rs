@@ -30,13 +30,15 @@ pub(super) fn staged(kernel: Kernel, words: u32) -> Kernel {
 
 /// For `workgroup/team.wgsl`.
 pub(super) fn in_teams(file: &'static str, shape: Shape, tuning: &Tuning) -> Kernel {
-    let max_width = tuning.max_width();
+    let (max_width, emulated) = (tuning.max_width(), tuning.emulated_width().is_some());
     shaped(file, shape)
         .constant("LANES", shape.lanes)
         .constant("LANE_BITS", shape.lanes.ilog2())
         .constant("TEAMS", shape.teams())
         .constant("MAX_WIDTH", max_width.unwrap_or(0).max(shape.lanes))
         .flag("SUBGROUPS", max_width.is_some())
+        .flag("EMULATED", emulated)
+        .workgroup_array(if emulated { shape.threads } else { 0 })
 }
 
 /// For `workgroup/export.wgsl`, but for the key's type.

@@ -18,7 +18,7 @@ mod segments;
 mod select;
 mod step;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod tile;
 mod transpose;
 mod word;
@@ -29,6 +29,7 @@ pub(crate) use kernels::exported;
 pub(crate) use step::{Place, Step, View};
 pub(crate) use word::Word;
 
+use crate::capabilities::Capabilities;
 use crate::error::{Result, ensure};
 use crate::operands::Role;
 use crate::shader::Kernel;
@@ -110,6 +111,11 @@ impl Schedule {
             "this sort needs {limit} to be {region}, and the device has {max_bytes}: raise that limit"
         );
         Ok(schedule)
+    }
+
+    /// The bytes that hold the regions, wherever they start.
+    pub fn scratch_size(&self, device: &Capabilities) -> u64 {
+        self.scratch.iter().map(|(_, bytes)| bytes + device.storage_alignment() - 4).sum()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::capabilities::Limits;
 use crate::error::{Result, ensure};
 use crate::operands::Role;
 use crate::shader::Kernel;
@@ -91,7 +92,7 @@ impl Step {
         self.kernel.constants.get("THREADS").copied().unwrap_or(1)
     }
 
-    pub fn check(&self, limits: &wgpu::Limits) -> Result<()> {
+    pub fn check(&self, limits: &Limits) -> Result<()> {
         let places: std::collections::HashSet<_> = self.arrays.iter().map(|(_, view)| view.place).collect();
         macro_rules! within {
             ($($limit:ident: $needed:expr,)+) => {$(

@@ -1,14 +1,12 @@
 //! Plans for devices that are not at hand.
 
-use wgpu::Limits;
-
 use super::Schedule;
 use crate::capabilities::Capabilities;
-use crate::engine::{Program, scratch_size};
 use crate::tuning::Tuning;
+use crate::wgpu::Limits;
 use crate::{Algorithm, By, ErrorKind, FloatOrder, Key, Sort};
 
-fn devices() -> Vec<Tuning> {
+pub fn devices() -> Vec<Tuning> {
     let large = Limits {
         max_compute_invocations_per_workgroup: 1024,
         max_compute_workgroup_size_x: 1024,
@@ -22,7 +20,7 @@ fn devices() -> Vec<Tuning> {
         for subgroup_widths in [None, Some(4..=4), Some(8..=8), Some(16..=16), Some(32..=32), Some(4..=128)] {
             let slow_compiler = subgroup_widths.as_ref().is_some_and(|widths| *widths.end() < 32);
             devices.push(Tuning::new(Capabilities {
-                limits: limits.clone(),
+                limits: limits.clone().into(),
                 subgroup_widths,
                 slow_compiler,
                 browser: false,
@@ -33,7 +31,7 @@ fn devices() -> Vec<Tuning> {
 }
 
 /// Sorts of about this many items, each with the words of scratch that it may take for an item.
-fn sorts(len: usize) -> Vec<(Sort, u64)> {
+pub fn sorts(len: usize) -> Vec<(Sort, u64)> {
     let side = len.isqrt();
     let sorts = [
         (Sort::new(Key::U32, len), 1),
@@ -91,8 +89,12 @@ fn lowered_limits_give_a_plan_or_name_the_limit() {
         lower(|limits| limits.max_compute_workgroup_storage_size = 0),
         lower(|limits| limits.max_storage_buffer_binding_size = 4096),
     ] {
-        let tuning =
-            Tuning::new(Capabilities { limits, subgroup_widths: None, slow_compiler: false, browser: false });
+        let tuning = Tuning::new(Capabilities {
+            limits: limits.into(),
+            subgroup_widths: None,
+            slow_compiler: false,
+            browser: false,
+        });
         for (sort, _) in [1, 1000, 100_000].into_iter().flat_map(sorts) {
             if let Err(error) = Schedule::new(&sort, &tuning) {
                 assert!(
@@ -122,8 +124,7 @@ fn scratch_keeps_its_bound_up_to_the_longest_sort() {
             std::iter::successors(Some(1), |&len| (len < most).then(|| most.min(len + len / 3 + 1)));
         for (sort, arrays) in lengths.flat_map(sorts) {
             let schedule = Schedule::new(&sort, &tuning).unwrap();
-            let (copy, scratch) =
-                (sort.extent() * 4 * arrays, scratch_size(&schedule.scratch, &tuning.device));
+            let (copy, scratch) = (sort.extent() * 4 * arrays, schedule.scratch_size(&tuning.device));
             assert!(
                 scratch <= copy + (copy / 10).max(1 << 20),
                 "{sort}: {scratch} bytes with {:?}",
@@ -132,38 +133,4 @@ fn scratch_keeps_its_bound_up_to_the_longest_sort() {
             assert!(schedule.scratch.iter().all(|&(_, region)| region <= most as u64 * 4));
         }
     }
-}
-
-#[test]
-fn every_kernel_is_valid_and_fits_its_device() {
-    let mut seen = std::collections::HashSet::new();
-    for tuning in devices().into_iter().step_by(2) {
-        for (sort, _) in [1000, 1 << 25].into_iter().flat_map(sorts) {
-            for step in Schedule::new(&sort, &tuning).unwrap().steps {
-                let program = Program::new(&step, 0..);
-                if seen.insert(program.clone()) {
-                    assert!(
-                        workgroup_bytes(&program.source(false)) <= step.kernel.workgroup_bytes,
-                        "{step:?}"
-                    );
-                }
-            }
-        }
-    }
-}
-
-/// Validates a shader, and adds up its workgroup memory as WebGPU does.
-fn workgroup_bytes(source: &str) -> u32 {
-    let module = naga::front::wgsl::parse_str(source)
-        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-    let mut validator =
-        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::SUBGROUP);
-    validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-    let shared = module
-        .global_variables
-        .iter()
-        .filter(|(_, variable)| variable.space == naga::AddressSpace::WorkGroup);
-    shared
-        .map(|(_, variable)| module.types[variable.ty].inner.size(module.to_ctx()).next_multiple_of(16))
-        .sum()
 }

@@ -33,7 +33,7 @@ fn check(gpu: &Gpu, group: fn(&Sorter) -> Vec<Case>) {
     let cases = group(gpu.sorter());
     assert!(!cases.is_empty());
     for batch in cases.chunks(run::BATCH) {
-        for (case, outcome) in batch.iter().zip(run::check(gpu, batch)) {
+        for (case, outcome) in batch.iter().zip(pollster::block_on(run::check(gpu, batch))) {
             outcome.unwrap_or_else(|error| panic!("{error}\nin {case:?}"));
         }
     }

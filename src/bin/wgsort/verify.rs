@@ -1,26 +1,22 @@
 //! `wgsort verify`
 
 use std::io::Write;
-use std::sync::Mutex;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
+use rayon::prelude::*;
 use serde_json::json;
+use wgsort::wgpu::Backend;
 use wgsort::{Gpu, Sorter};
 
 use crate::conformance::case::Case;
 use crate::conformance::{run, suite};
 use crate::{Usage, device};
 
-/// With --quick, how many cases of each group run.
-const QUICK_CASES: usize = 3;
-/// Drivers compile side by side, and compiling takes most of the time.
-const MAX_THREADS: usize = 16;
-
 #[derive(clap::Args)]
 pub struct Options {
-    /// Run a few cases of each group
+    /// Run only the group `tour`, which meets every kernel
     #[arg(long)]
     quick: bool,
     /// Print JSON
@@ -32,6 +28,9 @@ pub struct Options {
     /// Draw other keys and values
     #[arg(long, default_value_t = 0)]
     seed: u64,
+    /// Run each case this many times, to look for races
+    #[arg(long, default_value_t = 1, value_name = "TIMES", value_parser = clap::value_parser!(u32).range(1..))]
+    repeat: u32,
 }
 
 struct Failure {
@@ -43,7 +42,7 @@ struct Failure {
 pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> Result<()> {
     let gpu = device.open()?;
     let (cases, start) = (select(options, gpu.sorter())?, Instant::now());
-    let failures = check(&gpu, &cases);
+    let failures = check(&gpu, &cases, options.repeat);
 
     let (info, seed) = (gpu.device().adapter_info(), options.seed);
     let adapter = format!("{} ({}, {} {})", info.name, info.backend, info.driver, info.driver_info);
@@ -68,51 +67,39 @@ pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> 
 }
 
 fn select(options: &Options, sorter: &Sorter) -> Result<Vec<(String, Case)>> {
-    macro_rules! list {
-        ($($group:ident),+) => { [$((stringify!($group), suite::$group(sorter))),+] };
-    }
-    let groups = suite::with_groups!(list);
-    let names: Vec<_> = groups.iter().map(|(group, _)| *group).collect();
-    let mut selected = Vec::new();
-    for (group, cases) in groups {
-        // An odd stride meets both of the algorithms, which take turns.
-        let stride = if options.quick { (cases.len() / QUICK_CASES) | 1 } else { 1 };
-        for (nth, case) in cases.into_iter().enumerate().step_by(stride) {
-            let name = format!("{group}/{nth}");
-            if options.case.as_ref().is_none_or(|wanted| wanted == group || *wanted == name) {
-                selected.push((name, Case { seed: case.seed ^ options.seed.rotate_left(32), ..case }));
-            }
-        }
-    }
-    ensure!(
-        !selected.is_empty(),
-        Usage(format!("there is no such case: the groups are {}", names.join(", ")))
-    );
-    Ok(selected)
+    let mut cases = suite::select(sorter, options.quick);
+    let mut groups: Vec<_> = cases.iter().map(|(name, _)| group_of(name).to_owned()).collect();
+    groups.dedup();
+    cases.retain(|(name, _)| {
+        options.case.as_ref().is_none_or(|wanted| wanted == group_of(name) || wanted == name)
+    });
+    ensure!(!cases.is_empty(), Usage(format!("there is no such case: the groups are {}", groups.join(", "))));
+    cases.iter_mut().for_each(|(_, case)| case.seed ^= options.seed.rotate_left(32));
+    Ok(cases)
 }
 
-fn check(gpu: &Gpu, cases: &[(String, Case)]) -> Vec<Failure> {
-    let progress = ProgressBar::new(cases.len() as u64);
-    // Batches from the end first: the random cases there compile the most.
-    let batches = Mutex::new(cases.chunks(run::BATCH).rev());
-    let work = || {
-        let mut failures = Vec::new();
-        while let Some(batch) = batches.lock().ok().and_then(|mut batches| batches.next()) {
-            let (names, cases): (Vec<_>, Vec<_>) = batch.iter().cloned().unzip();
-            for (outcome, (name, case)) in
-                run::check(gpu, &cases).into_iter().zip(names.into_iter().zip(cases))
-            {
-                failures.extend(outcome.err().map(|error| Failure { name, error: error.to_string(), case }));
-            }
-            progress.inc(batch.len() as u64);
-        }
-        failures
+fn group_of(name: &str) -> &str {
+    name.split('/').next().unwrap_or(name)
+}
+
+fn check(gpu: &Gpu, cases: &[(String, Case)], times: u32) -> Vec<Failure> {
+    let progress = ProgressBar::new(cases.len() as u64 * u64::from(times));
+    let check_batch = |batch: &[(String, Case)]| {
+        let (names, cases): (Vec<_>, Vec<_>) = batch.iter().cloned().unzip();
+        let outcomes =
+            pollster::block_on(run::repeat(gpu, &cases, times, || progress.inc(cases.len() as u64)));
+        let failure = |(outcome, (name, case)): (run::Outcome, _)| {
+            outcome.err().map(|error| Failure { name, error: error.to_string(), case })
+        };
+        outcomes.into_iter().zip(names.into_iter().zip(cases)).filter_map(failure).collect::<Vec<_>>()
     };
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
-    let failures = std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
-        workers.into_iter().flat_map(|worker| worker.join().expect("a worker panicked")).collect()
-    });
+    // Compiling takes most of the time, and drivers can do that side by side. OpenGL's cannot.
+    let batches = cases.chunks(run::BATCH).rev();
+    let mut failures: Vec<_> = match gpu.device().adapter_info().backend {
+        Backend::Gl => batches.flat_map(check_batch).collect(),
+        _ => batches.par_bridge().flat_map_iter(check_batch).collect(),
+    };
     progress.finish_and_clear();
+    failures.sort_by_key(|failure| cases.iter().position(|(name, _)| *name == failure.name));
     failures
 }

@@ -1,10 +1,11 @@
 //! The sorts that our kernels call, as WGSL for the user's own.
 
+use super::Sorter;
 use crate::error::{Result, ensure};
 use crate::plan::{self, Word};
 use crate::shader::{prefix_names, validate};
 use crate::tuning::Shape;
-use crate::{Error, Key, Sort, Sorter};
+use crate::{Error, Key, Sort};
 
 impl Sorter {
     /// WGSL that sorts within one workgroup of `threads` invocations. Put it at the start of your shader.
@@ -30,7 +31,7 @@ impl Sorter {
     /// workgroup memory a key, and 16 more.
     ///
     /// ```
-    /// use wgsort::{Key, Sort};
+    /// use wgsort::{Key, Sort, wgpu};
     /// # let gpu = wgsort::Gpu::new()?;
     ///
     /// let sorts = gpu.sorter().workgroup_wgsl(&Sort::new(Key::F32, 128).descending(), 64, "wgsort_")?;

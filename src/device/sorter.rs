@@ -3,17 +3,18 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::engine::{self, Engine};
+use super::engine::Engine;
+use super::{BoundSort, Buffers, wgpu};
 use crate::error::Result;
 use crate::operands::{self, Need, Role};
 use crate::plan::Schedule;
 use crate::tuning::Tuning;
-use crate::{BoundSort, Buffers, Key, Sort};
+use crate::{Key, Sort};
 
 /// Plans sorts for one device, and keeps the pipelines that they compile. Clones share those.
 ///
 /// ```
-/// use wgsort::{Buffers, Key, Sort, Sorter};
+/// use wgsort::{Buffers, Key, Sort, Sorter, wgpu};
 /// # let gpu = wgsort::Gpu::new()?;
 /// # let (device, queue) = (gpu.device(), gpu.queue());
 /// # let buffer = |size| device.create_buffer(&wgpu::BufferDescriptor {
@@ -40,7 +41,7 @@ pub struct Sorter {
 
 impl Sorter {
     /// A sorter for any device that runs compute shaders. It is faster on one that was requested
-    /// with [`accelerate`](crate::accelerate).
+    /// with [`accelerate`](super::accelerate).
     ///
     /// This compiles nothing, runs nothing and never blocks.
     pub fn new(device: &wgpu::Device) -> Self {
@@ -100,7 +101,7 @@ impl Plan {
     /// Near the device's limits that is more than one buffer can hold; then leave the scratch to
     /// [`bind`](Self::bind), which splits it.
     pub fn scratch_size(&self) -> u64 {
-        engine::scratch_size(&self.schedule.scratch, &self.engine.capabilities)
+        self.schedule.scratch_size(&self.engine.capabilities)
     }
 
     /// Ties the plan to buffers. It allocates scratch unless some is given, and compiles the

@@ -8,12 +8,11 @@ use std::collections::HashMap;
 use std::sync::{Mutex, OnceLock};
 
 pub use bind::BoundSort;
-pub(crate) use memory::scratch_size;
-#[cfg(test)]
-pub(crate) use pipeline::Program;
 
+use super::{adapter, wgpu};
 use crate::capabilities::Capabilities;
 use crate::error::Result;
+use crate::program::Program;
 use crate::{Error, ErrorKind};
 
 /// What all sorts on one device share.
@@ -21,7 +20,7 @@ use crate::{Error, ErrorKind};
 pub(crate) struct Engine {
     pub device: wgpu::Device,
     pub capabilities: Capabilities,
-    pipelines: Mutex<HashMap<pipeline::Program, pipeline::Compiled>>,
+    pipelines: Mutex<HashMap<Program, pipeline::Compiled>>,
     byte_table: OnceLock<wgpu::Buffer>,
 }
 
@@ -29,7 +28,7 @@ impl Engine {
     pub fn new(device: &wgpu::Device) -> Self {
         Self {
             device: device.clone(),
-            capabilities: Capabilities::of(device),
+            capabilities: adapter::capabilities(device),
             pipelines: Mutex::default(),
             byte_table: OnceLock::new(),
         }

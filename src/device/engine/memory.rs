@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use wgpu::{Buffer, BufferSlice, BufferUsages};
-
+use super::wgpu::{Buffer, BufferSlice, BufferUsages};
 use crate::capabilities::Capabilities;
 use crate::error::{Result, ensure};
 use crate::operands::{Need, Role, item_alignment};
@@ -91,11 +90,6 @@ pub(super) fn check(
         checked.push((need, span));
     }
     Ok(checked)
-}
-
-/// The bytes that hold `regions`, wherever they start.
-pub(crate) fn scratch_size(regions: &[Region], device: &Capabilities) -> u64 {
-    regions.iter().map(|(_, bytes)| bytes + device.storage_alignment() - 4).sum()
 }
 
 /// Cuts aligned regions from the caller's scratch.

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use futures_intrusive::channel::shared::oneshot_channel;
-use wgpu::{BufferUsages, DeviceDescriptor};
 
+use super::adapter::find_adapter;
+use super::wgpu::{self, BufferUsages, DeviceDescriptor};
+use super::{Buffers, Plan, Sorter, accelerate};
 use crate::error::Result;
 use crate::operands::Need;
 use crate::slices::Bytes;
-use crate::{Buffers, Error, ErrorKind, KeyType, Plan, Slices, Sort, Sorter, accelerate};
+use crate::{Error, KeyType, Slices, Sort};
 
 /// A device that sorts slices. Each call uploads, sorts and reads back, so for data that already
 /// lives on the GPU use a [`Sorter`].
@@ -36,8 +38,8 @@ impl Gpu {
     ///
     /// # Errors
     ///
-    /// [`NoAdapter`](ErrorKind::NoAdapter) if there is none: wgsort never sorts on the CPU instead.
-    /// [`Device`](ErrorKind::Device) if the adapter refuses to open.
+    /// [`NoAdapter`](crate::ErrorKind::NoAdapter) if there is none: wgsort never sorts on the CPU instead.
+    /// [`Device`](crate::ErrorKind::Device) if the adapter refuses to open.
     pub fn new() -> Result<Self> {
         pollster::block_on(Self::new_async())
     }
@@ -75,8 +77,8 @@ impl Gpu {
     ///
     /// # Errors
     ///
-    /// Those of [`Sorter::plan`]; [`InvalidBuffer`](ErrorKind::InvalidBuffer) if the slices do not
-    /// match the sort; [`OutOfMemory`](ErrorKind::OutOfMemory) and [`Device`](ErrorKind::Device).
+    /// Those of [`Sorter::plan`]; [`InvalidBuffer`](crate::ErrorKind::InvalidBuffer) if the slices do not
+    /// match the sort; [`OutOfMemory`](crate::ErrorKind::OutOfMemory) and [`Device`](crate::ErrorKind::Device).
     pub fn sort_with(&self, sort: Sort, slices: Slices<'_>) -> Result<()> {
         pollster::block_on(self.sort_with_async(sort, slices))
     }
@@ -205,25 +207,4 @@ impl Gpu {
         }
         receiver.receive().await.unwrap_or_else(|| Err(Error::device("it was lost")))
     }
-}
-
-async fn find_adapter() -> Result<wgpu::Adapter> {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    // wgpu's own helper for this variable panics when nothing matches.
-    let Ok(wanted) = std::env::var("WGPU_ADAPTER_NAME") else {
-        let power_preference =
-            wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-        let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-        return instance.request_adapter(&options).await.map_err(|cause| {
-            let remedy = "install your GPU's driver, or a software one such as Mesa's lavapipe";
-            Error::new(ErrorKind::NoAdapter, format!("no GPU adapter was found: {remedy} ({cause})"))
-        });
-    };
-    let adapters = instance.enumerate_adapters(wgpu::Backends::all()).await;
-    let names: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
-    let found = names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase()));
-    found.map(|at| adapters[at].clone()).ok_or_else(|| {
-        let message = format!("no GPU adapter matches WGPU_ADAPTER_NAME={wanted}: choose among {names:?}");
-        Error::new(ErrorKind::NoAdapter, message)
-    })
 }

@@ -1,10 +1,7 @@
-//! Declares a kernel's bindings, compiles it, and keeps the result.
+//! Declares a kernel's bindings, which makes it a whole WGSL module.
 
 use std::fmt::Write;
-use std::sync::PoisonError;
 
-use super::Engine;
-use crate::error::Result;
 use crate::operands::Role;
 use crate::plan::{Place, Step, View};
 use crate::shader::Kernel;
@@ -31,9 +28,9 @@ fn add_NAME(i: u32, more: u32) -> u32 { return atomicAdd(&WORD, more); }
 /// read-write, because a dispatch may not bind one buffer both ways, even in disjoint ranges.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Program {
-    kernel: Kernel,
+    pub kernel: Kernel,
     params: Vec<&'static str>,
-    uniforms: Vec<(&'static str, Place)>,
+    pub uniforms: Vec<(&'static str, Place)>,
     arrays: Vec<Array>,
 }
 
@@ -43,12 +40,6 @@ struct Array {
     buffer: usize,
     /// A constant, in a kernel that is built for speed.
     stride: Option<u32>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Compiled {
-    pub layout: wgpu::BindGroupLayout,
-    pub pipeline: wgpu::ComputePipeline,
 }
 
 impl Program {
@@ -70,7 +61,7 @@ impl Program {
         }
     }
 
-    fn storage_buffers(&self) -> usize {
+    pub fn storage_buffers(&self) -> usize {
         self.arrays.iter().map(|array| array.buffer + 1).max().unwrap_or(0)
     }
 
@@ -113,58 +104,5 @@ impl Program {
                 .replace("NAME", name);
         }
         source + &self.kernel.compose()
-    }
-
-    fn layout_entries(&self) -> Vec<wgpu::BindGroupLayoutEntry> {
-        use wgpu::BufferBindingType::{Storage, Uniform};
-        let kinds = [(Uniform, false)]
-            .into_iter()
-            .chain(self.uniforms.iter().map(|(_, place)| (Uniform, matches!(place, Place::CountByte(_)))))
-            .chain((0..self.storage_buffers()).map(|_| (Storage { read_only: false }, false)));
-        let entry = |((ty, has_dynamic_offset), binding)| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility: wgpu::ShaderStages::COMPUTE,
-            ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None },
-            count: None,
-        };
-        kinds.zip(0..).map(entry).collect()
-    }
-}
-
-impl Engine {
-    pub(super) fn pipeline(&self, program: Program) -> Result<Compiled> {
-        // The lock is not held while compiling, so that other threads' sorts carry on.
-        let pipelines = || self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(compiled) = pipelines().get(&program) {
-            return Ok(compiled.clone());
-        }
-        let compiled = self.catch_now(|| Ok(self.compile(&program)))?;
-        Ok(pipelines().entry(program).or_insert(compiled).clone())
-    }
-
-    fn compile(&self, program: &Program) -> Compiled {
-        let device = &self.device;
-        let label = format!("wgsort {}", program.kernel.file);
-        let label = Some(label.as_str());
-        let source = wgpu::ShaderSource::Wgsl(program.source(self.capabilities.browser).into());
-        let entries = &program.layout_entries();
-        let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries });
-        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label,
-            layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                label,
-                bind_group_layouts: &[Some(&layout)],
-                immediate_size: 0,
-            })),
-            module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
-            entry_point: Some("main"),
-            compilation_options: wgpu::PipelineCompilationOptions {
-                // Kernels write workgroup memory before they read it, and Metal clears it serially.
-                zero_initialize_workgroup_memory: false,
-                ..Default::default()
-            },
-            cache: None,
-        });
-        Compiled { layout, pipeline }
     }
 }

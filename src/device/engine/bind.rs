@@ -3,14 +3,14 @@
 use std::cell::OnceCell;
 
 use bytemuck::cast_slice;
-use wgpu::{BufferSlice, BufferUsages};
 
 use super::Engine;
 use super::memory::{self, Span};
-use super::pipeline::Program;
+use super::wgpu::{self, BufferSlice, BufferUsages};
 use crate::error::{Result, ensure};
 use crate::operands::{Need, Role};
 use crate::plan::{Place, Schedule, Step};
+use crate::program::Program;
 use crate::sort::{Count, Sort};
 
 /// The spacing of uniforms in a buffer. No device asks for more.

@@ -1,14 +1,14 @@
-use wgpu::BufferSlice;
-
+use super::wgpu::BufferSlice;
 #[cfg(doc)]
 use crate::Sort;
 use crate::operands::Role;
 
-/// The GPU buffers of one sort, for [`Plan::bind`](crate::Plan::bind).
+/// The GPU buffers of one sort, for [`Plan::bind`](super::Plan::bind).
 ///
-/// Each needs [`STORAGE`](wgpu::BufferUsages::STORAGE) usage and no other, and starts at a multiple
-/// of 4 bytes; for items of 1 or 2 bytes, or any odd size, their own alignment is enough. A slice may be longer than the sort needs; the rest is untouched. Slices may share a
-/// buffer, but what the sort writes must not overlap anything else that it uses.
+/// Each needs [`STORAGE`](super::wgpu::BufferUsages::STORAGE) usage and no other, and starts at a multiple
+/// of 4 bytes; for items of 1 or 2 bytes, or any odd size, their own alignment is enough. A slice
+/// may be longer than the sort needs; the rest is untouched. Slices may share a buffer, but
+/// what the sort writes must not overlap anything else that it uses.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Buffers<'a>(pub(crate) Vec<(Role, BufferSlice<'a>)>);
@@ -26,7 +26,7 @@ impl<'a> Buffers<'a> {
     }
 
     /// The `var<uniform>` of a [custom order](Sort::key_function). It needs
-    /// [`UNIFORM`](wgpu::BufferUsages::UNIFORM) usage, an offset that suits a uniform binding, and a
+    /// [`UNIFORM`](super::wgpu::BufferUsages::UNIFORM) usage, an offset that suits a uniform binding, and a
     /// buffer that holds nothing else of this sort.
     pub fn uniform(self, uniform: BufferSlice<'a>) -> Self {
         self.with(Role::Uniform, uniform)
@@ -66,7 +66,7 @@ impl<'a> Buffers<'a> {
         self.with(Role::Count, count)
     }
 
-    /// Working memory of at least [`Plan::scratch_size`](crate::Plan::scratch_size) bytes. Without
+    /// Working memory of at least [`Plan::scratch_size`](super::Plan::scratch_size) bytes. Without
     /// it, binding allocates its own.
     ///
     /// What it holds before and after a sort does not matter, so any number of sorts on one queue

@@ -1,0 +1,89 @@
+//! Every form of every kernel is valid, fits its device, and translates for each backend.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
+
+use naga::back::{hlsl, msl, spv};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use rayon::prelude::*;
+
+use crate::plan::Schedule;
+use crate::plan::tests::{devices, sorts};
+use crate::program::Program;
+use crate::{By, Key, Sort};
+
+/// Sorts that reach the kernels, and their flags, which the planner's own tests do not.
+fn further_sorts(len: usize) -> [Sort; 6] {
+    let floats = || Sort::new(Key::F32, len / 8);
+    [
+        Sort::new(Key::U16, len),
+        floats().key_function("fn key(at: vec4f) -> f32 { return length(at); }").top(9),
+        floats().comparison("fn less(a: vec2f, b: vec2f) -> bool { return a.y < b.y; }"),
+        floats().segments(99).top(9).then_by(By::new(Key::I64)),
+        floats().records(7, 3).leave_keys().indices(),
+        floats().bits(0..0).indices(),
+    ]
+}
+
+fn programs() -> Vec<Program> {
+    let mut programs = Vec::new();
+    for tuning in devices() {
+        for len in [1000, 1 << 25] {
+            for sort in sorts(len).into_iter().map(|(sort, _)| sort).chain(further_sorts(len)) {
+                let steps = Schedule::new(&sort, &tuning).unwrap().steps;
+                programs.extend(steps.iter().map(|step| Program::new(step, 0..)));
+            }
+        }
+    }
+    let mut seen = HashSet::new();
+    programs.retain(|program| seen.insert(program.clone()));
+    programs
+}
+
+/// With `WGSORT_SHADER_DIR` it leaves WGSL there for Tint, and the subgroup kernels' HLSL for DXC.
+#[test]
+fn every_variant_is_valid_and_translates() {
+    let (programs, folder) = (programs(), std::env::var_os("WGSORT_SHADER_DIR"));
+    let kernels: BTreeSet<_> = programs.iter().map(|program| program.kernel.file).collect();
+    assert_eq!(kernels, crate::shader::kernel_files().collect());
+    programs.par_iter().enumerate().for_each(|(nth, program)| {
+        let hlsl = translate(program);
+        if let Some(folder) = &folder {
+            let path = Path::new(folder).join(format!("{}-{nth}", program.kernel.file.replace('/', "-")));
+            std::fs::create_dir_all(folder).unwrap();
+            std::fs::write(path.with_extension("wgsl"), program.source(true)).unwrap();
+            if program.kernel.has("SUBGROUPS") {
+                std::fs::write(path.with_extension("hlsl"), hlsl).unwrap();
+            }
+        }
+    });
+}
+
+/// Returns the HLSL.
+fn translate(program: &Program) -> String {
+    let source = &program.source(false);
+    let module = &naga::front::wgsl::parse_str(source)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    let info = &Validator::new(ValidationFlags::all(), Capabilities::SUBGROUP)
+        .validate(module)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    assert!(workgroup_bytes(module) <= program.kernel.workgroup_bytes, "{program:?}");
+
+    spv::write_vec(module, info, &spv::Options { lang_version: (1, 3), ..Default::default() }, None).unwrap();
+    let metal = msl::Options { lang_version: (2, 1), ..Default::default() };
+    msl::write_string(module, info, &metal, &Default::default()).unwrap();
+    let shader_model =
+        if program.kernel.has("SUBGROUPS") { hlsl::ShaderModel::V6_0 } else { hlsl::ShaderModel::V5_1 };
+    let (options, mut hlsl) = (hlsl::Options { shader_model, ..Default::default() }, String::new());
+    let written =
+        hlsl::Writer::new(&mut hlsl, &options, &Default::default()).write(module, info, None).unwrap();
+    assert!(written.entry_point_names.iter().all(Result::is_ok));
+    hlsl
+}
+
+/// As WebGPU adds it up.
+fn workgroup_bytes(module: &naga::Module) -> u32 {
+    let variables = module.global_variables.iter().map(|(_, variable)| variable);
+    let shared = variables.filter(|variable| variable.space == naga::AddressSpace::WorkGroup);
+    shared.map(|variable| module.types[variable.ty].inner.size(module.to_ctx()).next_multiple_of(16)).sum()
+}

@@ -1,0 +1,26 @@
+//! The quick cases, on a device of wgpu 30.
+
+// The cases name `wgsort::Gpu` and its like, which here are wgpu 30's.
+extern crate self as wgsort;
+extern crate wgsort as library;
+
+use library::wgpu30::{BoundSort, Buffers, Gpu, Sorter, wgpu};
+use library::*;
+
+#[path = "../conformance/mod.rs"]
+mod conformance;
+
+use conformance::{run, suite};
+
+#[test]
+fn the_tour_is_exact() {
+    let gpu = Gpu::new().unwrap();
+    for batch in suite::tour(gpu.sorter()).chunks(run::BATCH) {
+        for (case, outcome) in batch.iter().zip(pollster::block_on(run::check(&gpu, batch))) {
+            outcome.unwrap_or_else(|error| panic!("{error}\nin {case:?}"));
+        }
+    }
+    let mut numbers = [3, -1, 2];
+    gpu.sort(&mut numbers).unwrap();
+    assert_eq!(numbers, [-1, 2, 3]);
+}
