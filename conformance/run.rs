@@ -1,6 +1,7 @@
 //! Runs cases, and compares every word of every buffer with what it should hold.
 
 use std::error::Error;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bytemuck::{Pod, cast_slice};
 use futures_intrusive::channel::shared::oneshot_channel;
@@ -120,13 +121,20 @@ pub async fn read_back<T: Pod>(gpu: &Gpu, buffers: &[Buffer]) -> Outcome<Vec<Vec
     };
     let copies = catch(gpu, request).await?;
     #[cfg(not(target_family = "wasm"))]
-    gpu.device().poll(wgpu::PollType::wait_indefinitely())?;
+    wait(gpu, None)?;
     let mut contents = Vec::new();
     for (copy, mapped) in copies {
         mapped.receive().await.ok_or("the device was lost")??;
         contents.push(cast_slice(&copy.get_mapped_range(..)?).to_vec());
     }
     Ok(contents)
+}
+
+/// Waits for a submit, or for all. wgpu panics if the device is lost meanwhile.
+pub fn wait(gpu: &Gpu, submission_index: Option<wgpu::SubmissionIndex>) -> Outcome {
+    let poll = || gpu.device().poll(wgpu::PollType::Wait { submission_index, timeout: None });
+    catch_unwind(AssertUnwindSafe(poll)).map_err(|_| "the device was lost")??;
+    Ok(())
 }
 
 #[cfg(not(target_family = "wasm"))]

@@ -12,7 +12,7 @@ use super::turns;
 macro_rules! with_groups {
     ($callee:ident) => {
         $callee! {
-            tour, short_lengths, partial_tiles, boundaries, scan_boundaries, other_shapes, orders, bit_ranges,
+            tour, short_lengths, partial_tiles, boundaries, scan_boundaries, many_tiles, other_shapes, orders, bit_ranges,
             counts, shared_buffers, tensors, line_lengths, long_lines, many_lines, segments, unstable, key_types,
             wide_keys, values, records, several_keys, top_k, custom_orders, emulated_widths, mixed, random
         }
@@ -159,6 +159,13 @@ pub fn scan_boundaries(_: &Sorter) -> Vec<Case> {
     // One digit fills the longest block, which takes its 16-bit counts to their limit.
     cases.push(Case { data: Data::Constant, ..case(&[("blocks", 1)], 150_000) });
     cases
+}
+
+/// More tiles than one dimension of a grid has workgroups, as the longest sorts have.
+pub fn many_tiles(_: &Sorter) -> Vec<Case> {
+    let (order, tuning): (_, Tuning) =
+        (Order { bits: Some(0..8), ..Order::of(Key::U32) }, &[("threads", 32), ("items", 1)]);
+    vec![Case { order, tuning, ..pairs(32 * 66_000) }]
 }
 
 /// The shapes and forms that other devices and longer sorts get.

@@ -1,5 +1,8 @@
 //! The `wgsort` binary, as a script would use it.
 
+#[cfg(target_os = "linux")]
+mod mock;
+
 use std::fs;
 use std::process::Command;
 
@@ -292,4 +295,40 @@ fn bench_reports_each_case() {
         ["pairs/2^10", "argsort/999/few"]
     );
     assert!(cases.iter().all(|case| case["micros"].is_f64()));
+}
+
+#[test]
+fn verify_counts_its_cases() {
+    let folder = Folder::new();
+    let report: Value =
+        serde_json::from_str(&folder.run("verify --json --case tour/4 --seed 7 --repeat 2")).unwrap();
+    assert_eq!([&report["passed"], &report["failed"], &report["seed"]], [1, 0, 7]);
+    folder.refuses(&mut folder.command("verify --case detour"), 2, "the groups are tour, ");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_failing_driver_is_a_failure() {
+    let (Some(driver), folder) = (mock::FailingDriver::build(), Folder::new()) else { return };
+    write_npy(folder.path("k.npy"), &Array1::from_iter((0..300_000_u32).rev())).unwrap();
+    for (fault, words) in [("1", "out of memory"), ("submit", "device"), ("wait", "device")] {
+        folder.refuses(driver.inject(fault, &mut folder.command("sort k.npy -o k.npy")), 1, words);
+        let mut verify = folder.command("verify --case mixed/0 --seed 5");
+        folder.refuses(driver.inject(fault, &mut verify), 1, "1 cases failed");
+        let report = String::from_utf8(verify.output().unwrap().stdout).unwrap();
+        assert!(report.contains("to repeat: wgsort verify --case mixed/0 --seed 5"), "{report}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn refuses_more_than_the_device_holds_before_reading_it() {
+    let folder = Folder::new();
+    folder.craft("vast.npy", 1, "'<u4'", false, "(250000000000,)", &[]);
+    // A terabyte of holes, which no memory could take.
+    let file = fs::File::options().append(true).open(folder.path("vast.npy")).unwrap();
+    file.set_len(file.metadata().unwrap().len() + 1_000_000_000_000).unwrap();
+    let output = folder.command("sort vast.npy").output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("one binding holds"));
 }

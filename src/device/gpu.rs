@@ -153,19 +153,20 @@ impl Gpu {
     /// Uploads and sorts, and returns a buffer to read back for each slice that the sort writes.
     fn submit(&self, plan: &Plan, slices: &[(Need, Bytes<'_>)]) -> Result<Vec<wgpu::Buffer>> {
         let engine = &self.sorter.engine;
+        let mut encoder =
+            self.device().create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("wgsort") });
+        // wgpu's own staging would lose the device if memory ran out.
         let upload = |(need, slice): &(Need, Bytes<'_>)| {
-            let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::COPY_SRC;
-            Ok((
-                *need,
-                engine.buffer_with(&format!("wgsort {}", need.role), &slice[..need.bytes as usize], usage)?,
-            ))
+            let usage = BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC;
+            let staging = engine.buffer_with("wgsort upload", &slice[..need.bytes as usize], usage)?;
+            let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+            let buffer = engine.buffer(&format!("wgsort {}", need.role), staging.size(), usage);
+            encoder.copy_buffer_to_buffer(&staging, 0, &buffer, 0, None);
+            Ok((*need, buffer))
         };
         let buffers = slices.iter().map(upload).collect::<Result<Vec<_>>>()?;
         let sort =
             plan.bind(Buffers(buffers.iter().map(|(need, buffer)| (need.role, buffer.slice(..))).collect()))?;
-
-        let mut encoder =
-            self.device().create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("wgsort") });
         sort.record(&mut encoder);
         let mut readbacks = Vec::new();
         for (_, buffer) in buffers.iter().filter(|(need, _)| need.written) {
@@ -197,11 +198,15 @@ impl Gpu {
         // Natively callbacks only run while someone polls, and the executor's thread must not wait.
         #[cfg(not(target_family = "wasm"))]
         {
+            use std::panic::{AssertUnwindSafe, catch_unwind};
+
             let device = self.device().clone();
-            let poll = move || {
-                if let Err(error) = device.poll(wgpu::PollType::wait_indefinitely()) {
-                    _ = sender.send(Err(Error::device(error)));
-                }
+            let wait = AssertUnwindSafe(move || device.poll(wgpu::PollType::wait_indefinitely()));
+            // wgpu panics if the device is lost while it waits.
+            let poll = move || match catch_unwind(wait) {
+                Ok(Ok(_)) => {}
+                Ok(Err(error)) => _ = sender.send(Err(Error::device(error))),
+                Err(_) => _ = sender.send(Err(Error::device("it was lost"))),
             };
             std::thread::Builder::new().name("wgsort poll".into()).spawn(poll).map_err(Error::device)?;
         }

@@ -2,15 +2,20 @@
 
 #[path = "../../conformance/mod.rs"]
 mod conformance;
+mod faults;
+mod limits;
 mod misuse;
+#[cfg(target_os = "linux")]
+#[path = "../mock/mod.rs"]
+mod mock;
 mod recording;
 mod slices;
 mod users_wgsl;
 
 use std::sync::LazyLock;
 
+use wgsort::Gpu;
 use wgsort::wgpu::{Features, Limits};
-use wgsort::{Gpu, Sorter};
 
 use conformance::case::Case;
 use conformance::{run, suite};
@@ -29,8 +34,7 @@ fn with_limits(limits: Limits) -> Gpu {
     .unwrap()
 }
 
-fn check(gpu: &Gpu, group: fn(&Sorter) -> Vec<Case>) {
-    let cases = group(gpu.sorter());
+fn check(gpu: &Gpu, cases: &[Case]) {
     assert!(!cases.is_empty());
     for batch in cases.chunks(run::BATCH) {
         for (case, outcome) in batch.iter().zip(pollster::block_on(run::check(gpu, batch))) {
@@ -43,8 +47,8 @@ fn check(gpu: &Gpu, group: fn(&Sorter) -> Vec<Case>) {
 macro_rules! groups {
     ($($group:ident),+) => {$(
         mod $group {
-            #[test] fn fast() { crate::check(&crate::FAST, crate::suite::$group) }
-            #[test] fn portable() { crate::check(&crate::PORTABLE, crate::suite::$group) }
+            #[test] fn fast() { crate::check(&crate::FAST, &crate::suite::$group(crate::FAST.sorter())) }
+            #[test] fn portable() { crate::check(&crate::PORTABLE, &crate::suite::$group(crate::PORTABLE.sorter())) }
         }
     )+};
 }

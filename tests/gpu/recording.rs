@@ -77,6 +77,22 @@ fn sorts_share_a_plan_scratch_and_a_pass() {
     }
 }
 
+#[test]
+fn a_buffer_that_grew_is_bound_anew() {
+    let bind = |buffer: &wgsort::wgpu::Buffer| {
+        let plan = FAST.sorter().plan(Sort::new(Key::U32, buffer.size() as usize / 4)).unwrap();
+        plan.bind(Buffers::keys(buffer.slice(..))).unwrap()
+    };
+    // The application drops its first buffer while a sort of it is still to run.
+    let (old, grown) = (bind(&upload(&FAST, &keys(0)[..LEN / 2])), upload(&FAST, &keys(1)));
+    let mut encoder = FAST.device().create_command_encoder(&Default::default());
+    old.record(&mut encoder);
+    bind(&grown).record(&mut encoder);
+    drop(old);
+    FAST.queue().submit([encoder.finish()]);
+    assert!(download::<u32>(&FAST, &grown).unwrap() == with_first_sorted(LEN, keys(1)));
+}
+
 const _: () = {
     const fn shareable<T: Send + Sync>() {}
     shareable::<(Gpu, Sorter, Plan, BoundSort, wgsort::Error)>();

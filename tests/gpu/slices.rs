@@ -86,16 +86,6 @@ fn the_last_row_may_have_its_gap_or_not() {
 }
 
 #[test]
-fn a_dropped_future_leaves_the_gpu_usable() {
-    let mut keys: Vec<u32> = (0..50_000).rev().collect();
-    let mut context = std::task::Context::from_waker(std::task::Waker::noop());
-    let finished = std::pin::pin!(FAST.sort_async(&mut keys)).poll(&mut context).is_ready();
-    assert!(finished || keys.iter().copied().eq((0..50_000).rev()));
-    FAST.sort(&mut keys).unwrap();
-    assert!(keys.into_iter().eq(0..50_000));
-}
-
-#[test]
 fn threads_share_one_gpu() {
     std::thread::scope(|scope| {
         for thread in 1..=4 {
@@ -108,12 +98,4 @@ fn threads_share_one_gpu() {
             });
         }
     });
-}
-
-#[test]
-fn a_lost_device_is_an_error() {
-    let (gpu, mut keys) = (wgsort::Gpu::new().unwrap(), [2_u32, 1]);
-    gpu.device().destroy();
-    assert_refused(gpu.sort(&mut keys), ErrorKind::Device, &["device"]);
-    assert_eq!(keys, [2, 1]);
 }

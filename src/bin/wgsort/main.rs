@@ -5,6 +5,7 @@ mod bench;
 mod conformance;
 mod device;
 mod info;
+mod kernel;
 mod npy;
 mod sort;
 mod verify;

@@ -1,6 +1,7 @@
 //! `wgsort bench`
 
 mod cases;
+mod frames;
 mod timer;
 mod trial;
 
@@ -29,6 +30,9 @@ pub struct Options {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// Measure the CPU's side instead: compiling, recording, and memory over 10,000 frames
+    #[arg(long, conflicts_with = "filters")]
+    frames: bool,
     /// The algorithm to time
     #[arg(long, value_enum, default_value_t)]
     algorithm: Algorithm,
@@ -63,6 +67,11 @@ fn parse_sweep(text: &str) -> Result<Sweep> {
 }
 
 pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> Result<()> {
+    if options.frames && options.json {
+        return Ok(writeln!(out, "{:#}", frames::measure(&device.open()?, &mut std::io::stderr())?)?);
+    } else if options.frames {
+        return frames::measure(&device.open()?, out).map(drop);
+    }
     let cases = cases::select(&options.filters)?;
     let timer = Timer::new(device.open()?)?;
     let needs_portable = cases.iter().any(|case| case.portable);

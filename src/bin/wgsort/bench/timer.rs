@@ -8,6 +8,7 @@ use wgsort::wgpu::{self, BufferUsages, CommandEncoder, ComputePass, DeviceType, 
 use wgsort::{BoundSort, Buffers, Gpu, Key, Sort};
 
 use crate::conformance::run::{download, upload};
+use crate::kernel::Kernel;
 
 const RUNS: u32 = 9;
 /// Under a light load a card lowers its clock, and the same sort reads several times slower.
@@ -116,29 +117,10 @@ impl Timer {
 
     /// The bytes that a large copy reads and writes, and its microseconds.
     pub fn time_copy(&self) -> Result<(usize, f64)> {
-        let device = self.gpu.device();
-        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: None,
-            layout: None,
-            module: &device.create_shader_module(wgpu::include_wgsl!("copy.wgsl")),
-            entry_point: None,
-            compilation_options: Default::default(),
-            cache: None,
-        });
         let words = random_words();
         let buffers = [upload(&self.gpu, &words), upload(&self.gpu, &vec![0; LARGE])];
-        let entries = &[0, 1].map(|binding| wgpu::BindGroupEntry {
-            binding,
-            resource: buffers[binding as usize].as_entire_binding(),
-        });
-        let layout = &pipeline.get_bind_group_layout(0);
-        let bind_group =
-            device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries });
-        let copy = |pass: &mut ComputePass<'_>| {
-            pass.set_pipeline(&pipeline);
-            pass.set_bind_group(0, &bind_group, &[]);
-            pass.dispatch_workgroups(LARGE as u32 / 1024, 1, 1);
-        };
+        let kernel = Kernel::new(self.gpu.device(), wgpu::include_wgsl!("copy.wgsl"), &buffers.each_ref());
+        let copy = |pass: &mut ComputePass<'_>| kernel.dispatch(pass, LARGE as u32 / 1024);
         let micros = self.while_busy(|| self.time(|_| {}, &[copy]))?[0];
         ensure!(
             download::<u32>(&self.gpu, &buffers[1]).map_err(|error| anyhow!(error))? == words,
