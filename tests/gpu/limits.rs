@@ -15,6 +15,7 @@ fn cases() -> Vec<Case> {
         Case { count: Count::Gpu(15_000), ..pairs(Layout::tensor(&[16_000], 0)) },
         Case { algorithm: Algorithm::Bitonic, ..pairs(Layout::tensor(&[9000], 0)) },
         Case { outputs: true, indices: true, ..pairs(Layout::tensor(&[5000], 0)) },
+        Case::new(Key::U32, 9000),
         pairs(Layout::tensor(&[1500, 10], 0)),
         pairs(Layout::segmented(12_000, Segments::PowerLaw(5000))),
         Case { top: Some(10), ..pairs(Layout::tensor(&[2, 8000], 1)) },
@@ -27,7 +28,6 @@ fn sort_or_refuse(limits: Limits, limit: &str) -> usize {
     let gpu = with_limits(limits);
     let plan = |case: &Case| gpu.sorter().plan(case.sort());
     let (planned, refused): (Vec<_>, Vec<_>) = cases().into_iter().partition(|case| plan(case).is_ok());
-    refused.iter().for_each(|case| println!("refused {}: {}", case.sort(), plan(case).unwrap_err()));
     refused.iter().for_each(|case| assert_refused(plan(case), ErrorKind::Limit, &[limit]));
     check(&gpu, &planned);
     refused.len()
@@ -57,7 +57,8 @@ fn small_workgroups() {
     assert_eq!(sort_or_refuse(limits, ""), 0);
 }
 
+/// Four storage buffers do not suffice for long lines with values.
 #[test]
 fn downlevel_defaults() {
-    assert_eq!(sort_or_refuse(Limits::downlevel_defaults(), "max_storage_buffers_per_shader_stage"), 0);
+    assert_eq!(sort_or_refuse(Limits::downlevel_defaults(), "max_storage_buffers_per_shader_stage"), 5);
 }
