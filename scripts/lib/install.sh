@@ -24,12 +24,14 @@ apt_install() {
     "${apt[@]}" install --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# conda_install PREFIX PACKAGE...: from conda-forge, with no root. Other packages replace the prefix.
+find_conda() { command -v micromamba || command -v mamba || command -v conda; }
+
+# conda_install PREFIX PACKAGE...: from conda-forge, with no root. A changed list installs anew.
 conda_install() {
     local conda prefix=$1
     shift
     [[ $(cat "$prefix/.installed" 2>/dev/null) == "$*" ]] && return
-    if ! conda=$(command -v micromamba || command -v mamba || command -v conda); then
+    if ! conda=$(find_conda); then
         echo "Put micromamba, mamba or conda on PATH, to install from conda-forge: $*" >&2
         return 1
     fi

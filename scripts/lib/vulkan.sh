@@ -2,18 +2,16 @@
 # Readies a fresh machine: finds or installs lavapipe, Mesa's software Vulkan driver. An install
 # needs no root and puts its files under target/.
 #
-# The script that sources this sets `root` to the checkout and defines `harness`, which runs wgsort.
-# Asking the harness is the one sure test that a loader and a driver work together.
+# The script that sources this defines `harness`, which runs wgsort. Asking the harness is the one
+# sure test that a loader and a driver work together.
 
-vulkan_dir=${root:?}/target/vulkan
+# shellcheck source=scripts/lib/install.sh
+source "$(dirname "${BASH_SOURCE[0]}")/install.sh"
+
+vulkan_dir=$target/vulkan
+lavapipe_version=26.2.3
 
 is_linux() { [[ $(uname -s) == Linux ]]; }
-
-require_cargo() {
-    command -v cargo >/dev/null && return
-    echo "cargo is not installed. Get Rust from https://rustup.rs and run this again." >&2
-    return 1
-}
 
 # Mesa complains on every start without it.
 if is_linux && [[ -z ${XDG_RUNTIME_DIR:-} ]]; then
@@ -38,11 +36,25 @@ warn_of_software_driver() {
     echo "note: using a software driver. Its results are exact, but its times say nothing about a GPU." >&2
 }
 
+# Leaves a working adapter alone, and so the user's choice of one. Otherwise sets up lavapipe.
+ensure_adapter() {
+    is_linux || return 0
+    case $(adapter_kind) in
+    software) warn_of_software_driver ;;
+    none)
+        if [[ -z ${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-}${WGPU_BACKEND:-}${WGPU_ADAPTER_NAME:-} ]]; then
+            echo "No Vulkan adapter found. A GPU needs its Vulkan driver and the Vulkan loader." >&2
+            use_lavapipe
+        fi
+        ;;
+    esac
+}
+
 # Points wgpu at lavapipe, after installing it if need be. If it cannot, says what to install.
 use_lavapipe() {
     export WGPU_BACKEND=vulkan
     unset WGPU_ADAPTER_NAME
-    if select_lavapipe || { install_from_conda && select_lavapipe; } ||
+    if select_lavapipe || { find_conda >/dev/null && install_from_conda && select_lavapipe; } ||
         { install_from_apt && select_lavapipe; }; then
         warn_of_software_driver
         return
@@ -58,6 +70,12 @@ EOF
     return 1
 }
 
+# use_driver MANIFEST: hides every other Vulkan driver.
+use_driver() {
+    # Loaders before 1.3.207 know only the second name.
+    export VK_DRIVER_FILES=$1 VK_ICD_FILENAMES=$1
+}
+
 # Selects the first lavapipe that works: the user's own, one installed here, or the system's.
 select_lavapipe() {
     local manifest
@@ -67,21 +85,16 @@ select_lavapipe() {
     for manifest in "${VK_DRIVER_FILES:-}" "$vulkan_dir"/lvp_icd.json \
         {/usr/local/share,/usr/share,/etc}/vulkan/icd.d/lvp_icd*.json; do
         [[ -f $manifest && $manifest == *lvp_icd* ]] || continue
-        # Loaders before 1.3.207 know only the second name.
-        export VK_DRIVER_FILES=$manifest VK_ICD_FILENAMES=$manifest
+        use_driver "$manifest"
         [[ $(adapter_kind) == software ]] && return
     done
     return 1
 }
 
 install_from_conda() {
-    local conda prefix=$vulkan_dir/conda
-    conda=$(command -v micromamba || command -v mamba || command -v conda) || return
-    echo "Installing lavapipe from conda-forge into $prefix" >&2
-    rm -rf "$prefix" "${vulkan_dir:?}/lib"
-    CONDA_PKGS_DIRS=$vulkan_dir/downloads "$conda" create --yes --quiet --prefix "$prefix" \
-        --override-channels --channel conda-forge mesa-lavapipe=26.2.3 libvulkan-loader >&2 || return
-    rm -rf "$vulkan_dir/downloads"
+    local prefix=$vulkan_dir/conda
+    conda_install "$prefix" "mesa-lavapipe=$lavapipe_version" libvulkan-loader || return
+    rm -rf "${vulkan_dir:?}/lib"
     # Expose the loader alone: conda's other libraries must not shadow the system's.
     mkdir "$vulkan_dir/lib" && ln -s "$prefix/lib/libvulkan.so.1" "$vulkan_dir/lib/" &&
         write_manifest "$prefix/lib/libvulkan_lvp.so"

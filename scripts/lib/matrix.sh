@@ -1,0 +1,77 @@
+# shellcheck shell=bash
+# What the native parts of the matrix share: the harness, a check of the adapter, and parallel jobs.
+
+# shellcheck source=scripts/lib/rust.sh
+source "$(dirname "${BASH_SOURCE[0]}")/rust.sh"
+# shellcheck source=scripts/lib/vulkan.sh
+source "$root/scripts/lib/vulkan.sh"
+
+cd "$root" || exit
+require_cargo
+apt_install jq
+
+# Each part chooses its own adapter, whatever the caller's shell has chosen.
+unset "${!WGPU_@}" "${!VK_@}" LP_NATIVE_VECTOR_WIDTH
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+fail() {
+    echo "error: $*" >&2
+    exit 1
+}
+
+# Runs a copy, so that a build during a long run changes nothing.
+build_harness() {
+    cargo build --profile test --features cli
+    cp "$target/debug/wgsort" "$work/"
+}
+
+harness() { "$work/wgsort" "$@"; }
+
+# expect_adapter CONDITION [FLAG...]: a jq condition on `wgsort info --json`. wgpu takes whatever
+# adapter it finds, so without this a part could pass on the wrong driver.
+expect_adapter() {
+    local info
+    info=$(harness info --json "${@:2}") || fail "no adapter opens, where one is needed with $1"
+    jq --exit-status "$1" <<<"$info" >/dev/null || fail "the adapter is not one with $1: $info"
+}
+
+# verify_on CONDITION [FLAG...]
+verify_on() {
+    local depth=(--quick)
+    [[ ${WGSORT_FULL:-} == 1 ]] && depth=()
+    expect_adapter "$@"
+    harness verify "${depth[@]}" "${@:2}"
+}
+
+# use_pinned_lavapipe BITS: conda-forge's, with SIMD vectors of that many bits, 32 to a lane.
+use_pinned_lavapipe() {
+    use_driver "$vulkan_dir/lvp_icd.json"
+    export LD_LIBRARY_PATH=$vulkan_dir/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} LP_NATIVE_VECTOR_WIDTH=$1
+    # So that no width can be served another's machine code.
+    export MESA_SHADER_CACHE_DIR=$vulkan_dir/cache-$1
+}
+
+# write_shaders DIRECTORY: has naga validate and translate every variant, and writes their sources.
+write_shaders() {
+    mkdir "$1"
+    WGSORT_SHADER_DIR=$1 cargo test --features cli --lib variants
+}
+
+# job COMMAND...: runs it in a subshell once a core is free, because a device compiles one shader at
+# a time. Its lines of output begin with the command.
+job() {
+    while (($(jobs -pr | wc -l) >= $(nproc))); do sleep 0.2; done
+    # In the background and not under `||`, where `set -e` would be off.
+    ("$@" 2>&1 | sed --unbuffered "s|^|[$*] |" >&2) &
+    started+=("$!:$*")
+}
+
+finish_jobs() {
+    local each failed=
+    for each in "${started[@]}"; do
+        wait "${each%%:*}" || failed+=" [${each#*:}]"
+    done
+    [[ -z $failed ]] || fail "these failed:$failed"
+}
