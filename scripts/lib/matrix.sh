@@ -33,8 +33,9 @@ harness() { "$work/wgsort" "$@"; }
 # adapter it finds, so without this a part could pass on the wrong driver.
 expect_adapter() {
     local info
-    info=$(harness info --json "${@:2}") || fail "no adapter opens, where one is needed with $1"
-    jq --exit-status "$1" <<<"$info" >/dev/null || fail "the adapter is not one with $1: $info"
+    # The validation layer adds a line of its own to the output.
+    info=$(harness info --json "${@:2}" | sed -n '/^{/,/^}/p') || fail "found no adapter with $1"
+    [[ $(jq "$1" <<<"$info") == true ]] || fail "the adapter is not one with $1: $info"
 }
 
 # verify_on CONDITION [FLAG...]
