@@ -9,11 +9,6 @@
 
 struct Invocation {
     @builtin(local_invocation_index) thread: u32,
-#if SUBGROUPS
-#if !EMULATED
-    @builtin(subgroup_invocation_id) subgroup_lane: u32,
-#endif
-#endif
 }
 
 var<private> thread: u32;
@@ -47,7 +42,9 @@ fn join_team(invocation: Invocation) {
 #if EMULATED
     subgroup_lane = thread % MAX_WIDTH;
 #else
-    subgroup_lane = invocation.subgroup_lane;
+    // Not `subgroup_invocation_id`: in a struct, naga turns it into HLSL that does not compile. The
+    // two differ only in a subgroup with gaps, and its ballot fails `subgroups_line_up`.
+    subgroup_lane = subgroupExclusiveAdd(1u);
 #endif
     team_origin = subgroup_lane & (MAX_WIDTH - LANES);
 #endif
