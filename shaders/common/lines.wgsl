@@ -12,12 +12,14 @@ struct Line {
 }
 
 #if !SEGMENTS
+// Barriers depend on the result. After an early `return`, FXC would not take it to be uniform.
 fn line_at(number: u32) -> Line {
+    var start = number * params.slab;
     if has_inner_axes() {
         let slab = number / params.inner * params.slab;
-        return Line(slab + number % params.inner * select(count, 1u, is_interleaved()), count);
+        start = slab + number % params.inner * select(count, 1u, is_interleaved());
     }
-    return Line(number * params.slab, count);
+    return Line(start, count);
 }
 #endif
 

@@ -38,12 +38,14 @@ fn tile_count() -> u32 {
     return params.lines * div_ceil(count, TILE);
 }
 
+// One `return`, as in `line_at`.
 fn tile_at(number: u32) -> Tile {
+    var tile = Tile(Line(0u, count), number);
     if is_batch() {
         let each = div_ceil(count, TILE);
-        return Tile(line_at(number / each), number % each);
+        tile = Tile(line_at(number / each), number % each);
     }
-    return Tile(Line(0u, count), number);
+    return tile;
 }
 
 fn uniform_tile_at(number: u32, thread: u32) -> Tile {
