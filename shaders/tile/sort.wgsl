@@ -198,15 +198,18 @@ fn permute(array_id: u32, words: Words, runs: Runs, addresses: ptr<function, Wor
 }
 
 fn read_array(array_id: u32, at: u32) -> u32 {
+    // FXC does not see the `return` in a switch that has only its default.
+    var word: u32;
     switch array_id {
 #if VALUES
-        case VALUES_ARRAY: { return read_values_in(at); }
+        case VALUES_ARRAY: { word = read_values_in(at); }
 #endif
 #if INDICES
-        case INDICES_ARRAY: { return read_indices(at); }
+        case INDICES_ARRAY: { word = read_indices(at); }
 #endif
-        default: { return read_keys_in(at); }
+        default: { word = read_keys_in(at); }
     }
+    return word;
 }
 
 fn write_array(array_id: u32, at: u32, word: u32) {
