@@ -52,7 +52,8 @@ fn every_variant_is_valid_and_translates() {
             let path = Path::new(folder).join(format!("{}-{nth}", program.kernel.file.replace('/', "-")));
             std::fs::create_dir_all(folder).unwrap();
             std::fs::write(path.with_extension("wgsl"), program.source(true)).unwrap();
-            if program.kernel.has("SUBGROUPS") {
+            // DX12 has 32 KiB of workgroup memory, so it never gets the larger variants.
+            if program.kernel.has("SUBGROUPS") && program.kernel.workgroup_bytes <= 32 << 10 {
                 std::fs::write(path.with_extension("hlsl"), hlsl).unwrap();
             }
         }
