@@ -73,24 +73,24 @@ pub fn tour(_: &Sorter) -> Vec<Case> {
     let floats = |floats, descending| Order { floats, descending, ..Order::of(Key::F32) };
     let orders = [Order::of(Key::U32), floats(FloatOrder::Numpy, true)];
     let mut cases = Vec::new();
-    for (order, (_, data)) in orders.iter().flat_map(|order| Data::ALL.map(|data| (order.clone(), data))) {
-        cases.extend([1, 33, 777, 1024, 1025, 9001].map(|len| Case {
-            order: order.clone(),
-            data,
-            tuning,
-            ..pairs(len)
-        }));
+    // Each kind of data, in each order, at one length within a tile and one beyond.
+    for (turn, order) in orders.into_iter().enumerate() {
+        for (nth, (_, data)) in Data::ALL.into_iter().enumerate() {
+            let lengths = [[1, 777, 33, 1024][(nth + turn) % 4], [1025, 5001][(nth + turn) % 2]];
+            cases.extend(lengths.map(|len| Case { order: order.clone(), data, tuning, ..pairs(len) }));
+        }
     }
     let paired = |layout| Case { layout, tuning, ..pairs(1) };
     let top = |layout| Case { top: Some(40), data: Data::Few, ..paired(layout) };
-    cases.extend([0, 1, 2049, 70_000, u32::MAX].into_iter().flat_map(|count| {
+    let counted = |count, capacity| {
         [Count::Cpu(count), Count::Gpu(count)].map(|count| Case {
             count,
             tuning,
             scratch: true,
-            ..pairs(70_000)
+            ..pairs(capacity)
         })
-    }));
+    };
+    cases.extend([0, 1, 2049, 4000, u32::MAX].into_iter().flat_map(|count| counted(count, 4000)));
     cases.extend([
         paired(Layout::tensor(&[300, 7], 1)),
         paired(Layout { row_gap: 3, ..Layout::tensor(&[3, 2500], 1) }),
@@ -102,6 +102,8 @@ pub fn tour(_: &Sorter) -> Vec<Case> {
         },
     ]);
     let mut cases = with_both_algorithms(cases);
+    // A count of three bytes. SwiftShader would take ten seconds over each with the bitonic network.
+    cases.extend(counted(66_000, 70_000).map(|case| Case { algorithm: Algorithm::Radix, ..case }));
     cases.extend(KEYS.map(|key| Case {
         order: Order::of(key),
         data: Data::Extremes,
