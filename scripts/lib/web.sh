@@ -1,9 +1,18 @@
 # shellcheck shell=bash
-# Readies the tools of the WebGPU demo and its tests. The script that sources this sets `root` to the checkout.
+# Builds the WebGPU demo, and readies the tools that test it.
+
+# shellcheck source=scripts/lib/rust.sh
+source "$(dirname "${BASH_SOURCE[0]}")/rust.sh"
+
+web=$root/examples/web
+site=$target/demo
+bindings=$target/web/bindings
+wasm_target=wasm32-unknown-unknown
+web_package=(--locked --manifest-path "$web/Cargo.toml" --target "$wasm_target" --target-dir "$target/web")
 
 # Installs what package-lock.json lists, unless that is already there.
 require_node_modules() {
-    local installed=${root:?}/node_modules/.installed-lock.json
+    local installed=$root/node_modules/.installed-lock.json
     if ! node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null; then
         echo "This needs Node.js 20 or newer, with npm. Get it from https://nodejs.org and run this again." >&2
         return 1
@@ -11,4 +20,50 @@ require_node_modules() {
     cmp -s "$root/package-lock.json" "$installed" && return
     (cd "$root" && npm ci --ignore-scripts --no-audit --no-fund) >&2 || return
     cp "$root/package-lock.json" "$installed"
+}
+
+# Sets CHROMIUM, unless the user has.
+require_chromium() {
+    if [[ -z ${CHROMIUM:-} ]]; then
+        CHROMIUM=$(command -v chromium || command -v google-chrome) ||
+            { apt_install chromium fonts-dejavu-core && CHROMIUM=$(command -v chromium); } || return
+    fi
+    export CHROMIUM
+}
+
+# Prints the path of a wasm-bindgen whose version is exactly the crate's, as it must be.
+find_wasm_bindgen() {
+    local version tool prefix=$target/tools/wasm-bindgen
+    version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' "$web/Cargo.lock")
+    for tool in wasm-bindgen "$prefix/bin/wasm-bindgen"; do
+        if [[ $("$tool" --version 2>/dev/null) == "wasm-bindgen $version" ]]; then
+            echo "$tool"
+            return
+        fi
+    done
+    echo "Installing wasm-bindgen $version into $prefix. This takes a few minutes, once." >&2
+    # Optimising it would take longer than it ever runs.
+    CARGO_PROFILE_DEV_DEBUG=false cargo install wasm-bindgen-cli --version "$version" --bin wasm-bindgen \
+        --debug --force --root "$prefix" >&2 || return
+    echo "$prefix/bin/wasm-bindgen"
+}
+
+# Leaves the demo's static files in $site.
+build_demo() {
+    local wasm_bindgen wasm=$target/web/$wasm_target/release/wgsort_web.wasm
+    require_target "$wasm_target" || return
+    wasm_bindgen=$(find_wasm_bindgen) || return
+    cargo build --release "${web_package[@]}" || return
+    if [[ ! $bindings/wgsort_web_bg.wasm -nt $wasm ]]; then
+        "$wasm_bindgen" --target web --remove-name-section --out-dir "$bindings" "$wasm" || return
+    fi
+    rm -rf "$site"
+    cp -R "$web/site" "$site"
+    cp "$bindings"/wgsort_web{.js,_bg.wasm} "$site/js"
+}
+
+# run_in_chromium FILE: runs one file of examples/web/tests on a fresh build.
+run_in_chromium() {
+    require_node_modules && require_chromium && build_demo || return
+    WGSORT_SITE=$site node --test --test-reporter=spec "$web/tests/$1"
 }

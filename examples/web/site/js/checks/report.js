@@ -1,0 +1,36 @@
+// The checks' findings as plain text, to paste into a bug report.
+
+import { describeAdapter, describeSubgroups } from "../device.js";
+import { formatCount, formatTime } from "../page.js";
+
+/**
+ * @typedef {object} Findings
+ * @property {string} verdict
+ * @property {string[]} failures
+ * @property {string} benchStatus
+ * @property {import("./bench.js").Row[]} rows
+ */
+
+/** @param {string[]} cells */
+const tableRow = (cells) => cells.map((cell) => cell.padStart(16)).join("").slice(6);
+
+/**
+ * @param {GPUDevice} device
+ * @param {Findings} findings
+ */
+export function report(device, { verdict, failures, benchStatus, rows }) {
+  const table = rows.map(({ keys, resident, roundTrip, browser }) =>
+    tableRow([formatCount(keys), ...[resident, roundTrip, browser].map(formatTime)]),
+  );
+  if (rows.length > 0) table.unshift(tableRow(["u32 keys", "on the GPU", "there and back", "browser's sort"]));
+  return [
+    "wgsort in a browser",
+    `Browser: ${navigator.userAgent}`,
+    `Adapter: ${describeAdapter(device)}`,
+    `Subgroups: ${describeSubgroups(device)}`,
+    `Cases: ${verdict || "not run"}`,
+    ...failures.map((failure) => `FAILED ${failure}`),
+    `Times: ${benchStatus || "not run"}`,
+    ...table,
+  ].join("\n");
+}

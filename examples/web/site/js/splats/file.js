@@ -1,0 +1,87 @@
+// Reads a .splat file, and refuses one that is not.
+
+import { formatCount } from "../page.js";
+import { RECORD_BYTES, RECORD_FLOATS, ROTATION_AT } from "./format.js";
+
+/** @typedef {import("../vector.js").Vector} Vector */
+
+/**
+ * @param {File} file
+ * @param {number} maxSplats
+ * @returns {Promise<import("./format.js").Scene>} Or an error that says what is wrong with "it".
+ */
+export async function readScene(file, maxSplats) {
+  const most = file.size / RECORD_BYTES;
+  if (file.size === 0) throw new Error("it is empty");
+  if (/^ply\s/.test(await file.slice(0, 4).text())) throw new Error("it is a PLY file: convert it to .splat");
+  if (!Number.isInteger(most)) {
+    const size = `${formatCount(file.size)} bytes are not a whole number of ${RECORD_BYTES}-byte splats`;
+    throw new Error(`it is truncated, or not a .splat file (${size})`);
+  }
+  if (most > maxSplats) {
+    throw new Error(`it has ${formatCount(most)} splats, and the most here is ${formatCount(maxSplats)}`);
+  }
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  const floats = new Float32Array(bytes.buffer);
+  checkRecords(bytes, floats, most);
+  return { name: file.name, bounds: findBounds(floats, most), most, records: async (count) => thin(bytes, most, count) };
+}
+
+/**
+ * With no header to go by, the numbers themselves must make sense.
+ * @param {Uint8Array} bytes
+ * @param {Float32Array} floats
+ * @param {number} count
+ */
+function checkRecords(bytes, floats, count) {
+  let unitRotations = 0;
+  for (let nth = 0; nth < count; nth++) {
+    let [sum, norm] = [0, 0];
+    for (let at = 0; at < 6; at++) sum += floats[nth * RECORD_FLOATS + at];
+    if (!Number.isFinite(sum)) {
+      throw new Error(`it is damaged, or not a .splat file (splat ${formatCount(nth)} is not finite)`);
+    }
+    for (let at = 0; at < 4; at++) norm += (bytes[nth * RECORD_BYTES + ROTATION_AT + at] / 128 - 1) ** 2;
+    if (Math.abs(norm - 1) < 0.1) unitRotations++;
+  }
+  if (unitRotations < count / 2) throw new Error("it is not a .splat file (its rotations make no sense)");
+}
+
+/**
+ * Captures have strays far from their subject, so this goes by quantiles of a sample.
+ * @param {Float32Array} floats
+ * @param {number} count
+ */
+function findBounds(floats, count) {
+  const samples = Math.min(count, 10_000);
+  const splats = Array.from({ length: samples }, (_, nth) => {
+    const at = Math.floor((nth * count) / samples) * RECORD_FLOATS;
+    return floats.subarray(at, at + 6);
+  });
+  /** @type {(share: number, of: (splat: Float32Array) => number) => number} */
+  const quantile = (share, of) => Float64Array.from(splats, of).sort()[Math.floor(share * samples)];
+  /** @param {number} axis */
+  const middle = (axis) => (quantile(0.05, (splat) => splat[axis]) + quantile(0.95, (splat) => splat[axis])) / 2;
+  /** @type {Vector} */
+  const centre = [middle(0), middle(1), middle(2)];
+  const radius = quantile(0.9, ([x, y, z, ...sizes]) => {
+    return Math.hypot(x - centre[0], y - centre[1], z - centre[2]) + Math.hypot(...sizes);
+  });
+  return { centre, radius: radius || 1 };
+}
+
+/**
+ * Takes `count` of the records, evenly: a file's first ones may all lie in one corner.
+ * @param {Uint8Array} bytes
+ * @param {number} most
+ * @param {number} count
+ */
+function thin(bytes, most, count) {
+  if (count === most) return bytes;
+  const kept = new Uint8Array(count * RECORD_BYTES);
+  for (let nth = 0; nth < count; nth++) {
+    const at = Math.floor((nth * most) / count) * RECORD_BYTES;
+    kept.set(bytes.subarray(at, at + RECORD_BYTES), nth * RECORD_BYTES);
+  }
+  return kept;
+}

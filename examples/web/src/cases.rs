@@ -1,0 +1,47 @@
+//! Runs the cases of `wgsort verify`, a batch at a time, so that the page can show progress.
+
+use wasm_bindgen::prelude::*;
+
+use crate::conformance::case::Case;
+use crate::conformance::{run, suite};
+use crate::gpu::Gpu;
+
+#[wasm_bindgen]
+pub struct Cases {
+    gpu: wgsort::Gpu,
+    cases: Vec<(String, Case)>,
+    done: usize,
+}
+
+#[wasm_bindgen]
+impl Cases {
+    #[wasm_bindgen(constructor)]
+    pub fn new(gpu: &Gpu, quick: bool) -> Self {
+        // A sorter of its own, so that its many pipelines are freed with it.
+        let gpu = wgsort::Gpu::from_device(gpu.wgsort.device(), gpu.wgsort.queue());
+        Self { cases: suite::select(gpu.sorter(), quick), gpu, done: 0 }
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn total(&self) -> usize {
+        self.cases.len()
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn done(&self) -> usize {
+        self.done
+    }
+
+    /// Runs the next few cases, and describes each that failed.
+    #[wasm_bindgen(js_name = runBatch)]
+    pub async fn run_batch(&mut self) -> Vec<String> {
+        let (names, cases): (Vec<_>, Vec<_>) =
+            self.cases[self.done..].iter().take(run::BATCH).cloned().unzip();
+        let outcomes = run::check(&self.gpu, &cases).await;
+        self.done += cases.len();
+        let named = outcomes.into_iter().zip(names.iter().zip(&cases));
+        named
+            .filter_map(|(outcome, (name, case))| Some(format!("{name}: {}\n  {case:?}", outcome.err()?)))
+            .collect()
+    }
+}

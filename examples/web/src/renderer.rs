@@ -1,0 +1,243 @@
+//! Draws Gaussian splats: cull, sort by depth, draw. Only the GPU knows how many are in view.
+
+use wasm_bindgen::prelude::*;
+use wgpu::BufferUsages;
+use wgpu::util::{BufferInitDescriptor, DeviceExt, DrawIndirectArgs};
+use wgsort::{Algorithm, BoundSort, Buffers, Key, Sort};
+
+use crate::gpu::{Gpu, buffer};
+use crate::timer::Timer;
+
+/// `Splat` in cull.wgsl, which is one record of a `.splat` file.
+const SPLAT_SIZE: usize = 32;
+/// `Sprite` in frame.wgsl.
+const SPRITE_SIZE: usize = 32;
+/// `THREADS` in cull.wgsl.
+const CULL_THREADS: usize = 256;
+/// `instance_count` in the draw's arguments: the cull counts into it, and the sort reads it.
+const COUNT: std::ops::Range<u64> = 4..8;
+
+/// `Frame` in frame.wgsl.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Frame {
+    view: [f32; 12],
+    size: [f32; 2],
+    focal: f32,
+    sorted: u32,
+}
+
+#[wasm_bindgen]
+pub struct Renderer {
+    gpu: wgsort::Gpu,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    cull: wgpu::ComputePipeline,
+    draw: wgpu::RenderPipeline,
+    frame: wgpu::Buffer,
+    draw_args: wgpu::Buffer,
+    timer: Option<Timer>,
+    scene: Option<Scene>,
+}
+
+/// All that depends on the splats.
+struct Scene {
+    len: usize,
+    cull: wgpu::BindGroup,
+    sort: BoundSort,
+    draw: wgpu::BindGroup,
+}
+
+#[wasm_bindgen]
+impl Renderer {
+    #[wasm_bindgen(constructor)]
+    pub fn new(gpu: &Gpu, canvas: web_sys::HtmlCanvasElement) -> Result<Self, JsError> {
+        let device = gpu.wgsort.device();
+        let surface = gpu.instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas))?;
+        let config = surface.get_default_config(&gpu.adapter, 1, 1);
+        let mut config = config.ok_or_else(|| JsError::new("the GPU cannot draw to a canvas"))?;
+        config.alpha_mode = wgpu::CompositeAlphaMode::PreMultiplied;
+        surface.configure(device, &config);
+
+        let quad = DrawIndirectArgs { vertex_count: 4, ..Default::default() };
+        Ok(Self {
+            gpu: gpu.wgsort.clone(),
+            cull: cull_pipeline(device),
+            draw: draw_pipeline(device, config.format),
+            frame: buffer(
+                device,
+                "frame",
+                size_of::<Frame>(),
+                BufferUsages::UNIFORM | BufferUsages::COPY_DST,
+            ),
+            draw_args: device.create_buffer_init(&BufferInitDescriptor {
+                label: Some("draw arguments"),
+                contents: quad.as_bytes(),
+                usage: BufferUsages::INDIRECT | BufferUsages::STORAGE | BufferUsages::COPY_DST,
+            }),
+            timer: Timer::new(device),
+            scene: None,
+            surface,
+            config,
+        })
+    }
+
+    /// Takes the records of a `.splat` file, and plans and binds their sort.
+    pub fn load(&mut self, records: &[u8], algorithm: &str) -> Result<(), JsError> {
+        let (device, len) = (self.gpu.device(), records.len() / SPLAT_SIZE);
+        let algorithm = match algorithm {
+            "radix" => Algorithm::Radix,
+            "bitonic" => Algorithm::Bitonic,
+            _ => Algorithm::Auto,
+        };
+        let back_to_front = Sort::new(Key::F32, len).descending().indices().gpu_count();
+        let plan = self.gpu.sorter().plan(back_to_front.algorithm(algorithm))?;
+
+        let splats = buffer(device, "splats", records.len(), BufferUsages::STORAGE | BufferUsages::COPY_DST);
+        self.gpu.queue().write_buffer(&splats, 0, records);
+        let sprites = buffer(device, "sprites", len * SPRITE_SIZE, BufferUsages::STORAGE);
+        let depths = buffer(device, "depths", len * size_of::<f32>(), BufferUsages::STORAGE);
+        let order = buffer(device, "order", len * size_of::<u32>(), BufferUsages::STORAGE);
+
+        let sort = plan.bind(
+            Buffers::keys(depths.slice(..)).indices(order.slice(..)).count(self.draw_args.slice(COUNT)),
+        )?;
+        let for_cull = [&self.frame, &splats, &sprites, &depths, &self.draw_args];
+        let cull = bind_group(device, "cull", &self.cull.get_bind_group_layout(0), &for_cull);
+        let for_draw = [&self.frame, &sprites, &order];
+        let draw = bind_group(device, "draw", &self.draw.get_bind_group_layout(0), &for_draw);
+        self.scene = Some(Scene { len, cull, sort, draw });
+        Ok(())
+    }
+
+    /// Submits one frame. `view` holds three rows of four, and `focal` is in pixels.
+    pub fn draw(
+        &mut self,
+        view: &[f32],
+        focal: f32,
+        width: u32,
+        height: u32,
+        sorted: bool,
+    ) -> Result<(), JsError> {
+        let (device, queue) = (self.gpu.device(), self.gpu.queue());
+        let Some(scene) = &self.scene else { return Ok(()) };
+        if (width, height) != (self.config.width, self.config.height) {
+            (self.config.width, self.config.height) = (width, height);
+            self.surface.configure(device, &self.config);
+        }
+        let wgpu::CurrentSurfaceTexture::Success(target) = self.surface.get_current_texture() else {
+            return Err(JsError::new("the canvas has no texture to draw to"));
+        };
+        let size = [width as f32, height as f32];
+        let frame = Frame { view: view.try_into()?, size, focal, sorted: sorted.into() };
+        queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
+
+        let mut encoder = device.create_command_encoder(&Default::default());
+        self.record_cull(&mut encoder, scene);
+        if sorted {
+            scene.sort.record_in_pass(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+                label: Some("sort"),
+                timestamp_writes: self.timer.as_ref().map(Timer::writes),
+            }));
+        }
+        self.record_draw(&mut encoder, scene, &target.texture.create_view(&Default::default()));
+        queue.submit([encoder.finish()]);
+        queue.present(target);
+        Ok(())
+    }
+
+    /// The milliseconds of the last frame's sort, if the GPU can tell. No frame waits for this.
+    #[wasm_bindgen(js_name = sortTime, unchecked_return_type = "Promise<number | undefined>")]
+    pub fn sort_time(&self) -> js_sys::Promise {
+        // An async method would keep the renderer borrowed, and so hold up the next frame.
+        let time = self.timer.as_ref().map(|timer| timer.read(&self.gpu));
+        wasm_bindgen_futures::future_to_promise(async move {
+            let Some(time) = time else { return Ok(JsValue::UNDEFINED) };
+            Ok(time.await?.into())
+        })
+    }
+}
+
+impl Renderer {
+    fn record_cull(&self, encoder: &mut wgpu::CommandEncoder, scene: &Scene) {
+        encoder.clear_buffer(&self.draw_args, COUNT.start, Some(COUNT.end - COUNT.start));
+        let descriptor = wgpu::ComputePassDescriptor { label: Some("cull"), timestamp_writes: None };
+        let mut pass = encoder.begin_compute_pass(&descriptor);
+        pass.set_pipeline(&self.cull);
+        pass.set_bind_group(0, &scene.cull, &[]);
+        pass.dispatch_workgroups(scene.len.div_ceil(CULL_THREADS) as u32, 1, 1);
+    }
+
+    fn record_draw(&self, encoder: &mut wgpu::CommandEncoder, scene: &Scene, view: &wgpu::TextureView) {
+        // The page's own background is the sky.
+        let ops =
+            wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT), ..Default::default() };
+        let target = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("draw"),
+            color_attachments: &[Some(target)],
+            ..Default::default()
+        });
+        pass.set_pipeline(&self.draw);
+        pass.set_bind_group(0, &scene.draw, &[]);
+        pass.draw_indirect(&self.draw_args, 0);
+    }
+}
+
+fn module(device: &wgpu::Device, label: &str, stage: &str) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl([include_str!("../shaders/frame.wgsl"), stage].concat().into());
+    device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
+}
+
+fn cull_pipeline(device: &wgpu::Device) -> wgpu::ComputePipeline {
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: Some("cull"),
+        layout: None,
+        module: &module(device, "cull", include_str!("../shaders/cull.wgsl")),
+        entry_point: None,
+        compilation_options: Default::default(),
+        cache: None,
+    })
+}
+
+fn draw_pipeline(device: &wgpu::Device, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
+    let module = &module(device, "draw", include_str!("../shaders/draw.wgsl"));
+    let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: Some("draw"),
+        layout: None,
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            targets: &[Some(wgpu::ColorTargetState { blend, ..format.into() })],
+        }),
+        primitive: wgpu::PrimitiveState {
+            topology: wgpu::PrimitiveTopology::TriangleStrip,
+            ..Default::default()
+        },
+        depth_stencil: None,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    })
+}
+
+fn bind_group(
+    device: &wgpu::Device,
+    label: &str,
+    layout: &wgpu::BindGroupLayout,
+    buffers: &[&wgpu::Buffer],
+) -> wgpu::BindGroup {
+    let entries: Vec<_> = (0..)
+        .zip(buffers)
+        .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() })
+        .collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(label), layout, entries: &entries })
+}

@@ -1,0 +1,84 @@
+// Opens the built demo in headless Chromium, on its software adapter.
+
+import assert from "node:assert/strict";
+import { after, before } from "node:test";
+import { chromium } from "playwright-core";
+import { serve } from "../serve.js";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+const FLAGS = [
+  "--enable-unsafe-webgpu",
+  "--use-webgpu-adapter=swiftshader",
+  // Without these three, drawing to a canvas loses the device.
+  "--enable-features=Vulkan",
+  "--use-vulkan=swiftshader",
+  "--use-angle=swiftshader",
+  // It takes a long compile on a busy machine for a hang.
+  "--disable-gpu-watchdog",
+];
+
+/** @type {import("node:http").Server} */
+let server;
+/** @type {import("playwright-core").Browser} */
+let browser;
+
+before(async () => {
+  const { WGSORT_SITE, CHROMIUM } = process.env;
+  assert(WGSORT_SITE && CHROMIUM, "run this through scripts/test");
+  server = await serve(WGSORT_SITE, 0);
+  browser = await chromium.launch({ executablePath: CHROMIUM, args: FLAGS });
+});
+
+after(async () => {
+  server?.close();
+  await browser?.close();
+});
+
+/**
+ * Runs `test` on a fresh page, and fails if the console had any error or warning. WebGPU's
+ * validation errors come as warnings.
+ * @param {{ query?: string, prepare?: () => void } & import("playwright-core").BrowserContextOptions} options
+ *   `prepare` runs in the page, before the demo does.
+ * @param {(page: Page) => Promise<void>} test
+ */
+export async function withPage({ query = "", prepare, ...options }, test) {
+  // Reduced motion keeps the camera still.
+  const context = await browser.newContext({
+    viewport: { width: 720, height: 400 },
+    reducedMotion: "reduce",
+    permissions: ["clipboard-read", "clipboard-write"],
+    ...options,
+  });
+  const page = await context.newPage();
+  page.setDefaultTimeout(180_000);
+  /** @type {string[]} */
+  const complaints = [];
+  page.on("pageerror", (error) => complaints.push(error.message));
+  page.on("console", (message) => {
+    if (["error", "warning"].includes(message.type())) complaints.push(message.text());
+  });
+  try {
+    if (prepare) await page.addInitScript(prepare);
+    const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+    await page.goto(`http://127.0.0.1:${port}/?${query}`);
+    await page.locator("#loading").waitFor({ state: "hidden" });
+    await test(page);
+  } finally {
+    if (complaints.length > 0) console.error(complaints.slice(0, 10).join("\n"));
+    await context.close();
+  }
+  assert.equal(complaints.length, 0, "the console has errors");
+}
+
+/**
+ * Waits for a check to end, and returns what it says.
+ * @param {Page} page
+ * @param {string} status Its selector.
+ * @param {number} [timeout]
+ */
+export async function outcome(page, status, timeout) {
+  await page.locator(`${status}.passed, ${status}.failed, #notice:not([hidden])`).first().waitFor({ timeout });
+  assert.equal(await page.textContent("#notice-text"), "");
+  return page.innerText(status);
+}

@@ -1,0 +1,36 @@
+// The conformance cases pass in a browser, with subgroups and without.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { outcome, withPage } from "./browser.js";
+
+const full = process.env.WGSORT_FULL === "1";
+const MINUTES = 60_000;
+
+/** Counts the shaders that use subgroups, as the browser gets them. */
+function countSubgroupShaders() {
+  const create = GPUDevice.prototype.createShaderModule;
+  let count = 0;
+  GPUDevice.prototype.createShaderModule = function (descriptor) {
+    if (descriptor.code.includes("enable subgroups")) count++;
+    document.body.dataset.subgroupShaders = String(count);
+    return create.call(this, descriptor);
+  };
+}
+
+for (const subgroups of ["on", "off"]) {
+  test(`${full ? "all" : "the quick"} cases pass with subgroups ${subgroups}`, async (context) => {
+    const query = `panel=checks&splats=1000&subgroups=${subgroups}`;
+    await withPage({ query, prepare: countSubgroupShaders }, async (page) => {
+      await page.click(full ? "#run-full" : "#run-quick");
+      const verdict = await outcome(page, "#verdict", (full ? 180 : 20) * MINUTES);
+      const report = await page.innerText("#report");
+      assert.match(verdict, /^([1-9][\d,]*) of \1 (quick )?cases passed, 0 failed/, report);
+      context.diagnostic(verdict);
+
+      assert.match(report, subgroups === "on" ? /Subgroups: in use/ : /Subgroups: not in use/);
+      const shaders = Number(await page.getAttribute("body", "data-subgroup-shaders"));
+      assert.equal(shaders > 0, subgroups === "on", `${shaders} shaders used subgroups`);
+    });
+  });
+}
