@@ -15,11 +15,15 @@ pub struct Cases {
 
 #[wasm_bindgen]
 impl Cases {
+    /// `only` lists groups and cases, as `GROUP` or `GROUP/N`. If it is empty, all run.
     #[wasm_bindgen(constructor)]
-    pub fn new(gpu: &Gpu, quick: bool) -> Self {
+    pub fn new(gpu: &Gpu, quick: bool, only: Vec<String>) -> Self {
         // A sorter of its own, so that its many pipelines are freed with it.
         let gpu = wgsort::Gpu::from_device(gpu.wgsort.device(), gpu.wgsort.queue());
-        Self { cases: suite::select(gpu.sorter(), quick), gpu, done: 0 }
+        let mut cases = suite::select(gpu.sorter(), quick);
+        let names = |name: &str, wanted: &str| name == wanted || name.split('/').next() == Some(wanted);
+        cases.retain(|(name, _)| only.is_empty() || only.iter().any(|wanted| names(name, wanted)));
+        Self { gpu, cases, done: 0 }
     }
 
     #[wasm_bindgen(getter)]

@@ -169,11 +169,14 @@ test("a bad file gets a message with its name as text, and the scene stays", () 
     within(difference(before, await picture(page)), 0, 0.001, "the change on going back");
   }));
 
+// conformance.js runs the whole list on this panel. These fill more than one batch.
+const someCases = `cases=${Array.from({ length: 20 }, (_, nth) => `tour/${nth}`)}`;
+
 test("the checks pass, plot their times and copy a report", () =>
-  withPage({ query }, async (page) => {
+  withPage({ query: `${query}&${someCases}`, viewport: { width: 720, height: 600 } }, async (page) => {
     await page.click("#show-checks");
     await page.click("#run-quick");
-    assert.match(await outcome(page, "#verdict", 20 * 60_000), /^([1-9]\d*) of \1 quick cases passed, 0 failed/);
+    assert.match(await outcome(page, "#verdict"), /^20 of 20 chosen cases passed, 0 failed/);
     await page.click("#run-bench");
     assert.match(await outcome(page, "#bench-status"), /^Every result matched/);
     assert.equal(await page.locator("#plot polyline").count(), 3);
@@ -182,7 +185,7 @@ test("the checks pass, plot their times and copy a report", () =>
     await page.click("#copy");
     await page.locator("#copied", { hasText: "Copied." }).waitFor();
     const report = await page.evaluate(() => navigator.clipboard.readText());
-    assert.match(report, /Adapter: .*swiftshader.*quick cases passed.*\n +1,024( +[\d.]+ [µm]?s){3}/is);
+    assert.match(report, /Adapter: .*swiftshader.*20 chosen cases passed.*\n +1,024( +[\d.]+ [µm]?s){3}/is);
   }));
 
 test("the checks fail on a GPU that does no work", () => {

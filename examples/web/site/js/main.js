@@ -38,7 +38,7 @@ const gpu = await openGpu(allowSubgroups);
 if (gpu) {
   showDevice(gpu.device);
   setUpSplats(gpu, Number(options.get("splats")));
-  setUpChecks(gpu);
+  setUpChecks(gpu, options.get("cases")?.split(",") ?? []);
   showPanel(options.get("panel") === "checks" ? "checks" : "splats");
   find("nav", HTMLElement).hidden = false;
 }

@@ -6,17 +6,18 @@ import { benchmark } from "./bench.js";
 import { plot } from "./plot.js";
 import { report } from "./report.js";
 
-/** @param {import("../wgsort_web.js").Gpu} gpu */
-export function setUpChecks(gpu) {
+/**
+ * @param {import("../wgsort_web.js").Gpu} gpu
+ * @param {string[]} only The groups and cases to run, if not all.
+ */
+export function setUpChecks(gpu, only) {
   /** @type {import("./report.js").Findings} */
   const findings = { verdict: "", failures: [], benchStatus: "", rows: [] };
   const progress = find("#progress", HTMLProgressElement);
   const drawPlot = () => plot(find("#plot", SVGSVGElement), findings.rows);
   let stopped = false;
 
-  /**
-   * @param {Partial<typeof findings>} news
-   */
+  /** @param {Partial<typeof findings>} news */
   function update(news) {
     Object.assign(findings, news);
     byId("verdict").textContent = findings.verdict;
@@ -30,8 +31,8 @@ export function setUpChecks(gpu) {
 
   /** @param {boolean} quick */
   async function runCases(quick) {
-    const [cases, start] = [new Cases(gpu, quick), performance.now()];
-    const list = `${formatCount(cases.total)} ${quick ? "quick " : ""}cases`;
+    const [cases, start] = [new Cases(gpu, quick, only), performance.now()];
+    const list = `${formatCount(cases.total)} ${only.length > 0 ? "chosen " : quick ? "quick " : ""}cases`;
     /** @type {string[]} */
     const failures = [];
     stopped = byId("stop").hidden = progress.hidden = false;
@@ -46,7 +47,7 @@ export function setUpChecks(gpu) {
     const finished = cases.done === cases.total;
     const tally = `${formatCount(cases.done - failures.length)} of ${list} passed, ${failures.length} failed`;
     update({ verdict: `${finished ? "" : "Stopped: "}${tally}, in ${formatTime(performance.now() - start)}.` });
-    byId("verdict").className = failures.length > 0 ? "failed" : finished ? "passed" : "";
+    byId("verdict").className = failures.length > 0 ? "failed" : finished && cases.total > 0 ? "passed" : "";
     byId("stop").hidden = true;
     cases.free();
   }

@@ -8,20 +8,20 @@ import { UP, disc, rgb } from "./shapes.js";
 
 /** The angle, distance, height and size of each. */
 const BANKS = [
-  [-0.55, 1.12, -0.45, 1],
+  [0.1, 1.0, -0.55, 0.9],
   [3.35, 1.1, -0.4, 1.05],
-  [2.3, 1.15, 0.22, 0.65],
-  [0.45, 1.2, 0.36, 0.6],
+  [2.5, 1.35, 0.2, 0.7],
+  [0.3, 1.35, 0.3, 0.65],
   [1.4, 1.05, -0.5, 0.9],
-  [-1.6, 0.85, -0.9, 0.6],
+  [-1.55, 0.88, -0.8, 0.6],
 ];
 
 reseed(11);
 const puffs = BANKS.flatMap(([angle, distance, height, size]) =>
-  Array.from({ length: Math.round(22 * size) }, () => {
-    const along = random(-1, 1);
-    const radius = size * (0.035 + 0.085 * (1 - Math.abs(along)) * random(0.5, 1.2));
-    const [around, out] = [angle + along * size * 0.33, distance + size * random(-0.13, 0.13)];
+  Array.from({ length: Math.round(45 * size) }, () => {
+    const along = random(-0.55, 0.55) + random(-0.55, 0.55);
+    const radius = size * (0.03 + 0.1 * (1 - Math.abs(along)) * random(0.2, 1.1));
+    const [around, out] = [angle + along * size * 0.36, distance + size * random(-0.13, 0.13)];
     /** @type {Vector} */
     const centre = [out * Math.cos(around), height + radius * 0.7, out * Math.sin(around)];
     return { centre, radius };
@@ -31,11 +31,11 @@ const puffs = BANKS.flatMap(([angle, distance, height, size]) =>
 /** @type {import("./shapes.js").Part} */
 export const clouds = {
   share: 8,
-  area: 3,
+  area: 3.6,
   splat(size) {
     const [{ centre, radius }, outwards] = [pick(puffs), randomDirection()];
     const lumps = 0.7 + 0.5 * noise(add(centre, outwards, radius), 24);
-    const point = add(centre, outwards, radius * lumps * Math.cbrt(random()));
-    return { ...disc(point, unit(add(outwards, UP, 0.3)), rgb(0xfff1f4), size * 1.2, 0.13, 0.5), along: size * 1.2 };
+    const point = add(centre, [outwards[0] * 1.35, outwards[1] * 0.85, outwards[2] * 1.35], radius * lumps * Math.cbrt(random()));
+    return { ...disc(point, unit(add(outwards, UP, 0.3)), rgb(0xfff1f4), size * 1.2, 0.075, 0.55), along: size * 1.2 };
   },
 };

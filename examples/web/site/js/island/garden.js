@@ -23,18 +23,18 @@ function growCherry() {
       limbs.push({ from, to, radii: [radius, radius * 0.9] });
       [from, radius] = [to, radius * 0.9];
     }
-    if (forks < 2) sprays.push({ centre: add(from, randomDirection(), 0.02), radius: random(0.045, 0.09) });
+    if (forks < 2) sprays.push({ centre: add(from, randomDirection(), 0.02), radius: random(0.04, 0.08) });
     if (forks === 0) return;
     const side = unit(cross(heading, randomDirection()));
     for (let nth = 0; nth < 3; nth++) {
       const angle = (nth * 2 * Math.PI) / 3;
       const [x, y, z] = add(add(heading, side, Math.cos(angle)), cross(heading, side), Math.sin(angle));
-      grow(from, unit([x, y * 0.62, z]), reach * random(0.62, 0.86), radius * 0.74, forks - 1);
+      grow(from, unit([x, y * 0.45 + 0.2, z]), reach * random(0.66, 0.88), radius * 0.74, forks - 1);
     }
   }
 
   reseed(3);
-  grow(add(ground(0, 0.2), UP, -0.03), UP, 0.33, 0.06, 4);
+  grow(add(ground(0, 0.2), UP, -0.03), UP, 0.3, 0.052, 4);
   return { limbs, sprays };
 }
 
@@ -45,11 +45,11 @@ const bark = rodsOf(4, limbs, (point) => mix(rgb(0x3d2a33), rgb(0x8a6558), noise
 /** @type {Part} */
 const blossom = {
   share: 30,
-  area: 3.2,
+  area: 2.2,
   splat(size) {
     const [{ centre, radius }, outwards] = [pick(sprays), randomDirection()];
     const lumps = 0.55 + 0.8 * noise(add(centre, outwards, radius), 38);
-    const point = add(centre, [outwards[0], outwards[1] * 0.68, outwards[2]], radius * lumps * random() ** 0.25);
+    const point = add(centre, [outwards[0], outwards[1] * 0.68, outwards[2]], radius * lumps * (random() < 0.04 ? random(1, 1.5) : random() ** 0.3));
     const colour = mix(rgb(0xf76fa5), rgb(0xffe3ec), noise(centre, 6) * 0.7 + random(-0.15, 0.45));
     return { ...disc(point, outwards, colour, size, 0.85, 0.22), axis: unit(add(outwards, randomDirection())) };
   },
@@ -58,10 +58,10 @@ const blossom = {
 /** @type {Part} */
 const petals = {
   share: 0.15,
-  area: 0.02,
+  area: 0.008,
   splat(size) {
     const time = random();
-    const blown = add(pick(sprays).centre, [0.75 * time, -0.65 * time, -0.25 * Math.sin(3 * time)]);
+    const blown = add(pick(sprays).centre, [-0.75 * time, -0.65 * time, -0.25 * Math.sin(3 * time)]);
     return disc(add(blown, randomDirection(), 0.1), randomDirection(), rgb(0xffc2d8), size, 0.9, 0.7);
   },
 };

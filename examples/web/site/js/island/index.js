@@ -3,7 +3,7 @@
 /** @type {import("../splats/format.js").Scene} */
 export const island = {
   name: "a generated island",
-  bounds: { centre: [0, 0.1, 0], radius: 1 },
+  bounds: { centre: [0, 0.04, 0], radius: 1.02 },
   most: 2_000_000,
   async records(count) {
     const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });

@@ -111,7 +111,7 @@ const rock = {
     const point = cliff(angle, depth);
     const normal = unit(cross(add(cliff(angle + 0.01, depth), point, -1), add(cliff(angle, depth + 0.004), point, -1)));
     const mossy = depth < 0.1 * noise(point, 16) ** 2 + 0.008 && toWater(point[0], point[2]) > 0;
-    return { ...disc(point, normal, mossy ? green(point) : stone(point), size, 0.95, 0.12), along: size * 0.6 };
+    return { ...disc(point, normal, mossy ? green(point) : stone(point), size, 0.95, 0.22), along: size * 0.6 };
   },
 };
 
@@ -160,7 +160,7 @@ const waterfall = {
   splat(size) {
     const [time, side] = [random(), random(-1, 1)];
     const start = add([streamX(LIP_Z) + side * 0.058, WATER_LEVEL, LIP_Z + 0.01], randomDirection(), 0.07 * time ** 4);
-    const point = add(start, [side * 0.02 * time, -0.8 * time ** 2, -0.16 * time]);
+    const point = add(start, [side * 0.02 * time, -0.62 * time ** 2, -0.16 * time]);
     const streak = noise([side, time * 0.25, 0], 9);
     const colour = mix(rgb(0x58b4e6), rgb(0xffffff), streak * 0.9 + time * 0.5 - 0.2);
     const drop = disc(point, UP, colour, size * (1 + time), 0.55 * streak * (1 - time ** 2) + 0.03, 0.85);

@@ -5,7 +5,7 @@ import { add, clamp, dot, mix, unit } from "../vector.js";
 /** @typedef {import("../vector.js").Vector} Vector */
 /** @typedef {import("./shapes.js").Splat} Splat */
 
-const SUN = unit([-0.62, 0.62, -0.55]);
+const SUN = unit([0.62, 0.58, -0.55]);
 /** @type {Vector[]} */
 const [SUNLIGHT, SKYLIGHT, HORIZON] = [
   [0.86, 0.68, 0.44],

@@ -33,13 +33,13 @@ function records(count) {
   let nth = 0;
   for (const splat of splats(count)) {
     const { position, axis, along, across, opacity } = splat;
-    // Half a turn about x makes y point down, as in a file.
-    floats.set([position[0], -position[1], -position[2], across, across, along], nth * RECORD_FLOATS);
+    // Half a turn about z makes y point down, as in a file.
+    floats.set([-position[0], -position[1], position[2], across, across, along], nth * RECORD_FLOATS);
     const [red, green, blue] = lit(splat);
     bytes.set([red * 255, green * 255, blue * 255, opacity * 255], nth * RECORD_BYTES + COLOUR_AT);
     // The shortest turn from z to the axis, or to its opposite if that is nearer.
-    const sign = axis[2] > 0 ? -1 : 1;
-    const [w, x, y] = unit([1 + Math.abs(axis[2]), sign * axis[1], sign * axis[0]]);
+    const sign = axis[2] < 0 ? -1 : 1;
+    const [w, x, y] = unit([1 + Math.abs(axis[2]), sign * axis[1], -sign * axis[0]]);
     bytes.set([128 + 128 * w, 128 + 128 * x, 128 + 128 * y, 128], nth * RECORD_BYTES + ROTATION_AT);
     nth++;
   }

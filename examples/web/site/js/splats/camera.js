@@ -9,8 +9,8 @@ import { clamp, cross, dot, scale } from "../vector.js";
 export const FOCAL = 1.45;
 
 export class Camera {
-  yaw = 0.35;
-  pitch = 0.26;
+  yaw = 0.3;
+  pitch = 0.33;
   /** In radii of the scene. */
   distance = 3.3;
 
