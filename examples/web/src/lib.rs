@@ -2,7 +2,6 @@
 
 mod bench;
 mod cases;
-#[allow(dead_code, reason = "the tests and the harness use the rest")]
 #[path = "../../../conformance/mod.rs"]
 mod conformance;
 mod gpu;

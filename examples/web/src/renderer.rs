@@ -46,6 +46,14 @@ struct Scene {
     cull: wgpu::BindGroup,
     sort: BoundSort,
     draw: wgpu::BindGroup,
+    buffers: [wgpu::Buffer; 4],
+}
+
+impl Drop for Scene {
+    // A browser would leave them to its garbage collector, which does not feel the GPU's memory fill.
+    fn drop(&mut self) {
+        self.buffers.iter().for_each(wgpu::Buffer::destroy);
+    }
 }
 
 #[wasm_bindgen]
@@ -106,7 +114,7 @@ impl Renderer {
         let cull = bind_group(device, "cull", &self.cull.get_bind_group_layout(0), &for_cull);
         let for_draw = [&self.frame, &sprites, &order];
         let draw = bind_group(device, "draw", &self.draw.get_bind_group_layout(0), &for_draw);
-        self.scene = Some(Scene { len, cull, sort, draw });
+        self.scene = Some(Scene { len, cull, sort, draw, buffers: [splats, sprites, depths, order] });
         Ok(())
     }
 

@@ -27,7 +27,7 @@ async function time(batch) {
     const start = performance.now();
     await batch(repeats);
     const elapsed = performance.now() - start;
-    if (elapsed >= ENOUGH_MS || repeats >= MAX_REPEATS) return elapsed / repeats;
+    if (elapsed >= ENOUGH_MS || (repeats >= MAX_REPEATS && elapsed > 0)) return elapsed / repeats;
   }
 }
 

@@ -35,7 +35,8 @@ export const clouds = {
   splat(size) {
     const [{ centre, radius }, outwards] = [pick(puffs), randomDirection()];
     const lumps = 0.7 + 0.5 * noise(add(centre, outwards, radius), 24);
-    const point = add(centre, [outwards[0] * 1.35, outwards[1] * 0.85, outwards[2] * 1.35], radius * lumps * Math.cbrt(random()));
+    const [x, y, z] = outwards;
+    const point = add(centre, [x * 1.35, y * 0.85, z * 1.35], radius * lumps * Math.cbrt(random()));
     return { ...disc(point, unit(add(outwards, UP, 0.3)), rgb(0xfff1f4), size * 1.2, 0.075, 0.55), along: size * 1.2 };
   },
 };

@@ -40,7 +40,7 @@ function growCherry() {
 
 const { limbs, sprays } = growCherry();
 
-const bark = rodsOf(4, limbs, (point) => mix(rgb(0x3d2a33), rgb(0x8a6558), noise([point[0], point[1] / 5, point[2]], 90)));
+const bark = rodsOf(4, limbs, ([x, y, z]) => mix(rgb(0x3d2a33), rgb(0x8a6558), noise([x, y / 5, z], 90)));
 
 /** @type {Part} */
 const blossom = {
@@ -49,7 +49,8 @@ const blossom = {
   splat(size) {
     const [{ centre, radius }, outwards] = [pick(sprays), randomDirection()];
     const lumps = 0.55 + 0.8 * noise(add(centre, outwards, radius), 38);
-    const point = add(centre, [outwards[0], outwards[1] * 0.68, outwards[2]], radius * lumps * (random() < 0.04 ? random(1, 1.5) : random() ** 0.3));
+    const out = random() < 0.04 ? random(1, 1.5) : random() ** 0.3;
+    const point = add(centre, [outwards[0], outwards[1] * 0.68, outwards[2]], radius * lumps * out);
     const colour = mix(rgb(0xf76fa5), rgb(0xffe3ec), noise(centre, 6) * 0.7 + random(-0.15, 0.45));
     return { ...disc(point, outwards, colour, size, 0.85, 0.22), axis: unit(add(outwards, randomDirection())) };
   },
@@ -113,7 +114,8 @@ const posts = [
   { from: onGate(0.1, -0.03), to: onGate(0.088, 0.26), radii: [0.013, 0.011] },
   { from: onGate(0, 0.2), to: onGate(0, 0.26), radii: [0.007, 0.007] },
 ];
-const gate = rodsOf(1.5, [...posts, ...beam(0.125, 0.2, 0, 0.008), ...beam(0.14, 0.256, 0.012, 0.009)], () => rgb(0xff4a2e));
+const beams = [...beam(0.125, 0.2, 0, 0.008), ...beam(0.14, 0.256, 0.012, 0.009)];
+const gate = rodsOf(1.5, [...posts, ...beams], () => rgb(0xff4a2e));
 const roof = rodsOf(0.5, beam(0.16, 0.272, 0.02, 0.009), () => rgb(0x3a3348));
 
 export const garden = [bark, blossom, petals, pines, trunks, gate, roof];
