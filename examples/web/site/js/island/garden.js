@@ -29,7 +29,7 @@ function growCherry() {
     for (let nth = 0; nth < 3; nth++) {
       const angle = (nth * 2 * Math.PI) / 3;
       const [x, y, z] = add(add(heading, side, Math.cos(angle)), cross(heading, side), Math.sin(angle));
-      grow(from, unit([x, y * 0.45 + 0.2, z]), reach * random(0.66, 0.88), radius * 0.74, forks - 1);
+      grow(from, unit([x, Math.max(y * 0.45 + 0.2, 0.22), z]), reach * random(0.66, 0.88), radius * 0.74, forks - 1);
     }
   }
 
