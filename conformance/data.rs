@@ -10,10 +10,14 @@ pub enum Data {
     Uniform,
     /// A bell curve around zero.
     Normal,
+    /// Even between 0 and 1.
+    Unit,
     /// Nearly all −∞, as masked logits are.
     Masked,
     /// This many uniform keys ANDed together, which leaves few bits set.
     And(u32),
+    /// Uniform in these bits, and zero in the others.
+    Bits(u64),
     /// Sixteen distinct keys.
     Few,
     Sorted,
@@ -51,9 +55,10 @@ pub fn pack(key: Key, keys: impl IntoIterator<Item = u64>) -> Vec<u8> {
 }
 
 impl Data {
-    pub const ALL: [(&str, Self); 12] = [
+    pub const ALL: [(&str, Self); 13] = [
         ("uniform", Self::Uniform),
         ("normal", Self::Normal),
+        ("unit", Self::Unit),
         ("masked", Self::Masked),
         ("and2", Self::And(2)),
         ("and3", Self::And(3)),
@@ -75,10 +80,12 @@ impl Data {
         let draw = |at: usize| match self {
             Self::Uniform => rng.u64(..),
             Self::Normal => encode(key, normal(&mut rng)),
+            Self::Unit => encode(key, rng.f64()),
             Self::Masked => {
                 encode(key, if rng.u32(..5000) == 0 { normal(&mut rng) } else { f64::NEG_INFINITY })
             }
             Self::And(times) => (0..times).fold(u64::MAX, |bits, _| bits & rng.u64(..)),
+            Self::Bits(mask) => rng.u64(..) & mask,
             Self::Few => few[rng.usize(..few.len())],
             Self::Sorted => rising(at + 1),
             Self::Reversed => rising(len - at),

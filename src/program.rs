@@ -80,7 +80,7 @@ impl Program {
         _ = writeln!(source, "struct Params {{ {}}}", params.chain(starts).collect::<String>());
 
         let uniform = |&(name, place): &(&str, Place)| match place {
-            Place::Bins => format!("var<uniform> {name}: array<vec4u, {}>", Place::BIN_VECTORS),
+            Place::Decisions => format!("var<uniform> {name}: array<vec4u, {}>", Place::DECISION_VECTORS),
             // The user's code declares its own.
             Place::Caller(Role::Uniform) => String::new(),
             _ => format!("var<uniform> {name}: u32"),

@@ -13,10 +13,12 @@ use crate::program::Program;
 use crate::{By, Key, Sort};
 
 /// Sorts that reach the kernels, and their flags, which the planner's own tests do not.
-fn further_sorts(len: usize) -> [Sort; 6] {
+fn further_sorts(len: usize) -> [Sort; 8] {
     let floats = || Sort::new(Key::F32, len / 8);
     [
         Sort::new(Key::U16, len),
+        Sort::new(Key::I32, 20_000).indices(),
+        Sort::new(Key::U64, len / 2).outputs(),
         floats().key_function("fn key(at: vec4f) -> f32 { return length(at); }").top(9),
         floats().comparison("fn less(a: vec2f, b: vec2f) -> bool { return a.y < b.y; }"),
         floats().segments(99).top(9).then_by(By::new(Key::I64)),

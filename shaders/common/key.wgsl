@@ -1,4 +1,4 @@
-// The order of keys. Keys are never rewritten, so all their bits survive a sort.
+// The order of keys. All their bits survive a sort.
 //
 // A key's most significant bit is bit 31 of its high word, whatever its width. So a type is no
 // more than is_float() and two parameters:
@@ -30,4 +30,10 @@ fn wide_ordinal(high: u32, low: u32) -> vec2u {
 
 fn ordinal(key: u32) -> u32 {
     return wide_ordinal(key, 0u).x;
+}
+
+// The inverse, unless in NumPy's order.
+fn key_of(word: u32) -> u32 {
+    let bits = word ^ params.flip;
+    return select(bits, bits ^ (spread_sign(~bits) | SIGN), is_float());
 }

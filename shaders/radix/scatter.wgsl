@@ -1,15 +1,20 @@
 // Moves each tile of `keys_in` to `keys_out`, stably sorted by this pass's digit, as the scanned
-// `tables` direct. With VALUES, `values_in` follows to `values_out`; params.generate_indices puts
-// the keys' positions in their line in its place.
+// `tables` direct, or with LOOK_BACK the tiles before it. With VALUES, `values_in` follows to
+// `values_out`; params.generate_indices puts the keys' positions in their line in its place.
 //
 // A tile is first sorted in workgroup memory, so that it leaves in runs and not word by word.
 
 #include radix/digit
-#include radix/tables
 #include workgroup/rank
+#if LOOK_BACK
+#include sweep/runs
+#else
+#include radix/runs
+#endif
 
 // For each digit, what to add to a slot of the sorted tile to get its place in the output.
-var<workgroup> run_offsets: array<u32, RADIX>;
+// With LOOK_BACK it first holds the digit's count.
+var<workgroup> run_offsets: array<atomic<u32>, RADIX>;
 
 @compute @workgroup_size(THREADS)
 fn main(
@@ -18,15 +23,20 @@ fn main(
     invocation: Invocation,
 ) {
     join_team(invocation);
+#if LOOK_BACK
+    if turn(params.turn).is_taken == 0u {
+        return;
+    }
+#endif
 #if MANY_TILES
-    for (var tile = workgroup.x; tile < tile_count(); tile += grid.x) {
-        scatter_tile(tile);
+    for (var nth = workgroup.x; nth < tile_count(); nth += grid.x) {
+        scatter_tile(claim_tile(nth));
         workgroupBarrier();
     }
 #else
     // A loop would cost registers even if it ran once.
     if workgroup.x < tile_count() {
-        scatter_tile(workgroup.x);
+        scatter_tile(claim_tile(workgroup.x));
     }
 #endif
 }
@@ -41,16 +51,27 @@ fn scatter_tile(number: u32) {
     var keys: Words;
     load_keys(tile, length, &keys);
     let by_subgroup = subgroups_line_up();
+#if !LOOK_BACK
     find_runs_in_output(number, tile, by_subgroup);
+#endif
     var slots: Words;
     find_digits(length, &keys, &slots);
-    subtract_runs_in_tile(rank_tile(&slots, by_subgroup));
+#if LOOK_BACK
+    publish_counts(number, &slots);
+#endif
+    let touched = touch_values(tile, length);
+    var runs = rank_tile(&slots, by_subgroup);
+    runs[0].start |= touched & params.zero;
     reorder(&keys, &slots);
+#if LOOK_BACK
+    find_runs_in_output(number);
+#endif
 #if VALUES
     // Loaded now, to arrive while the keys leave.
     var values: Words;
     load_values(tile, length, &values);
 #endif
+    subtract_runs_in_tile(&runs);
     workgroupBarrier();
     var places: Words;
     store_keys(length, &places);
@@ -62,42 +83,12 @@ fn scatter_tile(number: u32) {
 #endif
 }
 
-// A tile's keys follow all smaller digits, and the same digit in its line's earlier tiles.
-fn find_runs_in_output(number: u32, tile: Tile, by_subgroup: bool) {
-    var starts: array<u32, DIGITS_EACH>;
-    var owned = 0u;
-    #unroll
-    for (var nth = 0u; nth < DIGITS_EACH; nth++) {
-        let digit = own_digit(nth);
-        if digit < RADIX {
-            var before_line = 0u;
-            var through_line = read_tables(total_cell(digit));
-            if is_batch() {
-                let first = number - tile.nth;
-                let end = first + div_ceil(tile.line.length, TILE);
-                before_line = count_before(first, digit);
-                if end < tile_count() {
-                    through_line = count_before(end, digit);
-                }
-            }
-            starts[nth] = owned + count_before(number, digit) - before_line;
-            owned += through_line - before_line;
-        }
-    }
-    let smaller = workgroup_scan(owned, by_subgroup).before;
+fn subtract_runs_in_tile(runs: ptr<function, DigitRuns>) {
     #unroll
     for (var nth = 0u; nth < DIGITS_EACH; nth++) {
         if own_digit(nth) < RADIX {
-            run_offsets[own_digit(nth)] = tile.line.start + smaller + starts[nth];
-        }
-    }
-}
-
-fn subtract_runs_in_tile(starts: array<u32, DIGITS_EACH>) {
-    #unroll
-    for (var nth = 0u; nth < DIGITS_EACH; nth++) {
-        if own_digit(nth) < RADIX {
-            run_offsets[own_digit(nth)] -= starts[nth];
+            let offset = &run_offsets[own_digit(nth)];
+            atomicStore(offset, atomicLoad(offset) - (*runs)[nth].start);
         }
     }
 }
@@ -122,10 +113,15 @@ fn find_digits(length: u32, keys: ptr<function, Words>, digits: ptr<function, Wo
     }
 }
 
+// Regular keys cut a tile of a power of two into runs that all start in one bank.
+fn swizzled(slot: u32) -> u32 {
+    return select(slot, slot ^ (slot / 32u % 32u), countOneBits(TILE) == 1u);
+}
+
 fn reorder(items: ptr<function, Words>, slots: ptr<function, Words>) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        atomicStore(&stage[(*slots)[k]], (*items)[k]);
+        atomicStore(&stage[swizzled((*slots)[k])], (*items)[k]);
     }
 }
 
@@ -133,8 +129,8 @@ fn store_keys(length: u32, places: ptr<function, Words>) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         let slot = k * THREADS + thread;
-        let key = atomicLoad(&stage[slot]);
-        (*places)[k] = address(run_offsets[digit_of(key)] + slot);
+        let key = atomicLoad(&stage[swizzled(slot)]);
+        (*places)[k] = address(atomicLoad(&run_offsets[digit_of(key)]) + slot);
         if slot < length {
 #if HALVES
             store_half(slot, length, (*places)[k], key);
@@ -152,7 +148,7 @@ fn store_half(slot: u32, length: u32, place: u32, key: u32) {
     let half = params.keys_out_start % 4u / 2u + place;
     let is_low = half % 2u == 0u;
     let other_slot = select(slot - 1u, slot + 1u, is_low);
-    let other = atomicLoad(&stage[min(other_slot, TILE - 1u)]);
+    let other = atomicLoad(&stage[swizzled(min(other_slot, TILE - 1u))]);
     if other_slot >= length || digit_of(other) != digit_of(key) {
         let shift = select(0u, 16u, is_low);
         replace_keys_out(half / 2u, 0xffff0000u >> shift, key >> shift);
@@ -161,6 +157,18 @@ fn store_half(slot: u32, length: u32, place: u32, key: u32) {
     }
 }
 #endif
+
+// Starts the values on their way into the cache, at one register a thread. WGSL has no prefetch, so
+// the caller must seem to use the word.
+fn touch_values(tile: Tile, length: u32) -> u32 {
+    var word = 0u;
+#if VALUES
+    if params.generate_indices == 0u {
+        word = read_values_in(source_of(tile, length, thread * 16u));
+    }
+#endif
+    return word;
+}
 
 #if VALUES
 fn load_values(tile: Tile, length: u32, values: ptr<function, Words>) {
@@ -182,7 +190,7 @@ fn store_values(length: u32, places: ptr<function, Words>) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         let slot = k * THREADS + thread;
-        let value = atomicLoad(&stage[slot]);
+        let value = atomicLoad(&stage[swizzled(slot)]);
         if slot < length {
             write_values_out((*places)[k], value);
         }

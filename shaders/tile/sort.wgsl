@@ -82,11 +82,6 @@ fn sort_tile(runs: Runs) {
     store_items(runs, &items, cargo);
 }
 
-// A word of padding in every 32 keeps a thread's consecutive slots out of its neighbours' banks.
-fn cell(slot: u32) -> u32 {
-    return slot + slot / 32u;
-}
-
 fn visited(runs: Runs, item: u32) -> u32 {
     return visited_slot(runs, item * THREADS + thread);
 }

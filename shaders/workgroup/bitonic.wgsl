@@ -56,11 +56,7 @@ fn compare_in_thread(items: ptr<function, Items>, item_mask: u32) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         if k < (k ^ item_mask) {
-            let lower = (*items)[k];
-            let upper = (*items)[k ^ item_mask];
-            let swap = precedes(upper, lower);
-            (*items)[k] = either(lower, upper, swap);
-            (*items)[k ^ item_mask] = either(upper, lower, swap);
+            put_in_order(items, k, k ^ item_mask);
         }
     }
 }
@@ -111,15 +107,4 @@ fn keep_own_side(items: ptr<function, Items>, partners: ptr<function, Items>, th
 #endif
         (*items)[k] = either(own, partner, swap);
     }
-}
-
-// `select`, for items.
-fn either(usual: Item, other: Item, take_other: bool) -> Item {
-    var chosen = usual;
-    var offered = other;
-    #unroll
-    for (var word = 0u; word < WORDS; word++) {
-        chosen[word] = select(chosen[word], offered[word], take_other);
-    }
-    return chosen;
 }

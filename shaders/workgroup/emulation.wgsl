@@ -3,6 +3,10 @@
 
 var<workgroup> offered: array<u32, THREADS>;
 
+fn subgroup_lane() -> u32 {
+    return thread % MAX_WIDTH;
+}
+
 fn offer(value: u32) {
     workgroupBarrier();
     offered[thread] = value;
@@ -11,23 +15,23 @@ fn offer(value: u32) {
 
 fn subgroupShuffle(value: u32, source_lane: u32) -> u32 {
     offer(value);
-    let source = thread - subgroup_lane + source_lane;
+    let source = thread - subgroup_lane() + source_lane;
     return select(0xdeadbeefu, offered[source % THREADS], source_lane < MAX_WIDTH && source < THREADS);
 }
 
 fn subgroupShuffleXor(value: u32, mask: u32) -> u32 {
-    return subgroupShuffle(value, subgroup_lane ^ mask);
+    return subgroupShuffle(value, subgroup_lane() ^ mask);
 }
 
 // Doubling, since a loop over all lanes would pass Mesa 22's limit of iterations.
 fn subgroupBallot(vote: bool) -> vec4u {
-    var bits = u32(vote) << (subgroup_lane % 32u);
+    var bits = u32(vote) << (subgroup_lane() % 32u);
     for (var mask = 1u; mask < 32u; mask *= 2u) {
         bits |= subgroupShuffleXor(bits, mask);
     }
     offer(bits);
     let firsts = vec4(0u, 32u, 64u, 96u);
-    let sources = thread - subgroup_lane + firsts;
+    let sources = thread - subgroup_lane() + firsts;
     let at = sources % THREADS;
     let words = vec4(offered[at.x], offered[at.y], offered[at.z], offered[at.w]);
     return select(vec4(0u), words, (firsts < vec4(MAX_WIDTH)) & (sources < vec4(THREADS)));

@@ -1,5 +1,5 @@
-// What a workgroup sorts: WORDS words, the most significant first. The last is the slot that the item
-// came from, so no two are equal.
+// What a workgroup sorts: WORDS words, the most significant first. Where equal keys can be told apart,
+// the last is the slot that the item came from.
 
 alias Item = array<u32, WORDS>;
 alias Items = array<Item, ITEMS>;
@@ -35,4 +35,23 @@ fn precedes(first: Item, second: Item) -> bool {
         less = (a[word] < b[word]) | ((a[word] == b[word]) & less);
     }
     return less;
+}
+
+// `select`, for items.
+fn either(usual: Item, other: Item, take_other: bool) -> Item {
+    var chosen = usual;
+    var offered = other;
+    #unroll
+    for (var word = 0u; word < WORDS; word++) {
+        chosen[word] = select(chosen[word], offered[word], take_other);
+    }
+    return chosen;
+}
+
+fn put_in_order(items: ptr<function, Items>, first: u32, second: u32) {
+    let lower = (*items)[first];
+    let upper = (*items)[second];
+    let swap = precedes(upper, lower);
+    (*items)[first] = either(lower, upper, swap);
+    (*items)[second] = either(upper, lower, swap);
 }

@@ -11,18 +11,22 @@ fn held_slot(item: u32) -> u32 {
 fn sort_runs(items: ptr<function, Items>, bits: u32, low: u32, high: u32, by_subgroup: bool) {
     // The run is the most significant digit: sorting by it last brings each item home.
     let key_passes = (high - low + RADIX_BITS - 1u) / RADIX_BITS;
-    let run_passes = (TILE_BITS - bits + RADIX_BITS - 1u) / RADIX_BITS;
+    let run_passes = (log2_ceil(THREADS * ITEMS) - bits + RADIX_BITS - 1u) / RADIX_BITS;
     for (var nth = 0u; nth < key_passes + run_passes; nth++) {
         let by_key = nth < key_passes;
         let shift = select(bits + (nth - key_passes) * RADIX_BITS, low + nth * RADIX_BITS, by_key);
-        var slots: Words;
-        #unroll
-        for (var k = 0u; k < ITEMS; k++) {
-            slots[k] = (select((*items)[k][SLOT], (*items)[k][0], by_key) >> shift) % RADIX;
-        }
-        _ = rank_tile(&slots, by_subgroup);
-        move_to_slots(items, &slots);
+        sort_by_digit(items, !by_key, shift, by_subgroup);
     }
+}
+
+fn sort_by_digit(items: ptr<function, Items>, of_last_word: bool, shift: u32, by_subgroup: bool) {
+    var slots: Words;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        slots[k] = (select((*items)[k][0], (*items)[k][WORDS - 1u], of_last_word) >> shift) % RADIX;
+    }
+    _ = rank_tile(&slots, by_subgroup);
+    move_to_slots(items, &slots);
 }
 
 fn move_to_slots(items: ptr<function, Items>, slots: ptr<function, Words>) {

@@ -17,6 +17,14 @@ fn own_digit(nth: u32) -> u32 {
     return thread * DIGITS_EACH + nth;
 }
 
+// The slots that one digit takes in the sorted tile.
+struct DigitRun {
+    start: u32,
+    length: u32,
+}
+
+alias DigitRuns = array<DigitRun, DIGITS_EACH>;
+
 #if SUBGROUPS
 // Counts one item a lane, and returns how many with this digit the team has met before it.
 fn count_by_ballots(digit: u32) -> u32 {
@@ -59,26 +67,47 @@ fn count_by_signing_in(digit: u32) -> u32 {
     return (seen & 0xffffu) - countOneBits(seen >> seat);
 }
 
+// Lets a loop reach every item at a constant index, which keeps them in registers.
+fn rotate(items: ptr<function, Words>, by: u32) {
+    var before = *items;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        (*items)[k] = before[(k + by) % ITEMS];
+    }
+}
+
 // Puts above each digit, from bit 16, how many equal digits precede it in its team's stretch.
 fn count_in_teams(items: ptr<function, Words>, by_subgroup: bool) {
 #if SUBGROUPS
     if by_subgroup {
-        #unroll
-        for (var k = 0u; k < ITEMS; k++) {
-            (*items)[k] = opaque((*items)[k] | (count_by_ballots((*items)[k]) << 16u));
+        // Two rounds of a loop compile much sooner than one long stretch of code, and run as fast.
+        for (var left = select(opaque(ITEMS), ITEMS, BATCH == ITEMS); left > 0u; left -= BATCH) {
+            #unroll
+            for (var k = 0u; k < BATCH; k++) {
+                (*items)[k] = opaque((*items)[k] | (count_by_ballots((*items)[k]) << 16u));
+            }
+            rotate(items, BATCH);
         }
         return;
     }
 #endif
+#if RARELY_PORTABLE
+    // A third of the code, and so of the time to compile it, would be this loop unrolled.
+    for (var left = opaque(ITEMS); left > 0u; left--) {
+        (*items)[0] |= count_by_signing_in((*items)[0]) << 16u;
+        rotate(items, 1u);
+    }
+#else
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         (*items)[k] |= count_by_signing_in((*items)[k]) << 16u;
     }
+#endif
 }
 
 // Turns each counter into the slot of the first item that it counted.
-fn scan_counters(by_subgroup: bool) -> array<u32, DIGITS_EACH> {
-    var run_starts: array<u32, DIGITS_EACH>;
+fn scan_counters(by_subgroup: bool) -> DigitRuns {
+    var runs: DigitRuns;
     var counts: array<array<u32, TEAMS>, DIGITS_EACH>;
     var owned = 0u;
     #unroll
@@ -94,7 +123,7 @@ fn scan_counters(by_subgroup: bool) -> array<u32, DIGITS_EACH> {
     var slot = workgroup_scan(owned, by_subgroup).before;
     #unroll
     for (var nth = 0u; nth < DIGITS_EACH; nth++) {
-        run_starts[nth] = slot;
+        runs[nth].start = slot;
         if own_digit(nth) < RADIX {
             #unroll
             for (var other = 0u; other < TEAMS; other++) {
@@ -102,13 +131,14 @@ fn scan_counters(by_subgroup: bool) -> array<u32, DIGITS_EACH> {
                 slot += counts[nth][other];
             }
         }
+        runs[nth].length = slot - runs[nth].start;
     }
-    return run_starts;
+    return runs;
 }
 
-// Replaces each item's digit with its slot, and returns the first slot of each of this thread's own
-// digits. Begins and ends with a barrier, so `stage` may be in use right before and after.
-fn rank_tile(items: ptr<function, Words>, by_subgroup: bool) -> array<u32, DIGITS_EACH> {
+// Replaces each item's digit with its slot, and returns the runs of this thread's own digits.
+// Begins and ends with a barrier, so `stage` may be in use right before and after.
+fn rank_tile(items: ptr<function, Words>, by_subgroup: bool) -> DigitRuns {
     workgroupBarrier();
     #unroll
     for (var k = 0u; k < COUNTERS_EACH; k++) {
@@ -117,7 +147,7 @@ fn rank_tile(items: ptr<function, Words>, by_subgroup: bool) -> array<u32, DIGIT
     workgroupBarrier();
     count_in_teams(items, by_subgroup);
     workgroupBarrier();
-    let run_starts = scan_counters(by_subgroup);
+    let runs = scan_counters(by_subgroup);
     workgroupBarrier();
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
@@ -125,5 +155,5 @@ fn rank_tile(items: ptr<function, Words>, by_subgroup: bool) -> array<u32, DIGIT
         (*items)[k] = atomicLoad(&stage[team * RADIX + digit]) + ((*items)[k] >> 16u);
     }
     workgroupBarrier();
-    return run_starts;
+    return runs;
 }

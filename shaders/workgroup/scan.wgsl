@@ -1,5 +1,6 @@
 // A prefix sum of one value a thread.
 
+#include common/math
 #include workgroup/team
 
 // A row holds one team's values and then their sum. The odd stride also spreads rows over banks.
@@ -34,8 +35,12 @@ fn team_scan(value: u32, by_subgroup: bool) -> u32 {
     workgroupBarrier();
     if thread < TEAMS {
         var sum = 0u;
+#if RARELY_PORTABLE
+        for (var i = 0u; i < opaque(LANES); i++) {
+#else
         #unroll
         for (var i = 0u; i < LANES; i++) {
+#endif
             let next = scan_rows[thread * SCAN_ROW + i];
             scan_rows[thread * SCAN_ROW + i] = sum;
             sum += next;

@@ -5,3 +5,8 @@ var<workgroup> stage: array<atomic<u32>, STAGE_WORDS>;
 
 // One word for each of a thread's items.
 alias Words = array<u32, ITEMS>;
+
+// A word of padding in every 32 keeps a thread's consecutive slots out of its neighbours' banks.
+fn cell(slot: u32) -> u32 {
+    return slot + slot / 32u;
+}

@@ -18,7 +18,6 @@ var<private> lane: u32;
 #if SUBGROUPS
 const WHOLE_TEAM = 0xffffffffu >> (32u - LANES);
 
-var<private> subgroup_lane: u32;
 // Where this team starts in its subgroup, which may be as wide as MAX_WIDTH.
 var<private> team_origin: u32;
 var<workgroup> misfits: atomic<u32>;
@@ -39,14 +38,9 @@ fn join_team(invocation: Invocation) {
     team = thread / LANES;
     lane = thread % LANES;
 #if SUBGROUPS
-#if EMULATED
-    subgroup_lane = thread % MAX_WIDTH;
-#else
-    // Not `subgroup_invocation_id`: in a struct, naga turns it into HLSL that does not compile. The
-    // two differ only in a subgroup with gaps, and its ballot fails `subgroups_line_up`.
-    subgroup_lane = subgroupExclusiveAdd(1u);
-#endif
-    team_origin = subgroup_lane & (MAX_WIDTH - LANES);
+    // A guess, which `subgroups_line_up` checks. naga's HLSL for `subgroup_invocation_id` in a struct
+    // does not compile.
+    team_origin = (thread - subgroupShuffle(thread, 0u)) & (MAX_WIDTH - LANES);
 #endif
 }
 
@@ -63,8 +57,8 @@ fn subgroups_line_up() -> bool {
     }
     workgroupBarrier();
     let present = team_ballot(true);
-    let first_thread = team_shuffle(thread, 0u);
-    if subgroup_lane != team_origin + lane || present != WHOLE_TEAM || first_thread != thread - lane {
+    let in_own_lane = team_shuffle(thread, lane);
+    if present != WHOLE_TEAM || in_own_lane != thread {
         atomicStore(&misfits, 1u);
     }
 #if EMULATED

@@ -68,7 +68,7 @@ impl Sorter {
         (self.tuning.device.max_binding().0 / key.size().max(4) as u64) as usize
     }
 
-    /// Replaces one measured value of `src/tuning.rs`, for benchmarks and tests.
+    /// Replaces one measured value of `src/tuning/`, for benchmarks and tests.
     ///
     /// Not part of the API: names come and go, and values are not checked.
     #[doc(hidden)]

@@ -58,7 +58,10 @@ impl Planner<'_> {
     fn takes_plain_radix_passes(&self) -> bool {
         let lines = self.lines;
         let is_dense = !lines.segments && !lines.interleaved && lines.extent == lines.items;
-        is_dense && lines.length > self.longest_short_line() && !self.long_lines_are_bitonic()
+        is_dense
+            && lines.length > self.longest_short_line()
+            && !self.long_lines_are_bitonic()
+            && !self.merges()
     }
 
     /// Sorts by each half in turn, with the other half as its value.
@@ -69,20 +72,28 @@ impl Planner<'_> {
         };
         let output = keys.output.unwrap_or(keys.input);
         let (mut source, sorted) = (halves(keys.input, 4, 8), halves(output, 4, 8));
+        let words = Word::of(by);
+        let low_flip = 0_u32.wrapping_sub(by.descending.into());
+        self.word = words[words.len() - 1].clone();
+        if by.takes_all_bits() && self.takes_plain_radix_passes() && self.sweeps(8) {
+            let [low, high] = [0, 1].map(|half| Route::new(source[half], sorted[half]));
+            return self.sweep(high, Some(low), Some(Word { flip: low_flip, ..words[0].clone() }));
+        }
         // Between radix passes the halves can lie apart, which halves the traffic. That takes an output
         // that is all ours to scramble.
-        let lie_apart =
-            self.sort.count == Count::Fixed && self.takes_plain_radix_passes() && by.takes_all_bits();
+        let lie_apart = self.sort.count == Count::Fixed
+            && self.takes_plain_radix_passes()
+            && by.takes_all_bits()
+            && !self.sweeps(4);
         let between = if lie_apart { halves(output, 4 * self.lines.extent, 4) } else { sorted };
 
-        let words = Word::of(by);
         self.keeps_ties = true;
         for (nth, word) in words.iter().enumerate() {
             let destination = if nth + 1 == words.len() { sorted } else { between };
             let route =
                 |half: usize| Route { between: between[half], ..Route::new(source[half], destination[half]) };
             let half = usize::from(!word.low);
-            let flip = if word.low { 0_u32.wrapping_sub(by.descending.into()) } else { word.flip };
+            let flip = if word.low { low_flip } else { word.flip };
             self.word = Word { flip, ..word.clone() };
             self.sort_lines(Routes { keys: route(half), values: Some(route(1 - half)), indices: None });
             source = destination;

@@ -19,6 +19,7 @@ pub(super) fn ranking(kernel: Kernel, shape: Shape) -> Kernel {
         .constant("RADIX_BITS", RADIX_BITS)
         .constant("DIGITS_EACH", RADIX.div_ceil(shape.threads))
         .constant("COUNTERS_EACH", RADIX / shape.lanes)
+        .constant("BATCH", shape.ranking_batch())
         .constant("TURNS", shape.lanes.div_ceil(16))
         .workgroup_array(shape.scan_words())
 }
@@ -37,6 +38,7 @@ pub(super) fn in_teams(file: &'static str, shape: Shape, tuning: &Tuning) -> Ker
         .constant("TEAMS", shape.teams())
         .constant("MAX_WIDTH", max_width.unwrap_or(0).max(shape.lanes))
         .flag("SUBGROUPS", max_width.is_some())
+        .flag("RARELY_PORTABLE", tuning.specialize() && tuning.expects_subgroups())
         .flag("EMULATED", emulated)
         .workgroup_array(if emulated { shape.threads } else { 0 })
 }

@@ -19,7 +19,7 @@ pub(super) struct Lines {
     pub interleaved: bool,
     /// What a top-k's selection has left of each long segment.
     pub survivors: u32,
-    slab: u32,
+    pub slab: u32,
     row_length: u32,
     /// The gap after each row, unless `slab` already skips it.
     row_gap: u32,
@@ -55,6 +55,11 @@ impl Lines {
         }
         let items = self.count * length;
         Self { length, items, extent: items, slab: length * self.inner, row_gap: 0, ..self }
+    }
+
+    /// Whether each line is a stretch of neighbouring items, at a place that the CPU knows.
+    pub fn are_stretches(&self) -> bool {
+        !self.segments && !self.interleaved && self.row_gap == 0
     }
 
     pub fn describe(&self, kernel: Kernel) -> Kernel {

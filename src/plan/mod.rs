@@ -3,11 +3,12 @@
 //! Kernels sort by one word, and move one more. The simplest sorts are just that (`direct`); all
 //! others are made of such sorts (`indirect`, `select`).
 //!
-//! Lines that fit a tile are sorted by one dispatch (`tile`). Longer ones take the radix sort
-//! (`radix`) or the bitonic network (`bitonic`). Segments are first binned into the two kinds
-//! (`segments`), and long interleaved lines are transposed (`transpose`).
+//! Lines that fit a tile are sorted by one dispatch (`tile`, `counting`). Longer ones take a merge
+//! (`counting`), a radix sort (`sweep`, `radix`) or the bitonic network (`bitonic`). Segments are first
+//! binned into the two kinds (`segments`), and long interleaved lines are transposed (`transpose`).
 
 mod bitonic;
+mod counting;
 mod direct;
 mod indirect;
 mod kernels;
@@ -17,6 +18,7 @@ mod route;
 mod segments;
 mod select;
 mod step;
+mod sweep;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tile;
@@ -146,8 +148,10 @@ impl Planner<'_> {
     fn sort_lines(&mut self, routes: Routes) {
         if self.lines.segments {
             self.sort_segments(routes);
-        } else if self.lines.length <= self.longest_short_line() {
-            self.sort_short_lines(routes);
+        } else if self.lines.length <= self.longest_short_line() && !self.merges() {
+            if !self.count_short_lines(routes) {
+                self.sort_short_lines(routes);
+            }
         } else if self.lines.interleaved && !self.long_lines_are_bitonic() {
             self.sort_transposed(routes);
         } else {
@@ -166,6 +170,11 @@ impl Planner<'_> {
 
     fn algorithm(&self) -> Algorithm {
         if self.compares { Algorithm::Bitonic } else { self.sort.algorithm }
+    }
+
+    /// Whether the sweep, the counting sort and the merge are open to it.
+    fn takes_shortcuts(&self) -> bool {
+        self.algorithm() == Algorithm::Auto && self.tuning.takes_shortcuts()
     }
 
     /// The shape whose tiles number the long lines.
@@ -208,7 +217,11 @@ impl Planner<'_> {
 
     /// How many workgroups to start for this many pieces of work. Kernels loop over the rest.
     fn grid(&self, pieces: u32) -> u32 {
-        pieces.min(self.tuning.max_workgroups(self.sort.count != Count::Fixed))
+        pieces.min(self.tuning.max_workgroups(self.count_varies()))
+    }
+
+    fn count_varies(&self) -> bool {
+        self.sort.count != Count::Fixed
     }
 
     /// Whether a kernel must be built with that loop. Built for speed, it does without if it can.

@@ -8,14 +8,13 @@ use crate::tuning::{Cargo, RADIX, Shape};
 
 /// What the passes of one sort share.
 #[derive(Clone, Copy)]
-struct Passes {
-    keys: Route,
+pub(super) struct Passes {
+    pub keys: Route,
     /// The indices if there are any, else the values.
-    payload: Option<Route>,
-    shape: Shape,
-    tiles: u32,
-    block_bits: u32,
-    tables: Place,
+    pub payload: Option<Route>,
+    pub shape: Shape,
+    pub tiles: u32,
+    pub tables: Place,
 }
 
 impl Planner<'_> {
@@ -25,23 +24,40 @@ impl Planner<'_> {
             (true, 4) => Cargo::Keys,
             _ => Cargo::Pairs,
         };
-        self.tuning.scatter(self.lines.items, cargo)
+        self.tuning.scatter(self.lines.items, cargo, self.may_sweep())
     }
 
     pub(super) fn radix_sort(&mut self, routes: Routes) {
-        let (passes, shape) = (self.word.digits().len() as u32, self.scatter_shape());
         let mut moving = Routes { values: routes.values.filter(|_| routes.indices.is_none()), ..routes };
+        if self.merges() {
+            self.sort_by_merging(moving);
+        } else if self.sweeps(self.word.digits().len() as u32) {
+            self.sweep(moving.keys, moving.indices.or(moving.values), None);
+        } else {
+            self.scan_and_scatter(&mut moving);
+        }
+        if let (Some(values), Some(indices)) = (routes.values, routes.indices) {
+            self.gather_values(values, indices.destination, moving.keys);
+        }
+    }
+
+    fn scan_and_scatter(&mut self, moving: &mut Routes) {
+        let (passes, shape) = (self.word.digits().len() as u32, self.scatter_shape());
         for (name, route) in moving.each().filter(|(_, route)| route.needs_spare(passes)) {
             self.spare(name, route);
         }
         if passes > 0 {
             let tiles = self.tile_count(shape.tile());
-            let block_bits = self.tuning.block_bits(tiles, self.affordable_blocks(tiles), shape);
+            let block_bits = self.tuning.block_bits(
+                tiles,
+                self.affordable_rows(1).saturating_sub(tiles / 2).max(1),
+                shape,
+            );
             let tables = self
                 .scratch("tables", (tile_rows(tiles.div_ceil(1 << block_bits)) + tiles * (RADIX / 2)).into());
             let payload = moving.indices.or(moving.values);
-            let shared = Passes { keys: moving.keys, payload, shape, tiles, block_bits, tables };
-            (0..passes).for_each(|nth| self.digit_pass(shared, nth));
+            let shared = Passes { keys: moving.keys, payload, shape, tiles, tables };
+            (0..passes).for_each(|nth| self.digit_pass(shared, block_bits, nth));
         }
         for (name, route) in moving.each() {
             match route.after(passes, passes) {
@@ -52,41 +68,48 @@ impl Planner<'_> {
                 view => self.gather(&format!("copy the {name}"), Some(view), None, route.destination),
             }
         }
-        if let (Some(values), Some(indices)) = (routes.values, routes.indices) {
-            self.gather_values(values, indices.destination, moving.keys);
-        }
     }
 
-    /// The tables stay within the promised 10% of the keys or 1 MiB, with a little to spare.
-    fn affordable_blocks(&self, tiles: u32) -> u32 {
-        let rows = (self.lines.extent / 11).max(250_000) / RADIX;
-        rows.saturating_sub(tiles / 2).max(1)
+    /// The tables stay within the promised 10% of the copies or 1 MiB, with a little to spare.
+    pub(super) fn affordable_rows(&self, copies: u32) -> u32 {
+        (self.lines.extent / 11 * copies).max(250_000) / RADIX
     }
 
-    fn digit_pass(&mut self, shared: Passes, nth: u32) {
-        let Passes { keys, payload, shape, tiles, block_bits, tables } = shared;
+    fn digit_pass(&mut self, shared: Passes, block_bits: u32, nth: u32) {
+        let Passes { keys, shape, tiles, tables, .. } = shared;
         let (digits, blocks) = (self.word.digits(), tiles.div_ceil(1 << block_bits));
         let (passes, bits) = (digits.len() as u32, &digits[nth as usize]);
         let digit = digit_params(bits);
-        let step = |name, kernel: crate::shader::Kernel, workgroups| {
-            Step::new(format!("{name} of bits {bits:?}"), kernel.constant("RADIX", RADIX), workgroups)
-                .params([("block_bits", block_bits), ("tile_rows", tile_rows(blocks))])
-                .array("tables", tables)
-        };
-        let (before, after) =
-            (|route: Route| route.after(nth, passes), |route: Route| route.after(nth + 1, passes));
+        let label = |name| format!("{name} of bits {bits:?}");
 
         let histogram =
             shaped("radix/histogram", self.tuning.histogram(shape.tile())).workgroup_array(RADIX + 1);
-        let histogram =
-            step("histogram", histogram, self.grid(blocks)).params(digit).array("keys_in", before(keys));
+        let histogram = Step::new(label("histogram"), histogram, self.grid(blocks))
+            .params(digit)
+            .array("keys_in", keys.after(nth, passes))
+            .array("tables", tables);
 
         let scan_shape = self.tuning.scan(blocks);
         let scan = in_teams("radix/scan", scan_shape, self.tuning).workgroup_array(scan_shape.scan_words());
-        let scan = step("scan", scan, self.grid(RADIX));
+        let scan = Step::new(label("scan"), scan, self.grid(RADIX)).array("tables", tables);
 
+        let scatter = self.scatter_step(label("scatter"), shared, nth, passes).params(digit);
+        for mut step in [self.word.give_to(histogram), scan, self.word.give_to(scatter)] {
+            step.kernel = step.kernel.constant("RADIX", RADIX).flag("LOOK_BACK", false);
+            self.push_tiled(
+                step.params([("block_bits", block_bits), ("tile_rows", tile_rows(blocks))]),
+                shape.tile(),
+            );
+        }
+    }
+
+    /// The nth of so many scatters, but for how it finds its digit and its runs' places.
+    pub(super) fn scatter_step(&self, label: String, shared: Passes, nth: u32, passes: u32) -> Step {
+        let Passes { keys, payload, shape, tiles, tables } = shared;
+        let (before, after) =
+            (|route: Route| route.after(nth, passes), |route: Route| route.after(nth + 1, passes));
         let packs = after(keys).stride == 2;
-        let scatter = staged(
+        let kernel = staged(
             ranking(in_teams("radix/scatter", shape, self.tuning), shape),
             shape.ranking_stage_words(),
         )
@@ -95,16 +118,13 @@ impl Planner<'_> {
         .flag("HALVES", packs)
         .flag("ATOMIC_KEYS_OUT", packs)
         .flag("VALUES", payload.is_some());
-        let scatter = step("scatter", scatter, self.grid(tiles))
-            .params(digit)
+        Step::new(label, kernel, self.grid(tiles))
             .params([("generate_indices", (payload.map(before) == Place::Nowhere.into()).into())])
+            .array("tables", tables)
             .array("keys_in", before(keys))
             .array("keys_out", if packs { after(keys).place.into() } else { after(keys) })
             .array("values_in", payload.map(before))
-            .array("values_out", payload.map(after));
-        for step in [self.word.give_to(histogram), scan, self.word.give_to(scatter)] {
-            self.push_tiled(step, shape.tile());
-        }
+            .array("values_out", payload.map(after))
     }
 
     /// Values beside indices move once. In place they go by way of the keys' spare, idle by now.

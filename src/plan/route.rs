@@ -1,6 +1,6 @@
 //! Where a sort's arrays come from, go to, and lie in between.
 
-use super::{Place, View};
+use super::{Place, Step, View};
 
 /// An array's way from its source to its destination, turn about through a spare.
 #[derive(Clone, Copy)]
@@ -22,6 +22,15 @@ pub(super) struct Routes {
 }
 
 impl Routes {
+    /// For a kernel that takes each array from its source straight to its destination.
+    pub fn give_to(self, step: Step) -> Step {
+        step.array("keys_in", self.keys.source)
+            .array("keys_out", self.keys.destination)
+            .array("values_in", self.values.map(|values| values.source))
+            .array("values_out", self.values.map(|values| values.destination))
+            .array("indices", self.indices.map(|indices| indices.destination))
+    }
+
     pub fn each(&mut self) -> impl Iterator<Item = (&'static str, &mut Route)> {
         let all = [
             ("keys", Some(&mut self.keys)),

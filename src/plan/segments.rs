@@ -31,7 +31,7 @@ impl Tiles {
     }
 
     pub fn give_to(self, step: Step) -> Step {
-        self.binned(step, false).uniform("bins", Place::Bins).array("tile_lines", self.lines)
+        self.binned(step, false).uniform("bins", Place::Decisions).array("tile_lines", self.lines)
     }
 }
 
@@ -56,7 +56,11 @@ impl Planner<'_> {
         let shape = self.tuning.per_item();
         let survivors = [("survivors", self.lines.survivors)];
         let binning = |step| {
-            tiles.binned(step, true).params(survivors).array("offsets", OFFSETS).array("bins", Place::Bins)
+            tiles
+                .binned(step, true)
+                .params(survivors)
+                .array("offsets", OFFSETS)
+                .array("bins", Place::Decisions)
         };
         let locate = Step::new(
             "locate the long segments",
@@ -95,7 +99,7 @@ impl Planner<'_> {
         let Some(tiles) = self.segment_tiles else { return step };
         tiles
             .binned(step, false)
-            .uniform("bins", Place::Bins)
+            .uniform("bins", Place::Decisions)
             .array("offsets", OFFSETS)
             .params([("survivors", self.lines.survivors)])
     }

@@ -30,6 +30,44 @@ impl Planner<'_> {
 
     /// Lists the survivors' addresses in the order column, and makes them the planner's lines.
     pub(super) fn select(&mut self, words: &[KeyWord]) {
+        let (lines, shape) = (self.lines, self.tuning.minima());
+        let has_groups =
+            lines.are_stretches() && words.len() == 1 && !self.count_varies() && self.sort.custom().is_none();
+        if has_groups && self.tuning.groups_win(self.sort.kept() as u32, lines.length) {
+            self.select_groups(words, shape);
+        } else {
+            self.select_into("order", words);
+        }
+    }
+
+    /// Reads the keys only once, and leaves more survivors: see `select/minima.wgsl`.
+    fn select_groups(&mut self, words: &[KeyWord], shape: Shape) {
+        let (rows, top, group_size) = (self.lines, self.sort.kept() as u32, shape.items);
+        let groups = rows.length / group_size;
+        let minima = self.scratch("words", (rows.count * groups).into());
+        let kernel = shaped("select/minima", shape).workgroup_array(shape.tile() + shape.threads);
+        let step = Step::new("find each group's least", kernel, self.grid(self.tile_count(shape.tile())));
+        self.push_tiled(self.reading(&words[0], step).array("minima", minima), shape.tile());
+
+        self.lines = rows.cut_to(groups);
+        self.computed_keys = Some(minima.into());
+        let chosen = self.select_into("keys", words);
+        self.computed_keys = None;
+
+        self.lines = rows.cut_to(top * group_size + rows.length % group_size);
+        let (shape, order) = (self.tuning.per_item(), self.column("order"));
+        let workgroups = self.grid(self.lines.items.div_ceil(shape.threads));
+        let step =
+            Step::new("list the groups' members", shaped("select/members", shape), workgroups).params([
+                ("top", top),
+                ("groups", groups),
+                ("group_size", group_size),
+                ("input_slab", rows.slab),
+            ]);
+        self.push(step.array("groups", chosen).array("order", order));
+    }
+
+    fn select_into(&mut self, region: &'static str, words: &[KeyWord]) -> Place {
         self.bin_segments();
         let shape = self.long_shape();
         let tiles = self.tile_count(shape.tile());
@@ -76,7 +114,7 @@ impl Planner<'_> {
         let (scan, collect) = (scanning("select/scan"), scanning("select/collect"));
         self.push_selecting(Step::new("scan the tallies", scan, lines).array("tallies", tallies), selection);
         let survivors = self.lines.cut_to(self.sort.kept() as u32);
-        let order = self.scratch("order", survivors.extent.into());
+        let order = self.scratch(region, survivors.extent.into());
         self.push_selecting(
             Step::new("collect the survivors", collect, tiles)
                 .array("tallies", tallies)
@@ -89,6 +127,7 @@ impl Planner<'_> {
         if !self.lines.segments {
             self.set_count();
         }
+        order
     }
 
     fn push_selecting(&mut self, mut step: Step, selection: Selection<'_>) {

@@ -19,15 +19,19 @@ pub(crate) enum Place {
     Params,
     /// The nth byte of a CPU count.
     CountByte(u32),
-    /// The words of `segments/bins.wgsl`.
-    Bins,
+    /// What one kernel decides for later ones: `segments/bins.wgsl` or `sweep/route.wgsl`.
+    Decisions,
+    /// A sweep's digit counts. They are no scratch, since they must be zero between sorts.
+    Totals,
     /// Fills a binding that this dispatch does not use.
     Nowhere,
 }
 
 impl Place {
-    /// How many `vec4u` hold [`Bins`](Self::Bins).
-    pub const BIN_VECTORS: usize = 9;
+    /// How many `vec4u` hold [`Decisions`](Self::Decisions).
+    pub const DECISION_VECTORS: usize = 9;
+    /// The bytes of [`Totals`](Self::Totals): a word for each digit in each of eight rows.
+    pub const TOTALS_BYTES: u64 = 8 * 256 * 4;
 }
 
 /// An array of items in a place: the first at byte `offset`, and each `stride` bytes after the last.

@@ -79,13 +79,8 @@ impl Planner<'_> {
             kernel,
             self.grid(tiles),
         )
-        .params([("low_bit", self.word.bits.start), ("high_bit", self.word.bits.end)])
-        .array("keys_in", routes.keys.source)
-        .array("keys_out", routes.keys.destination)
-        .array("values_in", routes.values.map(|values| values.source))
-        .array("values_out", routes.values.map(|values| values.destination))
-        .array("indices", routes.indices.map(|indices| indices.destination));
-        let step = self.word.give_to(step);
+        .params([("low_bit", self.word.bits.start), ("high_bit", self.word.bits.end)]);
+        let step = self.word.give_to(routes.give_to(step));
         let Some(comparison) = self.comparison().filter(|_| self.compares) else { return step };
         with_custom(step, comparison)
             .params([

@@ -5,7 +5,8 @@ use std::cell::OnceCell;
 use bytemuck::cast_slice;
 
 use super::Engine;
-use super::memory::{self, Span};
+use super::memory::{self, Bindings, Span};
+use super::pipeline::Compiled;
 use super::wgpu::{self, BufferSlice, BufferUsages};
 use crate::error::{Result, ensure};
 use crate::operands::{Need, Role};
@@ -95,7 +96,8 @@ struct Places<'a> {
     caller: Vec<(Need, Span)>,
     scratch: Vec<Span>,
     count: OnceCell<wgpu::Buffer>,
-    bins: OnceCell<wgpu::Buffer>,
+    decisions: OnceCell<wgpu::Buffer>,
+    totals: OnceCell<wgpu::Buffer>,
 }
 
 impl Places<'_> {
@@ -103,16 +105,17 @@ impl Places<'_> {
         Ok(match place {
             Place::Caller(role) => find(&self.caller, role).expect("a role that the sort needs").clone(),
             Place::Scratch(region) => self.scratch[region].clone(),
-            Place::Count => self.written_uniform(&self.count, "wgsort count", UNIFORM_WORD),
-            Place::Bins => self.written_uniform(&self.bins, "wgsort bins", Place::BIN_VECTORS as u64 * 16),
+            Place::Count => self.own_buffer(&self.count, "wgsort count", UNIFORM_WORD),
+            Place::Decisions => self.own_buffer(&self.decisions, "wgsort decisions", Place::DECISION_VECTORS as u64 * 16),
+            Place::Totals => self.own_buffer(&self.totals, "wgsort totals", Place::TOTALS_BYTES),
             Place::Params => unreachable!("each step has its own"),
             Place::CountByte(_) => Span { buffer: self.engine.byte_table()?, bytes: 0..UNIFORM_WORD },
             Place::Nowhere => Span::whole(self.engine.buffer("wgsort unused", 4, BufferUsages::STORAGE)),
         })
     }
 
-    /// What one kernel writes and later ones read as a uniform.
-    fn written_uniform(&self, cell: &OnceCell<wgpu::Buffer>, label: &str, size: u64) -> Span {
+    /// A small buffer of this bound sort alone, which starts as zeros.
+    fn own_buffer(&self, cell: &OnceCell<wgpu::Buffer>, label: &str, size: u64) -> Span {
         let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM;
         Span::whole(cell.get_or_init(|| self.engine.buffer(label, size, usage)).clone())
     }
@@ -141,23 +144,23 @@ impl Engine {
                 None => schedule.scratch.iter().map(allocate).collect(),
             };
             let places =
-                Places { engine: self, caller, scratch, count: OnceCell::new(), bins: OnceCell::new() };
-            schedule
-                .steps
-                .iter()
-                .map(|step| self.bind_step(step, &places, schedule.shares_bindings))
-                .collect()
+                Places { engine: self, caller, scratch, count: OnceCell::new(), decisions: OnceCell::new(), totals: OnceCell::new() };
+            let locate = |step: &Step| {
+                let arrays = step.arrays.iter().map(|&(name, view)| Ok((name, places.span(view.place)?)));
+                memory::bindings(&arrays.collect::<Result<Vec<_>>>()?, schedule.shares_bindings, &self.capabilities)
+            };
+            let bindings = schedule.steps.iter().map(locate).collect::<Result<Vec<_>>>()?;
+            let program = |(step, (_, locations)): (_, &Bindings)| {
+                Program::new(step, locations.iter().map(|location| location.binding))
+            };
+            let pipelines = self.pipelines(&schedule.steps.iter().zip(&bindings).map(program).collect::<Vec<_>>())?;
+            let steps = schedule.steps.iter().zip(bindings).zip(pipelines);
+            steps.map(|((step, bindings), compiled)| self.bind_step(step, &places, bindings, compiled)).collect()
         })?;
         Ok(BoundSort { dispatches, cpu_count: (sort.count == Count::Cpu).then_some(capacity) })
     }
 
-    fn bind_step(&self, step: &Step, places: &Places<'_>, share: bool) -> Result<Dispatch> {
-        let arrays = step.arrays.iter().map(|&(name, view)| Ok((name, places.span(view.place)?)));
-        let (storage, locations) =
-            memory::bindings(&arrays.collect::<Result<Vec<_>>>()?, share, &self.capabilities)?;
-        let compiled =
-            self.pipeline(Program::new(step, locations.iter().map(|location| location.binding)))?;
-
+    fn bind_step(&self, step: &Step, places: &Places<'_>, (storage, locations): Bindings, compiled: Compiled) -> Result<Dispatch> {
         let mut params: Vec<u32> = step.params.iter().map(|&(_, value)| value).collect();
         for (location, (_, view)) in locations.iter().zip(&step.arrays) {
             params.extend([location.first_byte + view.offset, view.stride]);

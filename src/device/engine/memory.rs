@@ -109,6 +109,9 @@ pub(super) struct Location {
     pub first_byte: u32,
 }
 
+/// A dispatch's storage bindings, and where each of its arrays lies in them.
+pub(super) type Bindings = (Vec<Span>, Vec<Location>);
+
 /// Gives each named array a place in a binding.
 ///
 /// Bindings start at aligned offsets, so those of neighbours in one buffer can overlap, which
@@ -117,7 +120,7 @@ pub(super) fn bindings(
     arrays: &[(&str, Span)],
     share: bool,
     device: &Capabilities,
-) -> Result<(Vec<Span>, Vec<Location>)> {
+) -> Result<Bindings> {
     let (max_bytes, limit) = device.max_binding();
     let alignment = device.storage_alignment();
     let mut bindings: Vec<Span> = Vec::new();

@@ -1,5 +1,6 @@
 //! Compiles a program, and keeps the result.
 
+use std::collections::HashSet;
 use std::sync::PoisonError;
 
 use super::{Engine, wgpu};
@@ -14,14 +15,26 @@ pub(super) struct Compiled {
 }
 
 impl Engine {
-    pub(super) fn pipeline(&self, program: Program) -> Result<Compiled> {
+    /// Compiles those that are new. Each takes the driver long, so they do it side by side if they can.
+    pub(super) fn pipelines(&self, programs: &[Program]) -> Result<Vec<Compiled>> {
         // The lock is not held while compiling, so that other threads' sorts carry on.
-        let pipelines = || self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(compiled) = pipelines().get(&program) {
-            return Ok(compiled.clone());
-        }
-        let compiled = self.catch_now(|| Ok(self.compile(&program)))?;
-        Ok(pipelines().entry(program).or_insert(compiled).clone())
+        let known = || self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
+        let new: HashSet<_> = programs.iter().filter(|program| !known().contains_key(program)).collect();
+        let compile = |program: &Program| -> Result<()> {
+            let compiled = self.catch_now(|| Ok(self.compile(program)))?;
+            known().insert(program.clone(), compiled);
+            Ok(())
+        };
+        #[cfg(not(target_family = "wasm"))]
+        std::thread::scope(|scope| {
+            for &program in new.iter().skip(1).filter(|_| self.device.adapter_info().backend != wgpu::Backend::Gl) {
+                // A program whose thread fails is tried again below, where its error is returned.
+                _ = std::thread::Builder::new().spawn_scoped(scope, || compile(program));
+            }
+            new.iter().take(1).try_for_each(|program| compile(program))
+        })?;
+        new.into_iter().filter(|program| !known().contains_key(program)).try_for_each(compile)?;
+        Ok(programs.iter().map(|program| known()[program].clone()).collect())
     }
 
     fn compile(&self, program: &Program) -> Compiled {

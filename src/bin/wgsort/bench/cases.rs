@@ -1,5 +1,7 @@
 //! What to time. A case is named `KIND/LENGTH`, or `KIND/LENGTH/DATA`.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
 use wgsort::{Key, Sort};
 
@@ -7,6 +9,7 @@ use crate::Usage;
 use crate::conformance::data::Data;
 use crate::conformance::layout::{Layout, Segments};
 use crate::conformance::reference::Order;
+use crate::npy::Input;
 
 const STANDARD: &[&str] = &[
     "pairs/2^10",
@@ -42,13 +45,21 @@ pub enum Payload {
     Indices,
 }
 
+pub enum Keys {
+    Generated(Data),
+    /// A .npy file, repeated as often as it takes.
+    From(PathBuf),
+}
+
 pub struct Case {
     pub name: String,
     pub order: Order,
     pub payload: Payload,
     pub layout: Layout,
     pub top: Option<usize>,
-    pub data: Data,
+    pub keys: Keys,
+    /// How many items a count on the GPU names, if there is one.
+    pub gpu_count: Option<usize>,
     /// With no subgroups, at default limits.
     pub portable: bool,
 }
@@ -74,7 +85,7 @@ impl Case {
         };
         let (order, payload, data) = match kind {
             "keys" => (Order::of(Key::U32), Payload::None, Data::Uniform),
-            "pairs" | "portable" => (Order::of(Key::U32), Payload::Values, Data::Uniform),
+            "pairs" | "portable" | "hundredth" => (Order::of(Key::U32), Payload::Values, Data::Uniform),
             "pairs-16bit" => {
                 (Order { bits: Some(0..16), ..Order::of(Key::U32) }, Payload::Values, Data::Uniform)
             }
@@ -85,15 +96,44 @@ impl Case {
             }
             _ => return None,
         };
-        let data = match parts.next() {
-            Some(wanted) => Data::ALL.iter().find(|(name, _)| *name == wanted)?.1,
-            None => data,
+        let keys = match parts.next() {
+            Some(path) if path.ends_with(".npy") => Keys::From(path.into()),
+            Some(wanted) => Keys::Generated(Data::ALL.iter().find(|(name, _)| *name == wanted)?.1),
+            None => Keys::Generated(data),
         };
-        Some(Self { name: name.into(), order, payload, layout, top, data, portable: kind == "portable" })
+        let gpu_count = (kind == "hundredth").then_some(len / 100);
+        Some(Self {
+            name: name.into(),
+            order,
+            payload,
+            layout,
+            top,
+            keys,
+            gpu_count,
+            portable: kind == "portable",
+        })
+    }
+
+    /// The bits of each key.
+    pub fn keys(&self) -> Result<Vec<u64>> {
+        let (key, len) = (self.order.key, self.layout.extent());
+        match &self.keys {
+            Keys::Generated(data) => Ok(data.keys(key, len, 1)),
+            Keys::From(path) => {
+                let array = Input::open(path)?.read()?;
+                ensure!(
+                    array.dtype.key() == key && !array.bytes.is_empty(),
+                    "{} holds no {key} keys",
+                    path.display()
+                );
+                Ok(array.elements().cycle().take(len).collect())
+            }
+        }
     }
 
     pub fn sort(&self) -> Sort {
         let sort = self.top.into_iter().fold(self.order.sort(&self.layout), Sort::top);
+        let sort = if self.gpu_count.is_some() { sort.gpu_count() } else { sort };
         match self.payload {
             Payload::None => sort,
             Payload::Values => sort.values::<u32>(),

@@ -22,9 +22,11 @@ use trial::Trial;
 pub struct Options {
     /// Parts of the standard cases' names, or whole names: KIND/LENGTH[/DATA]
     ///
-    /// KIND is keys, keys-u16, keys-u64, pairs, pairs-16bit, argsort, portable, rows-N, columns-N, top-K,
+    /// KIND is keys, keys-u16, keys-u64, pairs, pairs-16bit, argsort, portable, hundredth (pairs with a GPU count of 1%),
+    /// rows-N, columns-N, top-K,
     /// top-K-of-N or segments-N (a power law of lengths below N). LENGTH counts all items, and is such as 1000, 2^20 or 2^29-1.
-    /// DATA is uniform, normal, masked, and2 to and5, few, sorted, reversed, constant or extremes.
+    /// DATA is uniform, normal, unit, masked, and2 to and5, few, sorted, reversed, constant, extremes
+    /// or the path of a .npy file.
     #[arg(value_name = "CASE")]
     filters: Vec<String>,
     /// Print JSON
@@ -42,7 +44,7 @@ pub struct Options {
     /// Write each case's keys and sorted order into this folder, for a rival's benchmark
     #[arg(long, value_name = "DIR", hide = true)]
     export: Option<PathBuf>,
-    /// Time with these values of src/tuning.rs. `items=8/16,threads=256/512` tries all four mixtures
+    /// Time with these values of src/tuning/. `items=8/16,threads=256/512` tries all four mixtures
     #[arg(long, value_name = "NAME=VALUES,...", hide = true, value_parser = parse_sweep)]
     tune: Vec<Sweep>,
 }
@@ -115,7 +117,7 @@ fn measure(
     options: &Options,
     table: &mut impl Write,
 ) -> Result<Vec<serde_json::Value>> {
-    let trial = Trial::new(case, timer);
+    let trial = Trial::new(case, timer)?;
     let mut row = json!({
         "name": case.name,
         "key": case.order.key.to_string(),

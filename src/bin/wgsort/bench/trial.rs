@@ -23,6 +23,7 @@ pub struct Trial<'a> {
     /// The keys of a top-k, which does not work in place.
     input: Option<Buffer>,
     offsets: Option<Buffer>,
+    count: Option<Buffer>,
 }
 
 struct Output {
@@ -39,11 +40,11 @@ pub fn positions(len: usize) -> Vec<u8> {
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(case: &'a Case, timer: &'a Timer) -> Self {
+    pub fn new(case: &'a Case, timer: &'a Timer) -> Result<Self> {
         let (gpu, key, len) = (&timer.gpu, case.order.key, case.layout.extent());
-        let columns = Columns(vec![(case.order.clone(), case.data.keys(key, len, 1))]);
+        let columns = Columns(vec![(case.order.clone(), case.keys()?)]);
         let keys = pack(key, columns.0[0].1.iter().copied());
-        let lines = case.layout.lines(len);
+        let lines = case.layout.lines(case.gpu_count.unwrap_or(len));
         let (output_lines, output_items) = case.layout.outputs(&lines, case.top);
         let arrangement = columns.arrange(lines, output_lines);
 
@@ -56,7 +57,8 @@ impl<'a> Trial<'a> {
             expected,
         };
         let sorted = |name, item, input: &[u8]| {
-            output(name, item, &input[..output_items * item], arrangement.items(item, input, blank(item)))
+            let before = &input[..output_items * item];
+            output(name, item, before, arrangement.items(item, input, before.into()))
         };
         let (sorted_keys, payload) = rayon::join(
             || sorted("keys", key.size(), &keys),
@@ -69,7 +71,8 @@ impl<'a> Trial<'a> {
         let outputs = [sorted_keys].into_iter().chain(payload).collect();
         let input = case.top.map(|_| upload(gpu, &keys));
         let offsets = case.layout.offsets().map(|offsets| upload(gpu, &offsets));
-        Self { case, timer, keys, arrangement, output_items, outputs, input, offsets }
+        let count = case.gpu_count.map(|count| upload(gpu, &[count as u32]));
+        Ok(Self { case, timer, keys, arrangement, output_items, outputs, input, offsets, count })
     }
 
     /// A plan for each tuning. Binding them once, side by side, compiles their pipelines.
@@ -103,6 +106,7 @@ impl<'a> Trial<'a> {
             .as_ref()
             .map_or(Buffers::keys(live(0)), |input| Buffers::keys(input.slice(..)).keys_out(live(0)));
         let buffers = self.offsets.iter().fold(keys, |buffers, offsets| buffers.offsets(offsets.slice(..)));
+        let buffers = self.count.iter().fold(buffers, |buffers, count| buffers.count(count.slice(..)));
         Ok(plan.bind(match self.case.payload {
             Payload::None => buffers,
             Payload::Values => buffers.values(live(1)),

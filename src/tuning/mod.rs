@@ -3,9 +3,14 @@
 //! They were measured on an NVIDIA H100 (Vulkan, driver 580), with and without its optional
 //! features and limits. `wgsort bench --tune` tries other values.
 
+mod counting;
+mod shape;
+mod sweep;
+
 use std::collections::BTreeMap;
 
 use crate::capabilities::Capabilities;
+pub(crate) use shape::Shape;
 
 pub(crate) const RADIX_BITS: u32 = 8;
 pub(crate) const RADIX: u32 = 1 << RADIX_BITS;
@@ -15,44 +20,6 @@ const SMALLEST_TILE: u32 = 256;
 
 /// Up to this many items cannot fill the device, so latency counts and throughput does not.
 const SMALL_SORT: u32 = 1 << 17;
-
-/// How a kernel's workgroups are built.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Shape {
-    pub threads: u32,
-    /// Items a thread.
-    pub items: u32,
-    /// Threads a team: see `workgroup/team.wgsl`.
-    pub lanes: u32,
-}
-
-impl Shape {
-    /// The words that a kernel's few scalar workgroup variables take, with their padding.
-    pub const SMALL_VARIABLES: u32 = 8;
-
-    pub fn tile(self) -> u32 {
-        self.threads * self.items
-    }
-
-    pub fn teams(self) -> u32 {
-        self.threads / self.lanes
-    }
-
-    /// The words of a tile with one of padding in every 32.
-    pub fn padded_tile(self) -> u32 {
-        self.tile() + self.tile() / 32
-    }
-
-    /// The words that hold first each team's counters, and then the tile.
-    pub fn ranking_stage_words(self) -> u32 {
-        self.tile().max(self.teams() * RADIX + self.lanes)
-    }
-
-    /// The workgroup words of `workgroup/scan.wgsl`.
-    pub fn scan_words(self) -> u32 {
-        (self.threads + self.teams()).next_multiple_of(4)
-    }
-}
 
 /// What a scatter moves.
 #[derive(Clone, Copy)]
@@ -85,11 +52,23 @@ impl Tuning {
         self.pick("specialize", (!self.device.slow_compiler).into()) != 0
     }
 
+    /// Whether `Algorithm::Auto` takes the sweep, the counting sort and the merge. Software drivers
+    /// gain nothing by them, and take long to compile them.
+    pub fn takes_shortcuts(&self) -> bool {
+        self.pick("shortcuts", (!self.device.slow_compiler).into()) != 0
+    }
+
     /// The widest subgroup that the driver claims, if it has any.
     pub fn max_width(&self) -> Option<u32> {
         let claimed =
             self.device.subgroup_widths.as_ref().map(|widths| self.pick("max_width", *widths.end()));
         self.emulated_width().or(claimed)
+    }
+
+    /// Whether subgroups will line up with teams, unless the driver misreports them.
+    pub fn expects_subgroups(&self) -> bool {
+        let narrowest = self.device.subgroup_widths.as_ref().map_or(0, |widths| *widths.start());
+        self.pick("expects_subgroups", (narrowest >= self.lanes()).into()) != 0
     }
 
     /// Only for tests: see `workgroup/emulation.wgsl`.
@@ -126,9 +105,11 @@ impl Tuning {
     /// Large tiles write long runs; small ones give every multiprocessor work. Through Vulkan a
     /// multiprocessor shares 48 KiB among its workgroups, so the best shapes take just under a half
     /// or a third of that.
-    pub fn scatter(&self, items: u32, cargo: Cargo) -> Shape {
+    pub fn scatter(&self, items: u32, cargo: Cargo, sweeps: bool) -> Shape {
         let (threads, each) = match (items.next_power_of_two().ilog2(), cargo) {
             (..=18, _) => (256, 8),
+            // Each tile looks back, so fewer are better.
+            (23.., _) if sweeps => (384, 14),
             (19..=22, _) => (256, 16),
             (_, Cargo::Pairs) => (384, 14),
             (28.., _) => (256, 20),
@@ -220,6 +201,17 @@ impl Tuning {
             self.tile_threads().min(256),
             self.pick("transpose_items", 8).min(self.largest_tile() / 256),
         )
+    }
+
+    /// A thread for each group of a top-k. Larger groups leave fewer minima, but more survivors.
+    pub fn minima(&self) -> Shape {
+        let group = self.pick("group", 16);
+        self.shape((self.largest_tile().min(4096) / group).max(1), group)
+    }
+
+    /// Whether the groups that survive are a small part of their line.
+    pub fn groups_win(&self, top: u32, length: u32) -> bool {
+        u64::from(top) * u64::from(self.minima().items * 32) <= length.into()
     }
 
     /// Browsers forbid overlapping bindings. Elsewhere sharing only helps under a tight limit.

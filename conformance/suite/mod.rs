@@ -1,0 +1,95 @@
+//! The list of cases, in named groups. Lengths follow the device's own tiles.
+
+mod lengths;
+mod options;
+mod shortcuts;
+mod tour;
+
+pub use lengths::*;
+pub use options::*;
+pub use shortcuts::*;
+pub use tour::tour;
+use wgsort::{Algorithm, FloatOrder, Key, Sorter};
+
+use super::case::{Case, Count, Custom, KEYS, Memory, Tuning};
+use super::data::Data;
+use super::layout::{Layout, Segments};
+use super::reference::Order;
+use super::turns;
+
+/// Calls a macro with the name of every group.
+macro_rules! with_groups {
+    ($callee:ident) => {
+        $callee! {
+            tour, short_lengths, partial_tiles, boundaries, scan_boundaries, many_tiles, other_shapes, orders, bit_ranges,
+            counts, shared_buffers, tensors, line_lengths, long_lines, many_lines, segments, unstable, key_types,
+            wide_keys, values, records, several_keys, top_k, custom_orders, sweeps, stalled_tiles, finishes, counting, merges, groups, random_shortcuts, emulated_widths, mixed, random
+        }
+    };
+}
+pub(crate) use with_groups;
+
+/// Every case with its name, `GROUP/N`, or only those of the [`tour`].
+pub fn select(sorter: &Sorter, quick: bool) -> Vec<(String, Case)> {
+    type Group = (&'static str, fn(&Sorter) -> Vec<Case>);
+    macro_rules! list {
+        ($($group:ident),+) => { &[$((stringify!($group), $group)),+] };
+    }
+    let groups: &[Group] = if quick { list!(tour) } else { with_groups!(list) };
+    let named = |&(group, cases): &Group| {
+        cases(sorter).into_iter().enumerate().map(move |(nth, case)| (format!("{group}/{nth}"), case))
+    };
+    groups.iter().flat_map(named).collect()
+}
+
+/// Few distinct keys, with values: any slip in stability shows.
+fn pairs(len: usize) -> Case {
+    Case { values: vec![4], data: Data::And(3), ..Case::new(Key::U32, len) }
+}
+
+fn around(lengths: impl IntoIterator<Item = usize>) -> impl Iterator<Item = usize> {
+    lengths.into_iter().flat_map(|len| len - 1..=len + 1)
+}
+
+/// The smallest tile for sorts within a workgroup, so that short inputs count as long lines.
+const SMALL_TILE: (&str, u32) = ("largest_tile", 256);
+
+fn laid_out(layout: Layout) -> Case {
+    Case { seed: layout.extent() as u64, layout, indices: true, data: Data::And(3), ..Case::new(Key::F32, 0) }
+}
+
+fn with_both_algorithms(cases: impl IntoIterator<Item = Case>) -> Vec<Case> {
+    let both = |case: Case| {
+        [Algorithm::Radix, Algorithm::Bitonic].map(|algorithm| Case { algorithm, ..case.clone() })
+    };
+    cases.into_iter().flat_map(both).collect()
+}
+
+/// Each mixture of values, indices and outputs.
+fn payloads(case: &Case) -> impl Iterator<Item = Case> + use<> {
+    let case = case.clone();
+    (0..8).map(move |set| Case {
+        values: vec![4; set & 1],
+        indices: set & 2 != 0,
+        outputs: set & 4 != 0,
+        ..case.clone()
+    })
+}
+
+/// One of each way that lines lie, short and long.
+fn layouts(case: &Case) -> impl Iterator<Item = Case> + use<> {
+    let layouts = [
+        (Layout::tensor(&[101], 0), Count::Fixed),
+        (Layout::tensor(&[1501], 0), Count::Fixed),
+        (Layout { row_gap: 1, ..Layout::tensor(&[3, 701], 1) }, Count::Gpu(650)),
+        (Layout { row_gap: 2, ..Layout::tensor(&[2, 401, 3], 1) }, Count::Cpu(399)),
+        (Layout::segmented(2001, Segments::UpTo(700)), Count::Gpu(1900)),
+    ];
+    let case = case.clone();
+    layouts.into_iter().map(move |(layout, count)| Case {
+        layout,
+        count,
+        tuning: &[SMALL_TILE],
+        ..case.clone()
+    })
+}

@@ -1,0 +1,122 @@
+//! The strategies that `Algorithm::Auto` adds to the plain radix sort and the network.
+
+use super::*;
+
+/// What a GPU does with long arrays, on short ones and on any device.
+pub(super) const SWEEP: [(&str, u32); 5] =
+    [("shortcuts", 1), ("merge_searches", 0), SMALL_TILE, ("finish_tile", 512), ("short_sort", 0)];
+
+/// Finishes after the top digit, however long that leaves the runs.
+pub(super) const TRUSTING: Tuning =
+    &[SWEEP[0], SWEEP[1], SWEEP[2], SWEEP[3], SWEEP[4], ("longest_run", 1 << 20)];
+
+/// Each number of digits that vary, with every route that arrays take through the turns.
+pub fn sweeps(_: &Sorter) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for (bits, data) in [
+        (0..32, Data::And(3)),
+        (0..32, Data::Uniform),
+        (3..26, Data::Uniform),
+        (0..16, Data::Uniform),
+        (0..32, Data::Constant),
+    ] {
+        let order = Order { bits: Some(bits), ..Order::of(Key::U32) };
+        cases.extend(payloads(&Case { order, data, scratch: true, tuning: &SWEEP, ..pairs(9001) }));
+    }
+    for mask in [0xff, 0xff00_0000, 0x00ff_00ff, 0x00ff_ffff, 0x8000_0101] {
+        cases.extend(payloads(&Case { data: Data::Bits(mask), tuning: &SWEEP, ..pairs(9001) }));
+    }
+    for count in [0, 1, 400, 2048, 2049, 30_000] {
+        cases.push(Case { count: Count::Gpu(count), data: Data::Uniform, tuning: &SWEEP, ..pairs(20_000) });
+    }
+    cases.extend(KEYS.map(|key| Case { tuning: &SWEEP, ..Case::new(key, 9001) }));
+    cases
+}
+
+/// The look-back ends, and is exact, whichever tiles never publish.
+pub fn stalled_tiles(_: &Sorter) -> Vec<Case> {
+    macro_rules! stalling {
+        ($($tiles:literal),+) => {
+            [$(&[SWEEP[0], SWEEP[1], SMALL_TILE, ("threads", 256), ("items", 1), ("patience", 3), ("stalled_tiles", $tiles)][..]),+]
+        };
+    }
+    let tunings: [Tuning; 4] = stalling![1, 0x5555_5555, 0x00ff_ff00, 0xffff_ffff];
+    tunings
+        .into_iter()
+        .flat_map(|tuning| {
+            [Case { tuning, ..pairs(9001) }, Case { tuning, data: Data::And(3), ..Case::new(Key::I64, 3000) }]
+        })
+        .collect()
+}
+
+/// Runs that fit a tile, that crowd its bins, and that are far longer than their digits suggest.
+pub fn finishes(_: &Sorter) -> Vec<Case> {
+    let numpy = Order { floats: FloatOrder::Numpy, descending: true, ..Order::of(Key::F32) };
+    let mut cases = Vec::new();
+    for (tuning, len) in [(&SWEEP[..], 9001), (&SWEEP, 150_001), (TRUSTING, 3001)] {
+        for (_, data) in Data::ALL {
+            let bare = |key, descending| Case {
+                order: Order { descending, ..Order::of(key) },
+                data,
+                tuning,
+                ..Case::new(key, len)
+            };
+            cases.extend([
+                bare(Key::F32, true),
+                bare(Key::I64, true),
+                Case { outputs: true, ..bare(Key::U64, false) },
+                Case { values: vec![4], ..bare(Key::I32, false) },
+                Case { order: numpy.clone(), indices: true, ..bare(Key::F32, true) },
+            ]);
+        }
+    }
+    cases
+}
+
+/// Rows sorted by counting: even bins, bins that are cut again, and bins that stay crowded.
+pub fn counting(_: &Sorter) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for ((_, data), len) in Data::ALL.into_iter().flat_map(|data| [200, 1023, 1024].map(|len| (data, len))) {
+        let case = Case { data, tuning: &[("shortcuts", 1)], ..laid_out(Layout::tensor(&[5, len], 1)) };
+        let order = Order { bits: Some(5..30), descending: true, ..case.order.clone() };
+        cases.extend([
+            Case { indices: false, ..case.clone() },
+            Case { order, values: vec![4], ..case.clone() },
+            case,
+        ]);
+    }
+    cases.extend([0, 1, 700].map(|count| Case {
+        count: Count::Gpu(count),
+        tuning: &[("shortcuts", 1)],
+        ..pairs(1024)
+    }));
+    cases
+}
+
+/// From two pieces to more than are searched at once, the last of any length.
+pub fn merges(_: &Sorter) -> Vec<Case> {
+    const MERGE: Tuning = &[("shortcuts", 1), SMALL_TILE, ("merge_items", 4)];
+    let case = |len| Case { tuning: MERGE, ..pairs(len) };
+    let mut cases: Vec<_> = around([258, 512, 1024, 1280, 5000]).map(case).collect();
+    cases.extend(payloads(&Case { data: Data::Extremes, ..case(3000) }));
+    cases.extend(layouts(&case(0)).map(|case| Case { tuning: MERGE, ..case }));
+    cases.extend([Key::U16, Key::I64].map(|key| Case { tuning: MERGE, ..Case::new(key, 3000) }));
+    cases
+}
+
+/// A top-k by the minima of groups, with ties across groups and a last group that is not whole.
+pub fn groups(_: &Sorter) -> Vec<Case> {
+    let layouts = [Layout::tensor(&[20_480], 0), Layout { row_gap: 5, ..Layout::tensor(&[3, 20_511], 1) }];
+    let case = |layout, data| Case { top: Some(37), data, ..laid_out(layout) };
+    layouts.into_iter().flat_map(|layout| Data::ALL.map(|(_, data)| case(layout.clone(), data))).collect()
+}
+
+pub fn random_shortcuts(_: &Sorter) -> Vec<Case> {
+    let tunings: [Tuning; 2] = [&SWEEP, &[SWEEP[0], SMALL_TILE]];
+    let cases = (1000..).map(Case::random).filter(|case| case.layout.extent() > 1000);
+    cases
+        .zip(tunings.into_iter().cycle())
+        .take(16)
+        .map(|(case, tuning)| Case { algorithm: Algorithm::Auto, tuning, ..case })
+        .collect()
+}

@@ -1,0 +1,72 @@
+//! What `verify --quick` runs.
+
+use super::*;
+
+/// Every kernel at least once. Compiling takes the time, so it gives few pipelines many cases.
+pub fn tour(_: &Sorter) -> Vec<Case> {
+    let tuning: Tuning = &[("largest_tile", 1024)];
+    let floats = |floats, descending| Order { floats, descending, ..Order::of(Key::F32) };
+    let orders = [Order::of(Key::U32), floats(FloatOrder::Numpy, true)];
+    let mut cases = Vec::new();
+    // Each kind of data, in each order, at one length within a tile and one beyond.
+    for (turn, order) in orders.into_iter().enumerate() {
+        for (nth, (_, data)) in Data::ALL.into_iter().enumerate() {
+            let lengths = [[1, 777, 33, 1024][(nth + turn) % 4], [1025, 5001][(nth + turn) % 2]];
+            cases.extend(lengths.map(|len| Case { order: order.clone(), data, tuning, ..pairs(len) }));
+        }
+    }
+    let paired = |layout| Case { layout, tuning, ..pairs(1) };
+    let top = |layout| Case { top: Some(40), data: Data::Few, ..paired(layout) };
+    let counted = |count, capacity| {
+        [Count::Cpu(count), Count::Gpu(count)].map(|count| Case {
+            count,
+            tuning,
+            scratch: true,
+            ..pairs(capacity)
+        })
+    };
+    cases.extend([0, 1, 2049, 4000, u32::MAX].into_iter().flat_map(|count| counted(count, 4000)));
+    cases.extend([
+        paired(Layout::tensor(&[300, 7], 1)),
+        paired(Layout { row_gap: 3, ..Layout::tensor(&[3, 2500], 1) }),
+        paired(Layout::tensor(&[2, 700, 9], 1)),
+        Case { memory: Memory::Packed, outputs: true, ..paired(Layout::tensor(&[5], 0)) },
+        Case {
+            order: Order { bits: Some(3..20), ..Order::of(Key::I32) },
+            ..paired(Layout::tensor(&[5000], 0))
+        },
+    ]);
+    let mut cases = with_both_algorithms(cases);
+    // A count of three bytes. SwiftShader would take ten seconds over each with the bitonic network.
+    cases.extend(counted(66_000, 70_000).map(|case| Case { algorithm: Algorithm::Radix, ..case }));
+    cases.extend(KEYS.map(|key| Case {
+        order: Order::of(key),
+        data: Data::Extremes,
+        ..paired(Layout::tensor(&[3001], 0))
+    }));
+    // Software drivers take these kernels only when told to.
+    const MERGE: Tuning = &[SWEEP[0], ("merged_piece", 256), SMALL_TILE];
+    const STALLED: Tuning = &[SWEEP[0], SWEEP[1], SWEEP[2], SWEEP[3], ("patience", 3), ("stalled_tiles", 6)];
+    for (tuning, data, len) in [
+        (&SWEEP[..], Data::Uniform, 9001),
+        (&SWEEP, Data::And(3), 5001),
+        (&SWEEP, Data::Bits(0xff_00ff), 5001),
+        (STALLED, Data::Bits(0xffff), 9001),
+        (TRUSTING, Data::And(2), 3001),
+        (MERGE, Data::Normal, 1000),
+        (MERGE, Data::Few, 1000),
+    ] {
+        cases.push(Case { tuning, data, ..pairs(len) });
+    }
+    cases.extend([
+        top(Layout::tensor(&[21_001], 0)),
+        paired(Layout::segmented(30_000, Segments::PowerLaw(20_000))),
+        paired(Layout::segmented(3000, Segments::UpTo(70))),
+        top(Layout::tensor(&[3, 5000], 1)),
+        Case { values: vec![], data: Data::Uniform, tuning, ..Case::new(Key::U64, 5000) },
+        Case { record: Some((11, 3)), indices: true, ..paired(Layout::tensor(&[500], 0)) },
+        paired(Layout::tensor(&[500], 0)).in_wgsl(Custom::KeyFunction),
+        paired(Layout::tensor(&[500], 0)).in_wgsl(Custom::Comparison),
+    ]);
+    cases
+}

@@ -1,0 +1,100 @@
+// Cuts the array between runs, into `chunks` that fit a tile. Runs that do not are listed as `long_runs`.
+//
+// A thread takes the runs that hold items from one multiple of params.spacing on, but not the next.
+// Only the first of those can be longer than the spacing.
+
+#include common/key
+#include common/math
+#include sweep/route
+
+var<workgroup> starts: array<u32, THREADS>;
+
+var<private> finish: u32;
+var<private> sorted_bits: u32;
+
+@compute @workgroup_size(THREADS)
+fn main(
+    @builtin(workgroup_id) workgroup: vec3u,
+    @builtin(num_workgroups) grid: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    finish = read_route(OUTCOME);
+    sorted_bits = read_route(OUTCOME + 1u);
+    // The last thread only tells its neighbour where to end.
+    for (var first = workgroup.x * (THREADS - 1u); first * params.spacing < count; first += grid.x * (THREADS - 1u)) {
+        let mark = (first + thread) * params.spacing;
+        let has_runs = mark < count && finish != NO_FINISH;
+        var start = count;
+        if has_runs {
+            start = mark - reach_of_run(mark, 0xffffffffu, mark);
+        }
+        starts[thread] = start;
+        workgroupBarrier();
+        if has_runs && thread < THREADS - 1u {
+            let end = starts[thread + 1u];
+            if end - start > TILE {
+                let first_end = mark + 1u + reach_of_run(mark, 1u, end - mark - 1u);
+                list(start, first_end);
+                start = first_end;
+            }
+            list(start, end);
+        }
+        workgroupBarrier();
+    }
+}
+
+alias Probes = array<u32, ITEMS>;
+
+// Replaces positions with their runs. The branch is outside, so that all loads are under way at once.
+fn find_runs(probes: ptr<function, Probes>) {
+    if finish == FINISH_FROM_OUTPUT {
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            (*probes)[k] = ordinal(read_keys_out((*probes)[k])) & sorted_bits;
+        }
+    } else {
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            (*probes)[k] = ordinal(read_keys_in((*probes)[k])) & sorted_bits;
+        }
+    }
+}
+
+// How many items next to `member` are of its run, among `room` in the direction of `step`, 1 or -1.
+fn reach_of_run(member: u32, step: u32, room: u32) -> u32 {
+    var low = 0u;
+    var high = room;
+    // Most runs end within a tile, so the first look goes no further.
+    var reach = min(room, TILE);
+    while low < high {
+        // The first probe is of the run, and tells which that is.
+        let stride = div_ceil(reach, ITEMS - 1u);
+        var probes: Probes;
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            probes[k] = member + step * min(low + k * stride, high);
+        }
+        find_runs(&probes);
+        var alike = 0u;
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            alike += u32(probes[k] == probes[0]);
+        }
+        low = min(low + (alike - 1u) * stride, high);
+        high = select(min(high, low + stride - 1u), high, alike == ITEMS);
+        reach = high - low;
+    }
+    return low;
+}
+
+fn list(start: u32, end: u32) {
+    if end - start > TILE {
+        let nth = add_route(OUTCOME + 3u, 1u);
+        write_long_runs(2u * nth, start);
+        write_long_runs(2u * nth + 1u, end - start);
+    } else if end > start {
+        let nth = add_route(OUTCOME + 2u, 1u);
+        write_chunks(2u * nth, start);
+        write_chunks(2u * nth + 1u, end - start);
+    }
+}

@@ -1,0 +1,53 @@
+// Merges all the sorted pieces of each line at once. An item's place is the number of items that
+// precede it, which a binary search of each piece finds. With VALUES, `values_in` follows.
+//
+// That is much work an item, but it takes one dispatch, and short sorts leave the GPU idle anyway.
+
+#include common/key
+#include common/lines
+#include common/math
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grid: vec3u) {
+    for (var nth = id.x; nth < params.lines * count; nth += grid.x * THREADS) {
+        let line = line_at(nth / count);
+        let index = nth % count;
+        let key = read_keys_in(line.start + index);
+#if VALUES
+        let value = read_values_in(line.start + index);
+#endif
+        var place = line.start;
+        for (var piece = 0u; piece * params.piece < count; piece += ITEMS) {
+            place += count_preceding(line, piece, index, ordinal(key) & params.key_mask);
+        }
+        write_keys_out(place, key);
+#if VALUES
+        write_values_out(place, value);
+#endif
+    }
+}
+
+// Searches ITEMS pieces in step, so that their loads are under way together.
+fn count_preceding(line: Line, first_piece: u32, index: u32, word: u32) -> u32 {
+    var ends: array<u32, ITEMS>;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        ends[k] = (first_piece + k) * params.piece;
+    }
+    // Halving, and then a last step of one for a piece that precedes whole.
+    for (var reach = params.piece; reach > 0u; reach /= 2u) {
+        let stride = max(reach / 2u, 1u);
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            let probe = ends[k] + stride - 1u;
+            let other = ordinal(read_keys_in(line.start + min(probe, count - 1u))) & params.key_mask;
+            ends[k] += select(0u, stride, (probe < count) & ((other < word) | ((other == word) & (probe < index))));
+        }
+    }
+    var preceding = 0u;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        preceding += ends[k] - (first_piece + k) * params.piece;
+    }
+    return preceding;
+}

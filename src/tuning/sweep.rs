@@ -1,0 +1,75 @@
+//! The numbers of `plan/sweep.rs`.
+
+use super::{RADIX, Shape, Tuning};
+
+/// Up to here one pass leaves runs that fit a workgroup.
+const ONE_PASS: u32 = 1_200_000;
+
+impl Tuning {
+    pub fn sweep_histogram(&self) -> Shape {
+        self.shape(self.pick("sweep_histogram_threads", 512), self.pick("sweep_histogram_items", 8))
+    }
+
+    /// Enough to fill a large GPU.
+    pub fn resident_workgroups(&self) -> u32 {
+        self.pick("resident", 396)
+    }
+
+    /// A thread for each digit.
+    pub fn per_digit(&self) -> Shape {
+        self.shape(RADIX, 1)
+    }
+
+    /// How many groups' statuses a thread reads at once. In a short sort all tiles start together, so
+    /// the nearest sum is further back.
+    pub fn look_back_window(&self, items: u32) -> u32 {
+        self.pick("window", if items <= 1 << 22 { 4 } else { 2 })
+    }
+
+    /// Waiting this many reads takes about as long as counting a few late tiles.
+    pub fn patience(&self) -> u32 {
+        self.pick("patience", 500)
+    }
+
+    /// Only for tests: a bit for each tile in every 32 that never publishes.
+    pub fn stalled_tiles(&self) -> u32 {
+        self.pick("stalled_tiles", 0)
+    }
+
+    /// A small tile, unless only a larger one takes the runs of uniform keys.
+    pub fn finish(&self, items: u32) -> Shape {
+        let (run, least) =
+            if items <= ONE_PASS { (items / RADIX, 2048) } else { (items / RADIX / RADIX, 2560) };
+        let tile = self.pick("finish_tile", (run + run / 4).clamp(least, 5632));
+        self.counting_shape(tile, self.pick("finish_items", 8))
+    }
+
+    /// Each that starts only to find that there is no finish costs a nanosecond.
+    pub fn finish_workgroups(&self) -> u32 {
+        self.pick("finish_workgroups", 1056)
+    }
+
+    /// The parameters of `first_global_row`, in `sweep/choose.wgsl`. With no finish, no run is short enough.
+    pub fn finish_limits(&self, finish: Option<Shape>) -> [(&'static str, u32); 3] {
+        let longest_run = finish.map_or(0, |shape| self.pick("longest_run", shape.tile() / 10 * 9));
+        [
+            ("longest_run", longest_run),
+            ("least_runs", self.pick("least_runs", 32)),
+            ("short_sort", self.pick("short_sort", ONE_PASS)),
+        ]
+    }
+
+    /// A chunk ends where a run does, so it needs room beyond its share of the items.
+    pub fn chunk_spacing(&self, finish: Shape) -> u32 {
+        finish.tile() / 32 * self.pick("spacing", 28)
+    }
+
+    /// The search for the ends of runs waits on memory, so it takes many probes at once.
+    pub fn search(&self) -> Shape {
+        self.shape(self.pick("search_threads", 32), self.pick("search_items", 16))
+    }
+
+    pub fn long_runs(&self) -> Shape {
+        self.ranking_shape(256, (self.workgroup_words() / 2).min(2048))
+    }
+}
