@@ -20,9 +20,10 @@
 //! - **Your buffers as they are.** Any length, no padding, any offset that is a multiple of 4 bytes.
 //!   The result lands in place, or in the outputs you name. Nothing else changes.
 //! - **Any device.** No optional feature is needed, and WebGPU's default limits are enough. No
-//!   workgroup waits for another, and no subgroup width is assumed.
+//!   workgroup waits without bound for another, and no subgroup width is assumed.
 //! - **Recording only records.** Any number of sorts may share an encoder or a submit.
 //! - **Misuse is an [`Error`]** that names the cause and the remedy, before the GPU sees anything.
+//!   Only a buffer that is mapped or destroyed by the time of the submit is wgpu's to report.
 //!
 //! # Features
 //!
@@ -31,10 +32,12 @@
 //! | `wgpu31`, the default | The module `wgpu31`, whose items are also at the crate's root |
 //! | `wgpu30` | The module `wgpu30`: the same items, for wgpu 30's devices and buffers |
 //! | `backends` | Turns on wgpu's default backends. Otherwise wgsort has those that your own dependency on wgpu chose |
+//! | `wasm-wgsl` | On wasm, adds naga, which [`Sort::key_function`], [`Sort::comparison`] and `Sorter::workgroup_wgsl` need. Elsewhere they always work |
 //! | `cli` | The `wgsort` command |
 //!
 //! wgpu's types do not mix across majors, so each major has its module, and a later one will add
-//! another. The crate's root stays with 31.
+//! another. The crate's root stays with 31. Import from a major's module by name: two globs would
+//! clash once another crate turned on `wgpu31`.
 
 mod by;
 mod capabilities;
@@ -79,9 +82,9 @@ major!(wgpu30, "wgpu30", "30");
 major!(wgpu31, "wgpu31", "31");
 
 // The naga that the newest wgpu brings along anyway.
-#[cfg(all(feature = "wgpu30", not(feature = "wgpu31")))]
+#[cfg(all(not(target_family = "wasm"), feature = "wgpu30", not(feature = "wgpu31")))]
 extern crate naga30 as naga;
-#[cfg(feature = "wgpu31")]
+#[cfg(all(not(target_family = "wasm"), feature = "wgpu31"))]
 extern crate naga31 as naga;
 #[cfg(not(any(feature = "wgpu30", feature = "wgpu31")))]
 compile_error!("wgsort needs a major of wgpu: turn on its feature `wgpu31` or `wgpu30`");
@@ -89,3 +92,7 @@ compile_error!("wgsort needs a major of wgpu: turn on its feature `wgpu31` or `w
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/guide.md")]
+struct Guide;

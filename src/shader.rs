@@ -14,8 +14,6 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::sync::Arc;
 
-use naga::valid::{Capabilities, ValidationFlags, Validator};
-
 macro_rules! files {
     ($($name:literal,)+) => {
         &[$(($name, include_str!(concat!("../shaders/", $name, ".wgsl")))),+]
@@ -201,34 +199,4 @@ impl Kernel {
             }
         }
     }
-}
-
-/// Parses and validates WGSL. The error is naga's, with the lines that it points at.
-pub(crate) fn validate(wgsl: &str, capabilities: Capabilities) -> Result<naga::Module, String> {
-    let module = naga::front::wgsl::parse_str(wgsl).map_err(|error| error.emit_to_string(wgsl))?;
-    Validator::new(ValidationFlags::all(), capabilities)
-        .validate(&module)
-        .map_err(|error| error.emit_to_string(wgsl))?;
-    Ok(module)
-}
-
-/// Writes a module as WGSL, with a prefix on every name of its top level.
-pub(crate) fn prefix_names(mut module: naga::Module, prefix: &str) -> Result<String, String> {
-    let functions = module.functions.iter_mut().map(|(_, function)| &mut function.name);
-    let variables = module.global_variables.iter_mut().map(|(_, variable)| &mut variable.name);
-    let constants = module.constants.iter_mut().map(|(_, constant)| &mut constant.name);
-    functions.chain(variables).chain(constants).flatten().for_each(|name| name.insert_str(0, prefix));
-    let mut types: Vec<_> = module.types.iter().map(|(handle, ty)| (handle, ty.clone())).collect();
-    // The longest first, so that no new name meets an old one.
-    types.sort_by_key(|(_, ty)| std::cmp::Reverse(ty.name.as_ref().map(String::len)));
-    for (handle, naga::Type { name, inner }) in types {
-        if let Some(name) = name {
-            module.types.replace(handle, naga::Type { name: Some(format!("{prefix}{name}")), inner });
-        }
-    }
-    let info = Validator::new(ValidationFlags::all(), Capabilities::SUBGROUP)
-        .validate(&module)
-        .map_err(|error| error.to_string())?;
-    naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty())
-        .map_err(|error| error.to_string())
 }

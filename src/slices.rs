@@ -7,7 +7,8 @@ use crate::{Key, Sort};
 
 /// The slices of one sort, for [`Gpu::sort_with`](crate::Gpu::sort_with).
 ///
-/// Keys are the [`Sort`]'s own type of number, or any other `Pod` type that holds their bytes. Each
+/// Keys are the [`Sort`]'s own type of number, or any other `Pod` type that holds their bytes; only
+/// plain numbers are checked against the sort's key type, and nested arrays are not. Each
 /// slice has exactly the size that the sort describes. With a
 /// [row pitch](Sort::row_pitch), the last row may have its gap or not.
 #[must_use]
@@ -31,7 +32,8 @@ impl std::ops::Deref for Bytes<'_> {
 }
 
 impl<'a> Slices<'a> {
-    /// The keys.
+    /// The keys. A sort with [`outputs`](Sort::outputs) only reads them, but whether it has those is
+    /// not known until it runs.
     pub fn keys<K: bytemuck::Pod>(keys: &'a mut [K]) -> Self {
         Self(Vec::new()).with(Role::Keys(0), keys)
     }
@@ -88,12 +90,12 @@ impl<'a> Slices<'a> {
         );
         let slices = operands::fill(&sort.needs(), self.0)?;
         for (Need { role, bytes, item, .. }, slice) in &slices {
-            let (size, last_gap) = (slice.len() as u64, (sort.row_gap() as u64).saturating_mul(*item as u64));
-            let fits = size == *bytes || size == bytes.saturating_add(last_gap);
-            ensure!(fits, InvalidBuffer, "{role} has {size} bytes, and this sort needs exactly {bytes}");
             if let (Role::Keys(nth) | Role::KeysOut(nth), Bytes::Mutable(_, Some(given))) = (*role, slice) {
                 check_type(sort, nth, *role, *given)?;
             }
+            let (size, last_gap) = (slice.len() as u64, (sort.row_gap() as u64).saturating_mul(*item as u64));
+            let fits = size == *bytes || size == bytes.saturating_add(last_gap);
+            ensure!(fits, InvalidBuffer, "{role} has {size} bytes, and this sort needs exactly {bytes}");
             if *role == Role::Offsets {
                 check_offsets(bytemuck::cast_slice(slice), sort.extent())?;
             }

@@ -3,9 +3,9 @@
 use super::Sorter;
 use crate::error::{Result, ensure};
 use crate::plan::{self, Word};
-use crate::shader::{prefix_names, validate};
+use crate::custom::compiler;
 use crate::tuning::Shape;
-use crate::{Error, Key, Sort};
+use crate::{Error, ErrorKind, Key, Sort};
 
 impl Sorter {
     /// WGSL that sorts within one workgroup of `threads` invocations. Put it at the start of your shader.
@@ -49,7 +49,8 @@ impl Sorter {
     ///
     /// # Errors
     ///
-    /// [`InvalidSort`](crate::ErrorKind::InvalidSort) if the sort is not as described above, and
+    /// [`InvalidSort`](crate::ErrorKind::InvalidSort) if the sort is not as described above, or on wasm
+    /// without the feature `wasm-wgsl`, and
     /// [`Limit`](crate::ErrorKind::Limit) if the device has no workgroup that large.
     pub fn workgroup_wgsl(&self, sort: &Sort, threads: u32, prefix: &str) -> Result<String> {
         sort.check()?;
@@ -90,9 +91,7 @@ impl Sorter {
         let kernel = [("U32", Key::U32), ("I32", Key::I32), ("F32", Key::F32)]
             .into_iter()
             .fold(kernel, |kernel, (flag, key)| kernel.flag(flag, by.key == key));
-        let module =
-            validate(&kernel.compose(), naga::valid::Capabilities::SUBGROUP).map_err(Error::device)?;
-        Ok(kernel.directives(self.tuning.device.browser).to_owned()
-            + &prefix_names(module, prefix).map_err(Error::device)?)
+        let wgsl = compiler::export(&kernel.compose(), prefix).map_err(|cause| Error::new(ErrorKind::InvalidSort, cause))?;
+        Ok(kernel.directives(self.tuning.device.browser).to_owned() + &wgsl)
     }
 }

@@ -85,17 +85,27 @@ impl Gpu {
 }
 
 impl Gpu {
-    /// Sorts slices on a device that the application already has.
+    /// Sorts slices on a device that the application already has. `queue` must be that device's:
+    /// with another, sorts cause a validation error on the queue's own device.
     pub fn from_device(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         Self { sorter: Sorter::new(device), queue: queue.clone() }
     }
 
-    /// [`new`](Self::new), without blocking.
+    /// Opens the fastest adapter, [accelerated](accelerate), without blocking.
+    ///
+    /// # Errors
+    ///
+    /// [`NoAdapter`](crate::ErrorKind::NoAdapter) if there is none, and
+    /// [`Device`](crate::ErrorKind::Device) if it refuses to open.
     pub async fn new_async() -> Result<Self> {
         Self::new_with_async(|_, _| {}).await
     }
 
-    /// [`new_with`](Self::new_with), without blocking.
+    /// As [`new_async`](Self::new_async), but `configure` has the last word on features and limits.
+    ///
+    /// # Errors
+    ///
+    /// As for [`new_async`](Self::new_async).
     pub async fn new_with_async(
         configure: impl FnOnce(&wgpu::Adapter, &mut DeviceDescriptor<'_>),
     ) -> Result<Self> {
@@ -108,16 +118,26 @@ impl Gpu {
         Ok(Self::from_device(&device, &queue))
     }
 
-    /// [`sort`](Self::sort), without blocking.
+    /// Sorts keys in ascending order, without blocking.
+    ///
+    /// # Errors
+    ///
+    /// As for [`sort_with_async`](Self::sort_with_async).
     pub async fn sort_async<K: KeyType>(&self, keys: &mut [K]) -> Result<()> {
         self.sort_with_async(Sort::of(keys), Slices::keys(keys)).await
     }
 
-    /// [`sort_with`](Self::sort_with), without blocking.
+    /// Runs any sort on slices, without blocking on the GPU. New pipelines still compile in the call.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Sorter::plan`]; [`InvalidBuffer`](crate::ErrorKind::InvalidBuffer) if the slices do
+    /// not match the sort; [`OutOfMemory`](crate::ErrorKind::OutOfMemory) and
+    /// [`Device`](crate::ErrorKind::Device).
     pub async fn sort_with_async(&self, sort: Sort, slices: Slices<'_>) -> Result<()> {
         let plan = self.sorter.plan(sort)?;
-        let mut slices = slices.check(&plan.sort)?;
-        if plan.sort.output_extent() == 0 {
+        let mut slices = slices.check(plan.sort())?;
+        if plan.sort().output_extent() == 0 {
             return Ok(());
         }
         let readbacks = self.sorter.engine.catch(|| self.submit(&plan, &slices)).await?;

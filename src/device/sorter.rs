@@ -51,7 +51,8 @@ impl Sorter {
         Self { engine: Arc::new(engine), tuning }
     }
 
-    /// Works out the steps of a sort. This is cheap, and creates nothing on the GPU.
+    /// Works out the steps of a sort. This is cheap, and creates nothing on the GPU: it is
+    /// [`bind`](Plan::bind) that compiles.
     ///
     /// # Errors
     ///
@@ -84,11 +85,16 @@ impl Sorter {
 #[derive(Clone, Debug)]
 pub struct Plan {
     engine: Arc<Engine>,
-    pub(crate) sort: Sort,
+    sort: Sort,
     schedule: Schedule,
 }
 
 impl Plan {
+    /// The sort that was planned.
+    pub fn sort(&self) -> &Sort {
+        &self.sort
+    }
+
     /// The bytes of working memory that the sort needs, whether it allocates them or is
     /// [given them](Buffers::scratch).
     ///

@@ -56,6 +56,11 @@ pub(crate) type Region = (&'static str, u64);
 impl Schedule {
     pub fn new(sort: &Sort, tuning: &Tuning) -> Result<Self> {
         sort.check()?;
+        ensure!(
+            tuning.device.max_threads() > 0,
+            Limit,
+            "this device has no compute shaders (max_compute_invocations_per_workgroup is 0): WebGL cannot sort"
+        );
         let (max_bytes, limit) = tuning.device.max_binding();
         for need in sort.needs() {
             ensure!(

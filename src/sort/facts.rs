@@ -90,7 +90,7 @@ impl Sort {
     fn check_custom(&self) -> Result<()> {
         let Some(custom) = &self.custom else { return Ok(()) };
         let custom = custom.as_ref().map_err(|complaint| {
-            Error::new(ErrorKind::InvalidSort, format!("the sort's WGSL is wrong: {complaint}"))
+            Error::new(ErrorKind::InvalidSort, format!("the sort's WGSL cannot be used: {complaint}"))
         })?;
         let (by, size, declared) = (&self.keys[0], self.record_size(), custom.record_size);
         ensure!(

@@ -43,10 +43,11 @@ pub struct Sort {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Algorithm {
-    /// Whichever is faster for the shape and the device.
+    /// Whatever is fastest for the shape and the device, which is more than these two: see
+    /// `docs/algorithms.md`.
     #[default]
     Auto,
-    /// The radix sort, whose time grows with the number of items and of key bits.
+    /// The plain radix sort: a histogram, a scan and a scatter for every 8 bits, whatever the keys.
     Radix,
     /// The bitonic network, whose time an item grows with the square of the length's logarithm.
     Bitonic,
@@ -156,6 +157,9 @@ impl Sort {
     }
 
     /// Puts the greatest key first. Equal keys still keep their order.
+    ///
+    /// This, [`bits`](Self::bits) and [`float_order`](Self::float_order) concern the first key alone.
+    /// A [further key](Self::then_by) has its own.
     pub fn descending(mut self) -> Self {
         self.keys[0].descending = true;
         self
@@ -204,7 +208,8 @@ impl Sort {
     }
 
     /// Says that the keys' buffer holds records of `size` bytes, each with its key at byte `offset`.
-    /// Whole records move, unless you [leave them](Self::leave_keys).
+    /// Whole records move, unless you [leave them](Self::leave_keys). With a
+    /// [custom order](Self::key_function), `offset` is 0.
     ///
     /// ```
     /// use wgsort::{Key, Slices, Sort};
@@ -284,7 +289,8 @@ impl Sort {
     /// buffer can hold, and the keys' buffer is a WGSL array of it, unless [`records`](Self::records)
     /// gives another spacing. The WGSL may have other functions, types and constants, and one
     /// `var<uniform>` with any binding, whose buffer you [give](crate::Buffers::uniform). Float arithmetic
-    /// may round differently on another device, and the order of close keys with it.
+    /// may round differently on another device, and the order of close keys with it. On wasm this needs the
+    /// feature `wasm-wgsl`.
     ///
     /// ```
     /// use wgsort::{Key, Slices, Sort};

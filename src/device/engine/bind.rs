@@ -21,14 +21,15 @@ const UNIFORM_WORD: u64 = 16;
 
 /// A sort with its buffers, ready to be recorded any number of times.
 ///
-/// It keeps those buffers alive. When the application replaces one, bind again.
-#[derive(Debug)]
+/// It keeps those buffers alive. When the application replaces one, bind again. A clone sorts the
+/// same buffers, with a count of its own.
+#[derive(Clone, Debug)]
 pub struct BoundSort {
     dispatches: Vec<Dispatch>,
     cpu_count: Option<u32>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Dispatch {
     label: String,
     pipeline: wgpu::ComputePipeline,
@@ -41,7 +42,8 @@ impl BoundSort {
     /// Records the sort as one compute pass.
     ///
     /// It only records: nothing is submitted, written to the queue, read back or allocated. So any
-    /// number of sorts may share an encoder or a submit.
+    /// number of sorts may share an encoder or a submit. As with any pass, wgpu reports a validation
+    /// error if the encoder is another device's, or if a buffer is mapped or destroyed at the submit.
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder) {
         let descriptor = wgpu::ComputePassDescriptor { label: Some("wgsort"), timestamp_writes: None };
         self.record_in_pass(&mut encoder.begin_compute_pass(&descriptor));

@@ -1,0 +1,160 @@
+//! Joins the user's WGSL and ours. The user's is checked by itself, so that errors name the user's
+//! lines. Either is then renamed, so that it fits into any kernel.
+
+use std::fmt::Write;
+
+use naga::common::wgsl::TypeContext;
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::{AddressSpace, ArraySize, Handle, Module, ScalarKind, Type, TypeInner};
+
+use super::{Complaint, Custom};
+use crate::Key;
+
+/// Kernels hold a whole record in registers.
+const MAX_RECORD: u32 = 1024;
+
+pub(super) fn adapt(wgsl: &str, name: &str, signature: &str) -> Result<Custom, Complaint> {
+    let module = validate(wgsl, Capabilities::empty())?;
+    let uniform_size = uniform_size(&module)?;
+    let expected = || format!("it must define `{signature}`");
+    let mut functions = module.functions.iter().map(|(_, function)| function);
+    let function = functions.find(|function| function.name.as_deref() == Some(name)).ok_or_else(expected)?;
+    let arguments: Vec<_> = function.arguments.iter().map(|argument| argument.ty).collect();
+    let returns = function.result.as_ref().map(|result| module.to_ctx().type_to_string(result.ty));
+    let (record, key) = match (name, &arguments[..], returns.as_deref()) {
+        ("key", &[record], Some("f32")) => (record, Some(Key::F32)),
+        ("key", &[record], Some("i32")) => (record, Some(Key::I32)),
+        ("key", &[record], Some("u32")) => (record, Some(Key::U32)),
+        ("less", &[a, b], Some("bool")) if a == b => (a, None),
+        _ => return Err(expected()),
+    };
+    let size = module.types[record].inner.size(module.to_ctx());
+    if size > MAX_RECORD {
+        return Err(format!("its record has {size} bytes: declare at most the first {MAX_RECORD}"));
+    }
+
+    let mut layouter = naga::proc::Layouter::default();
+    layouter.update(module.to_ctx()).map_err(|error| error.to_string())?;
+    let record_stride = layouter[record].to_stride() as usize;
+
+    let (record_type, words) = (module.to_ctx().type_to_string(record), format!("array<u32, {}>", size / 4));
+    let mut glued = format!("{wgsl}\nfn wgsort_unpack(wgsort_words: {words}) -> {record_type} {{\n");
+    _ = writeln!(glued, "var wgsort_record: {record_type};");
+    unpack(&module, record, "wgsort_record", 0, &mut glued)?;
+    glued += "return wgsort_record;\n}\n";
+    glued += &match key {
+        Some(_) => {
+            format!("fn wgsort_key(a: {words}) -> u32 {{ return bitcast<u32>(key(wgsort_unpack(a))); }}")
+        }
+        None => format!(
+            "fn wgsort_less(a: {words}, b: {words}) -> bool {{ return less(wgsort_unpack(a), wgsort_unpack(b)); }}"
+        ),
+    };
+    // An entry point makes naga refuse what a compute shader cannot do.
+    let calls = if key.is_some() { "wgsort_key(w)" } else { "wgsort_less(w, w)" };
+    let entry = format!("\n@compute @workgroup_size(1) fn wgsort_main() {{ var w: {words}; _ = {calls}; }}");
+    let mut module = validate(&(glued + &entry), Capabilities::empty())?;
+    module.entry_points.clear();
+    for (_, variable) in module.global_variables.iter_mut() {
+        // The engine binds the user's uniform right after `params`.
+        variable.binding = variable.binding.map(|_| naga::ResourceBinding { group: 0, binding: 1 });
+    }
+    Ok(Custom {
+        source: prefix_names(module, "user_")?.into(),
+        key,
+        record_size: size as usize,
+        record_stride,
+        uniform_size,
+    })
+}
+
+fn uniform_size(module: &Module) -> Result<Option<u64>, Complaint> {
+    // Even a private variable could make the two sides of a comparator disagree, and lose an item.
+    let shared: Vec<_> = module.global_variables.iter().map(|(_, variable)| variable).collect();
+    match shared[..] {
+        _ if !module.entry_points.is_empty() || !module.overrides.is_empty() => {
+            Err("it may have no entry point and no override".into())
+        }
+        [] => Ok(None),
+        [one] if one.space == AddressSpace::Uniform => {
+            Ok(Some(module.types[one.ty].inner.size(module.to_ctx()).into()))
+        }
+        _ => Err("it may declare one `var<uniform>`, and no other variable outside its functions".into()),
+    }
+}
+
+/// Writes the assignments that fill `path`, which starts at this byte of the record.
+fn unpack(
+    module: &Module,
+    ty: Handle<Type>,
+    path: &str,
+    byte: u32,
+    code: &mut String,
+) -> Result<(), Complaint> {
+    let mut assign = |path: String, scalar: naga::Scalar, byte: u32| {
+        let name = match scalar.kind {
+            ScalarKind::Float => "f32",
+            ScalarKind::Sint => "i32",
+            ScalarKind::Uint => "u32",
+            _ => return Err("its record holds a bool, which no buffer can".to_owned()),
+        };
+        _ = writeln!(code, "{path} = bitcast<{name}>(wgsort_words[{}]);", byte / 4);
+        Ok(())
+    };
+    match module.types[ty].inner {
+        TypeInner::Scalar(scalar) => assign(path.into(), scalar, byte),
+        TypeInner::Vector { size, scalar } => {
+            (0..size as u32).try_for_each(|i| assign(format!("{path}[{i}]"), scalar, byte + 4 * i))
+        }
+        TypeInner::Matrix { columns, rows, scalar } => {
+            let stride = 4 * (rows as u32).next_power_of_two();
+            let mut cells =
+                (0..columns as u32).flat_map(|column| (0..rows as u32).map(move |row| (column, row)));
+            cells.try_for_each(|(column, row)| {
+                assign(format!("{path}[{column}][{row}]"), scalar, byte + column * stride + 4 * row)
+            })
+        }
+        TypeInner::Array { base, size: ArraySize::Constant(length), stride } => (0..length.get())
+            .try_for_each(|i| unpack(module, base, &format!("{path}[{i}]"), byte + i * stride, code)),
+        TypeInner::Struct { ref members, .. } => members.iter().try_for_each(|member| {
+            let path = format!("{path}.{}", member.name.as_deref().unwrap_or_default());
+            unpack(module, member.ty, &path, byte + member.offset, code)
+        }),
+        _ => Err("its record must be made of numbers, vectors, matrices, arrays and structs".into()),
+    }
+}
+
+/// Our WGSL for the user's kernel.
+pub(crate) fn export(wgsl: &str, prefix: &str) -> Result<String, Complaint> {
+    prefix_names(validate(wgsl, Capabilities::SUBGROUP)?, prefix)
+}
+
+/// Parses and validates WGSL. The error is naga's, with the lines that it points at.
+fn validate(wgsl: &str, capabilities: Capabilities) -> Result<naga::Module, String> {
+    let module = naga::front::wgsl::parse_str(wgsl).map_err(|error| error.emit_to_string(wgsl))?;
+    Validator::new(ValidationFlags::all(), capabilities)
+        .validate(&module)
+        .map_err(|error| error.emit_to_string(wgsl))?;
+    Ok(module)
+}
+
+/// Writes a module as WGSL, with a prefix on every name of its top level.
+fn prefix_names(mut module: naga::Module, prefix: &str) -> Result<String, String> {
+    let functions = module.functions.iter_mut().map(|(_, function)| &mut function.name);
+    let variables = module.global_variables.iter_mut().map(|(_, variable)| &mut variable.name);
+    let constants = module.constants.iter_mut().map(|(_, constant)| &mut constant.name);
+    functions.chain(variables).chain(constants).flatten().for_each(|name| name.insert_str(0, prefix));
+    let mut types: Vec<_> = module.types.iter().map(|(handle, ty)| (handle, ty.clone())).collect();
+    // The longest first, so that no new name meets an old one.
+    types.sort_by_key(|(_, ty)| std::cmp::Reverse(ty.name.as_ref().map(String::len)));
+    for (handle, naga::Type { name, inner }) in types {
+        if let Some(name) = name {
+            module.types.replace(handle, naga::Type { name: Some(format!("{prefix}{name}")), inner });
+        }
+    }
+    let info = Validator::new(ValidationFlags::all(), Capabilities::SUBGROUP)
+        .validate(&module)
+        .map_err(|error| error.to_string())?;
+    naga::back::wgsl::write_string(&module, &info, naga::back::wgsl::WriterFlags::empty())
+        .map_err(|error| error.to_string())
+}
