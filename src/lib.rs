@@ -81,11 +81,6 @@ macro_rules! major {
 major!(wgpu30, "wgpu30", "30");
 major!(wgpu31, "wgpu31", "31");
 
-// The naga that the newest wgpu brings along anyway.
-#[cfg(all(not(target_family = "wasm"), feature = "wgpu30", not(feature = "wgpu31")))]
-extern crate naga30 as naga;
-#[cfg(all(not(target_family = "wasm"), feature = "wgpu31"))]
-extern crate naga31 as naga;
 #[cfg(not(any(feature = "wgpu30", feature = "wgpu31")))]
 compile_error!("wgsort needs a major of wgpu: turn on its feature `wgpu31` or `wgpu30`");
 

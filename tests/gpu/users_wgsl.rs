@@ -143,7 +143,7 @@ fn building_blocks_of_several_orders_share_a_shader() {
         block(Sort::new(Key::I32, 64), "b_"),
         block(Sort::new(Key::F32, 32).descending(), "c_"),
     ];
-    naga31::front::wgsl::parse_str(&blocks.concat()).unwrap();
+    naga::front::wgsl::parse_str(&blocks.concat()).unwrap();
 }
 
 #[test]
