@@ -107,8 +107,21 @@ pub fn merges(_: &Sorter) -> Vec<Case> {
 /// A top-k by the minima of groups, with ties across groups and a last group that is not whole.
 pub fn groups(_: &Sorter) -> Vec<Case> {
     let layouts = [Layout::tensor(&[20_480], 0), Layout { row_gap: 5, ..Layout::tensor(&[3, 20_511], 1) }];
-    let case = |layout, data| Case { top: Some(37), data, ..laid_out(layout) };
-    layouts.into_iter().flat_map(|layout| Data::ALL.map(|(_, data)| case(layout.clone(), data))).collect()
+    let mut cases = Vec::new();
+    for layout in layouts {
+        let case = Case { top: Some(37), data: Data::Uniform, ..laid_out(layout) };
+        cases.extend(Data::ALL.map(|(_, data)| Case { data, ..case.clone() }));
+        for (key, descending) in KEYS.into_iter().zip([true, false].into_iter().cycle()) {
+            let order = Order { descending, floats: FloatOrder::Numpy, ..Order::of(key) };
+            cases.push(Case { order, ..case.clone() });
+        }
+        // One word of a wide key, a few bits, and keys within records.
+        for (key, bits) in [(Key::F64, 3..30), (Key::I64, 40..64), (Key::U32, 9..14)] {
+            cases.push(Case { order: Order { bits: Some(bits), ..Order::of(key) }, ..case.clone() });
+        }
+        cases.extend([(16, 4), (7, 3)].map(|record| Case { record: Some(record), ..case.clone() }));
+    }
+    cases
 }
 
 pub fn random_shortcuts(_: &Sorter) -> Vec<Case> {

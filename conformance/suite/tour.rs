@@ -59,7 +59,7 @@ pub fn tour(_: &Sorter) -> Vec<Case> {
         cases.push(Case { tuning, data, ..pairs(len) });
     }
     cases.extend([
-        top(Layout::tensor(&[21_001], 0)),
+        Case { order: Order::of(Key::F16), data: Data::Uniform, ..top(Layout::tensor(&[21_001], 0)) },
         paired(Layout::segmented(30_000, Segments::PowerLaw(20_000))),
         paired(Layout::segmented(3000, Segments::UpTo(70))),
         top(Layout::tensor(&[3, 5000], 1)),

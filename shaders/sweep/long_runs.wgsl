@@ -51,6 +51,7 @@ fn sort_run(run: Line, by_subgroup: bool) {
                 scatter(Line(run.start + done, run.length - done), shift, by_subgroup);
             }
             storageBarrier();
+            workgroupBarrier();
             is_home = !is_home;
             in_output = is_home;
         }

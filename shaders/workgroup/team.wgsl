@@ -58,7 +58,8 @@ fn subgroups_line_up() -> bool {
     workgroupBarrier();
     let present = team_ballot(true);
     let in_own_lane = team_shuffle(thread, lane);
-    if present != WHOLE_TEAM || in_own_lane != thread {
+    let first_thread = team_shuffle(thread, 0u);
+    if present != WHOLE_TEAM || in_own_lane != thread || first_thread != thread - lane {
         atomicStore(&misfits, 1u);
     }
 #if EMULATED

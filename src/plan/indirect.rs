@@ -160,7 +160,8 @@ impl Planner<'_> {
             None => (Place::Caller(records.input).into(), records.size, word),
         };
         // A comparison has no key: the word is read, and never used.
-        let (size, offset) = (by.key.size().min(record_size), by.field.unwrap_or(0));
+        let in_record = (by.key.size().min(record_size), by.field.unwrap_or(0));
+        let (size, offset) = computed.map_or(in_record, |_| (4, 0));
         step.kernel = step
             .kernel
             .flag("KEY_FUNCTION", function.is_some())

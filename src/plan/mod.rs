@@ -143,7 +143,7 @@ struct Planner<'a> {
     keeps_ties: bool,
     /// Whether its words are addresses of records, for the user's comparison.
     compares: bool,
-    /// The ordinals of a key function's results, if they are kept.
+    /// Ordinals to read in place of the first key: a key function's results, or a top-k's minima.
     computed_keys: Option<View>,
     segment_tiles: Option<segments::Tiles>,
     schedule: Schedule,
