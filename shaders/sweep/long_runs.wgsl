@@ -10,6 +10,7 @@
 
 var<workgroup> found_run: Line;
 var<workgroup> differing: array<atomic<u32>, 2>;
+var<workgroup> differing_found: vec2u;
 // Where the next item of each digit goes.
 var<workgroup> cursors: array<atomic<u32>, RADIX>;
 
@@ -37,12 +38,16 @@ fn sort_run(run: Line, by_subgroup: bool) {
     in_output = is_home;
     let first = ordinal_of(read_item(run.start));
     var seen = vec2(0u);
-    for (var i = thread; i < run.length; i += THREADS) {
-        seen |= ordinal_of(read_item(run.start + i)) ^ first;
+    for (var done = 0u; done < run.length; done += THREADS) {
+        seen |= ordinal_of(read_item(run.start + min(done + thread, run.length - 1u))) ^ first;
     }
     atomicOr(&differing[0], seen.x);
     atomicOr(&differing[1], seen.y);
-    let bits = vec2(workgroupUniformLoad(&differing[0]), workgroupUniformLoad(&differing[1]));
+    workgroupBarrier();
+    if thread == 0u {
+        differing_found = vec2(atomicLoad(&differing[0]), atomicLoad(&differing[1]));
+    }
+    let bits = workgroupUniformLoad(&differing_found);
     // After the 64 bits comes a pass by none, which brings the run home.
     for (var shift = 0u; shift <= 64u; shift += RADIX_BITS) {
         if digit_in(bits, shift) != 0u || (shift == 64u && !is_home) {
@@ -71,8 +76,10 @@ fn find_cursors(run: Line, shift: u32, by_subgroup: bool) {
         atomicStore(&cursors[digit], 0u);
     }
     workgroupBarrier();
-    for (var i = thread; i < run.length; i += THREADS) {
-        atomicAdd(&cursors[digit_in(ordinal_of(read_item(run.start + i)), shift)], 1u);
+    for (var done = 0u; done < run.length; done += THREADS) {
+        if done + thread < run.length {
+            atomicAdd(&cursors[digit_in(ordinal_of(read_item(run.start + done + thread)), shift)], 1u);
+        }
     }
     workgroupBarrier();
     var owned = 0u;
@@ -111,18 +118,21 @@ fn scatter(rest: Line, shift: u32, by_subgroup: bool) {
     }
 }
 
+// One `return`, for FXC.
 fn read_item(at: u32) -> vec2u {
+    var item = vec2(0u);
+    if in_output {
+        item.x = read_keys_out(at);
 #if VALUES
-    if in_output {
-        return vec2(read_keys_out(at), read_values_out(at));
-    }
-    return vec2(read_keys_in(at), read_values_in(at));
-#else
-    if in_output {
-        return vec2(read_keys_out(at), 0u);
-    }
-    return vec2(read_keys_in(at), 0u);
+        item.y = read_values_out(at);
 #endif
+    } else {
+        item.x = read_keys_in(at);
+#if VALUES
+        item.y = read_values_in(at);
+#endif
+    }
+    return item;
 }
 
 fn write_item(at: u32, item: vec2u) {

@@ -17,9 +17,9 @@ const SUMMED = 1u << 31u;
 
 alias TileStatuses = array<u32, LAST_IN_GROUP>;
 
-// Tests stall tiles on purpose.
+// Tests stall tiles on purpose, and others in each turn.
 fn is_stalled(tile: u32) -> bool {
-    return ((params.stalled_tiles >> (tile % 32u)) & 1u) != 0u;
+    return ((params.stalled_tiles >> ((tile + 4u * params.turn) % 32u)) & 1u) != 0u;
 }
 
 fn turn_mark() -> u32 {

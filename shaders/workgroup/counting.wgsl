@@ -14,6 +14,8 @@ const FRACTION = 18u;
 var<workgroup> least: atomic<u32>;
 var<workgroup> greatest: atomic<u32>;
 var<workgroup> fullest_bin: atomic<u32>;
+// FXC drops the barriers of a uniform load from a variable that only atomics write.
+var<workgroup> fullest_found: u32;
 
 // Sorts the first `length` items, by bits from `low_bit` up of their first word and then by any second.
 // The others must be all ones in the first word, and no less than any real item in the second.
@@ -114,7 +116,10 @@ fn count_bins(spots: ptr<function, Words>, ranks: ptr<function, Words>, length: 
         atomicStore(&stage[own_cell(k)], first + (sizes[k] << 16u));
         first += sizes[k];
     }
-    return workgroupUniformLoad(&fullest_bin);
+    if thread == 0u {
+        fullest_found = atomicLoad(&fullest_bin);
+    }
+    return workgroupUniformLoad(&fullest_found);
 }
 
 // Between dealing and restoring, a thread holds consecutive slots.

@@ -15,7 +15,7 @@ impl Shape {
     pub const SMALL_VARIABLES: u32 = 8;
 
     /// Those that `workgroup/counting.wgsl` adds.
-    pub const COUNTING_VARIABLES: u32 = 12;
+    pub const COUNTING_VARIABLES: u32 = 16;
 
     pub fn tile(self) -> u32 {
         self.threads * self.items
