@@ -35,15 +35,17 @@ pub async fn repeat(gpu: &Gpu, cases: &[Case], times: u32, on_each: impl Fn()) -
         trials.push(catch(gpu, || bind(gpu, case)).await);
     }
     for _ in 0..times {
-        let submitted = catch(gpu, || submit(gpu, trials.iter().flatten())).await;
+        let buffers: Vec<_> = trials.iter().flatten().flat_map(|bound| bound.buffers.clone()).collect();
+        let run = async {
+            catch(gpu, || submit(gpu, trials.iter().flatten())).await?;
+            read_back(gpu, &buffers).await
+        };
+        let mut contents = run.await.map(Vec::into_iter);
         for trial in &mut trials {
             let Ok(Bound { image, buffers, .. }) = trial else { continue };
-            let compare = async {
-                submitted.as_ref().map_err(|error| error.to_string())?;
-                Ok(image.compare(read_back(gpu, buffers).await?)?)
-            };
-            if let Err(error) = compare.await {
-                *trial = Err(error);
+            let own = contents.as_mut().map(|contents| contents.take(buffers.len()).collect());
+            if let Err(error) = own.map_err(|error| error.to_string()).and_then(|own| image.compare(own)) {
+                *trial = Err(error.into());
             }
         }
         on_each();
