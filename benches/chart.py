@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Draws the speeds in the tables of a page such as docs/performance.md, as SVG on standard output."""
+"""Prints as SVG the speeds in the tables of a page such as docs/performance.md."""
 
 import argparse
 from collections.abc import Iterator

@@ -29,7 +29,7 @@ pub fn sweeps(_: &Sorter) -> Vec<Case> {
     for count in [0, 1, 400, 2048, 2049, 30_000] {
         cases.push(Case { count: Count::Gpu(count), data: Data::Uniform, tuning: &SWEEP, ..pairs(20_000) });
     }
-    cases.extend(KEYS.map(|key| Case { tuning: &SWEEP, ..Case::new(key, 9001) }));
+    cases.extend(KEYS.map(|key| Case { tuning: &SWEEP, values: vec![4], ..Case::new(key, 9001) }));
     cases
 }
 

@@ -80,7 +80,7 @@ fn rotate(items: ptr<function, Words>, by: u32) {
 fn count_in_teams(items: ptr<function, Words>, by_subgroup: bool) {
 #if SUBGROUPS
     if by_subgroup {
-        // Two rounds of a loop compile much sooner than one long stretch of code, and run as fast.
+        // A loop of a few rounds compiles much sooner than one long stretch of code.
         for (var left = select(opaque(ITEMS), ITEMS, BATCH == ITEMS); left > 0u; left -= BATCH) {
             #unroll
             for (var k = 0u; k < BATCH; k++) {

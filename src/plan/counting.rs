@@ -55,6 +55,8 @@ impl Planner<'_> {
         let reversible = self.word.bits == (0..32) && !self.word.numpy;
         let is_bare = reversible && routes.values.is_none() && routes.indices.is_none();
         let kernel = ranking(in_teams("tile/stretch", shape, self.tuning), shape)
+            // Its radix sort seldom runs, so that is built to compile quickly.
+            .constant("BATCH", 2)
             .constant("WORDS", if is_bare { 1 } else { 2 })
             .flag("COMPARISON", false)
             .flag("CHUNKS", false)

@@ -24,7 +24,7 @@ impl Planner<'_> {
             (true, 4) => Cargo::Keys,
             _ => Cargo::Pairs,
         };
-        self.tuning.scatter(self.lines.items, cargo, self.may_sweep())
+        self.tuning.scatter(self.lines.items, cargo, self.may_sweep().then(|| self.word.digits().len()))
     }
 
     pub(super) fn radix_sort(&mut self, routes: Routes) {

@@ -19,7 +19,10 @@ impl Planner<'_> {
     pub(super) fn may_sweep(&self) -> bool {
         let (lines, tuning) = (self.lines, self.tuning);
         let is_one_array = lines.count == 1 && !lines.segments && lines.extent == lines.items;
+        // Narrow keys alone are so cheap to count that the plain passes are faster.
+        let is_narrow = self.sort.is_bare() && self.sort.keys[0].key.size() <= 2;
         is_one_array
+            && !is_narrow
             && lines.items <= MAX_ITEMS
             && self.takes_shortcuts()
             && tuning.device.limits.max_storage_buffers_per_shader_stage >= STORAGE_BUFFERS
@@ -121,7 +124,7 @@ impl Planner<'_> {
         let mut step = self.scatter_step(format!("scatter {}, if chosen", turn + 1), passes, nth, turns);
         step.kernel = step
             .kernel
-            .constant("WINDOW", self.tuning.look_back_window(self.lines.items))
+            .constant("WINDOW", self.tuning.look_back_window())
             .flag("LOOK_BACK", true)
             .flag("ATOMIC_TABLES", true);
         routed(step).params([
@@ -152,7 +155,7 @@ impl Planner<'_> {
         self.push_tiled(self.word.give_to(routing(split)), shape.tile());
 
         let mut step = self.counting_step("of each chunk", shape, marks + most_long, routes);
-        step.workgroups = step.workgroups.min(self.tuning.finish_workgroups());
+        step.workgroups = step.workgroups.min(self.tuning.finish_workgroups(shape));
         let loops = step.workgroups < marks + most_long || step.kernel.has("MANY_TILES");
         step.kernel = step.kernel.flag("CHUNKS", true).flag("MANY_TILES", loops).flag("WIDE", wide);
         self.push_tiled(routed(step).array("chunks", chunks), shape.tile());

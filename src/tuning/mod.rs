@@ -105,17 +105,17 @@ impl Tuning {
     /// Large tiles write long runs; small ones give every multiprocessor work. Through Vulkan a
     /// multiprocessor shares 48 KiB among its workgroups, so the best shapes take just under a half
     /// or a third of that.
-    pub fn scatter(&self, items: u32, cargo: Cargo, sweeps: bool) -> Shape {
-        let (threads, each) = match (items.next_power_of_two().ilog2(), cargo) {
+    pub fn scatter(&self, items: u32, cargo: Cargo, swept_digits: Option<usize>) -> Shape {
+        let plain = match (items.next_power_of_two().ilog2(), cargo) {
             (..=18, _) => (256, 8),
-            // Each tile looks back, so fewer are better.
-            (23.., _) if sweeps => (384, 14),
             (19..=22, _) => (256, 16),
             (_, Cargo::Pairs) => (384, 14),
             (28.., _) => (256, 20),
             (_, Cargo::Keys) => (256, 13),
             (_, Cargo::NarrowKeys) => (256, 9),
         };
+        let (threads, each) =
+            swept_digits.and_then(|digits| Self::sweeping_shape(items, digits)).unwrap_or(plain);
         let (threads, each) = (self.pick("threads", threads), self.pick("items", each));
         let mut shapes = (1..=threads * each).rev().map(|tile| self.ranking_shape(threads, tile));
         let fits = |shape: &Shape| {

@@ -6,6 +6,18 @@ use super::{RADIX, Shape, Tuning};
 const ONE_PASS: u32 = 1_200_000;
 
 impl Tuning {
+    /// The threads and items of a sweep's scatter, where they are not the plain one's. Each tile looks
+    /// back, so fewer are better.
+    pub(super) fn sweeping_shape(items: u32, digits: usize) -> Option<(u32, u32)> {
+        match items.next_power_of_two().ilog2() {
+            // Two to a multiprocessor take 2^20 items, and few items a thread compile sooner.
+            19..=20 => Some((416, 10)),
+            23.. if digits == 2 => Some((512, 10)),
+            23.. => Some((384, 14)),
+            _ => None,
+        }
+    }
+
     pub fn sweep_histogram(&self) -> Shape {
         self.shape(self.pick("sweep_histogram_threads", 512), self.pick("sweep_histogram_items", 8))
     }
@@ -20,10 +32,9 @@ impl Tuning {
         self.shape(RADIX, 1)
     }
 
-    /// How many groups' statuses a thread reads at once. In a short sort all tiles start together, so
-    /// the nearest sum is further back.
-    pub fn look_back_window(&self, items: u32) -> u32 {
-        self.pick("window", if items <= 1 << 22 { 4 } else { 2 })
+    /// How many groups' statuses a thread reads at once.
+    pub fn look_back_window(&self) -> u32 {
+        self.pick("window", 4)
     }
 
     /// Waiting this many reads takes about as long as counting a few late tiles.
@@ -44,9 +55,10 @@ impl Tuning {
         self.counting_shape(tile, self.pick("finish_items", 8))
     }
 
-    /// Each that starts only to find that there is no finish costs a nanosecond.
-    pub fn finish_workgroups(&self) -> u32 {
-        self.pick("finish_workgroups", 1056)
+    /// Each that starts only to find that there is no finish costs a nanosecond, so small ones take
+    /// several chunks each. Large ones have no registers for that loop.
+    pub fn finish_workgroups(&self, finish: Shape) -> u32 {
+        self.pick("finish_workgroups", if finish.tile() <= 2560 { 1056 } else { u32::MAX })
     }
 
     /// The parameters of `first_global_row`, in `sweep/choose.wgsl`. With no finish, no run is short enough.
