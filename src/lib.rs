@@ -69,6 +69,7 @@ macro_rules! major {
         #[doc = concat!("All that touches a device, for wgpu ", $version, ".")]
         #[cfg(feature = $feature)]
         #[path = "."]
+        #[allow(clippy::duplicate_mod, reason = "once for each major")]
         pub mod $name {
             mod device;
             #[doc = concat!("wgpu ", $version, ".")]

@@ -24,11 +24,9 @@ impl Tuning {
 
     /// The tile for stretches of this length, in a sort of `items` in all.
     pub fn counting(&self, length: u32, items: u32) -> Shape {
-        let each = match length {
-            ..=128 => 4,
-            ..=2048 if items <= SMALL_SORT => 4,
-            ..=2048 => 8,
-            _ if items <= SMALL_SORT => 8,
+        let each = match (length, items <= SMALL_SORT) {
+            (..=128, _) | (..=2048, true) => 4,
+            (..=2048, _) | (_, true) => 8,
             _ => 16,
         };
         self.counting_shape(length, self.pick("counting_items", each))
