@@ -49,18 +49,28 @@ fn every_variant_is_valid_and_translates() {
     let (programs, folder) = (programs(), std::env::var_os("WGSORT_SHADER_DIR"));
     let kernels: BTreeSet<_> = programs.iter().map(|program| program.kernel.file).collect();
     assert_eq!(kernels, crate::shader::kernel_files().collect());
+    let for_dxc = for_dxc(&programs);
     programs.par_iter().enumerate().for_each(|(nth, program)| {
         let hlsl = translate(program);
         if let Some(folder) = &folder {
             let path = Path::new(folder).join(format!("{}-{nth}", program.kernel.file.replace('/', "-")));
             std::fs::create_dir_all(folder).unwrap();
             std::fs::write(path.with_extension("wgsl"), program.source(true)).unwrap();
-            // DX12 has 32 KiB of workgroup memory, so it never gets the larger variants.
-            if program.kernel.has("SUBGROUPS") && program.kernel.workgroup_bytes <= 32 << 10 {
+            if for_dxc.contains(program) {
                 std::fs::write(path.with_extension("hlsl"), hlsl).unwrap();
             }
         }
     });
+}
+
+/// Each subgroup kernel with each set of flags, in one shape: DXC takes over a second for each.
+fn for_dxc(programs: &[Program]) -> HashSet<&Program> {
+    let mut seen = HashSet::new();
+    // DX12 has 32 KiB of workgroup memory, so it never gets the larger variants.
+    let fitting = programs
+        .iter()
+        .filter(|program| program.kernel.has("SUBGROUPS") && program.kernel.workgroup_bytes <= 32 << 10);
+    fitting.filter(|program| seen.insert((program.kernel.file, &program.kernel.flags))).collect()
 }
 
 /// Returns the HLSL.
