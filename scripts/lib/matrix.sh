@@ -64,15 +64,20 @@ write_shaders() {
 # a time. Its lines of output begin with the command.
 job() {
     while (($(jobs -pr | wc -l) >= $(nproc))); do sleep 0.2; done
-    # In the background and not under `||`, where `set -e` would be off.
-    ("$@" 2>&1 | sed --unbuffered "s|^|[$*] |" >&2) &
-    started+=("$!:$*")
+    # Not under `||` or `&&`, where `set -e` would be off. A job reports through a file, since bash
+    # forgets the status of an old job once its process id is used again.
+    (
+        "$@" 2>&1 | sed --unbuffered "s|^|[$*] |" >&2
+        touch "$work/passed $*"
+    ) &
+    started+=("$*")
 }
 
 finish_jobs() {
     local each failed=
+    wait
     for each in "${started[@]}"; do
-        wait "${each%%:*}" || failed+=" [${each#*:}]"
+        [[ -e "$work/passed $each" ]] || failed+=" [$each]"
     done
     [[ -z $failed ]] || fail "these failed:$failed"
 }
