@@ -1,9 +1,9 @@
 //! The sorts that our kernels call, as WGSL for the user's own.
 
 use super::Sorter;
+use crate::custom::compiler;
 use crate::error::{Result, ensure};
 use crate::plan::{self, Word};
-use crate::custom::compiler;
 use crate::tuning::Shape;
 use crate::{Error, ErrorKind, Key, Sort};
 
@@ -91,7 +91,8 @@ impl Sorter {
         let kernel = [("U32", Key::U32), ("I32", Key::I32), ("F32", Key::F32)]
             .into_iter()
             .fold(kernel, |kernel, (flag, key)| kernel.flag(flag, by.key == key));
-        let wgsl = compiler::export(&kernel.compose(), prefix).map_err(|cause| Error::new(ErrorKind::InvalidSort, cause))?;
+        let wgsl = compiler::export(&kernel.compose(), prefix)
+            .map_err(|cause| Error::new(ErrorKind::InvalidSort, cause))?;
         Ok(kernel.directives(self.tuning.device.browser).to_owned() + &wgsl)
     }
 }

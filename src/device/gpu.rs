@@ -179,7 +179,10 @@ impl Gpu {
         let upload = |(need, slice): &(Need, Bytes<'_>)| {
             let usage = BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC;
             let staging = engine.buffer_with("wgsort upload", &slice[..need.bytes as usize], usage)?;
-            let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+            let usage = BufferUsages::STORAGE
+                | BufferUsages::UNIFORM
+                | BufferUsages::COPY_SRC
+                | BufferUsages::COPY_DST;
             let buffer = engine.buffer(&format!("wgsort {}", need.role), staging.size(), usage);
             encoder.copy_buffer_to_buffer(&staging, 0, &buffer, 0, None);
             Ok((*need, buffer))

@@ -108,7 +108,9 @@ impl Places<'_> {
             Place::Caller(role) => find(&self.caller, role).expect("a role that the sort needs").clone(),
             Place::Scratch(region) => self.scratch[region].clone(),
             Place::Count => self.own_buffer(&self.count, "wgsort count", UNIFORM_WORD),
-            Place::Decisions => self.own_buffer(&self.decisions, "wgsort decisions", Place::DECISION_VECTORS as u64 * 16),
+            Place::Decisions => {
+                self.own_buffer(&self.decisions, "wgsort decisions", Place::DECISION_VECTORS as u64 * 16)
+            }
             Place::Totals => self.own_buffer(&self.totals, "wgsort totals", Place::TOTALS_BYTES),
             Place::Params => unreachable!("each step has its own"),
             Place::CountByte(_) => Span { buffer: self.engine.byte_table()?, bytes: 0..UNIFORM_WORD },
@@ -145,24 +147,43 @@ impl Engine {
                 Some(scratch) => memory::carve(scratch, &schedule.scratch, &self.capabilities),
                 None => schedule.scratch.iter().map(allocate).collect(),
             };
-            let places =
-                Places { engine: self, caller, scratch, count: OnceCell::new(), decisions: OnceCell::new(), totals: OnceCell::new() };
+            let places = Places {
+                engine: self,
+                caller,
+                scratch,
+                count: OnceCell::new(),
+                decisions: OnceCell::new(),
+                totals: OnceCell::new(),
+            };
             let locate = |step: &Step| {
                 let arrays = step.arrays.iter().map(|&(name, view)| Ok((name, places.span(view.place)?)));
-                memory::bindings(&arrays.collect::<Result<Vec<_>>>()?, schedule.shares_bindings, &self.capabilities)
+                memory::bindings(
+                    &arrays.collect::<Result<Vec<_>>>()?,
+                    schedule.shares_bindings,
+                    &self.capabilities,
+                )
             };
             let bindings = schedule.steps.iter().map(locate).collect::<Result<Vec<_>>>()?;
             let program = |(step, (_, locations)): (_, &Bindings)| {
                 Program::new(step, locations.iter().map(|location| location.binding))
             };
-            let pipelines = self.pipelines(&schedule.steps.iter().zip(&bindings).map(program).collect::<Vec<_>>())?;
+            let pipelines =
+                self.pipelines(&schedule.steps.iter().zip(&bindings).map(program).collect::<Vec<_>>())?;
             let steps = schedule.steps.iter().zip(bindings).zip(pipelines);
-            steps.map(|((step, bindings), compiled)| self.bind_step(step, &places, bindings, compiled)).collect()
+            steps
+                .map(|((step, bindings), compiled)| self.bind_step(step, &places, bindings, compiled))
+                .collect()
         })?;
         Ok(BoundSort { dispatches, cpu_count: (sort.count == Count::Cpu).then_some(capacity) })
     }
 
-    fn bind_step(&self, step: &Step, places: &Places<'_>, (storage, locations): Bindings, compiled: Compiled) -> Result<Dispatch> {
+    fn bind_step(
+        &self,
+        step: &Step,
+        places: &Places<'_>,
+        (storage, locations): Bindings,
+        compiled: Compiled,
+    ) -> Result<Dispatch> {
         let mut params: Vec<u32> = step.params.iter().map(|&(_, value)| value).collect();
         for (location, (_, view)) in locations.iter().zip(&step.arrays) {
             params.extend([location.first_byte + view.offset, view.stride]);

@@ -116,11 +116,7 @@ pub(super) type Bindings = (Vec<Span>, Vec<Location>);
 ///
 /// Bindings start at aligned offsets, so those of neighbours in one buffer can overlap, which
 /// WebGPU forbids. With `share`, such neighbours share a binding, at the cost of another pipeline.
-pub(super) fn bindings(
-    arrays: &[(&str, Span)],
-    share: bool,
-    device: &Capabilities,
-) -> Result<Bindings> {
+pub(super) fn bindings(arrays: &[(&str, Span)], share: bool, device: &Capabilities) -> Result<Bindings> {
     let (max_bytes, limit) = device.max_binding();
     let alignment = device.storage_alignment();
     let mut bindings: Vec<Span> = Vec::new();

@@ -27,7 +27,9 @@ impl Engine {
         };
         #[cfg(not(target_family = "wasm"))]
         std::thread::scope(|scope| {
-            for &program in new.iter().skip(1).filter(|_| self.device.adapter_info().backend != wgpu::Backend::Gl) {
+            for &program in
+                new.iter().skip(1).filter(|_| self.device.adapter_info().backend != wgpu::Backend::Gl)
+            {
                 // A program whose thread fails is tried again below, where its error is returned.
                 _ = std::thread::Builder::new().spawn_scoped(scope, || compile(program));
             }
