@@ -47,6 +47,7 @@ const FILES: &[(&str, &str)] = files![
     "select/collect",
     "select/count",
     "select/cut",
+    "select/descend",
     "select/members",
     "select/minima",
     "select/scan",

@@ -34,9 +34,8 @@ fn main(
         for (var k = 0u; k < ITEMS; k++) {
             least = min(least, words[thread * (ITEMS + 1u) + k]);
         }
-        let groups = count / ITEMS;
-        if tile.nth * THREADS + thread < groups {
-            write_minima(number / div_ceil(count, TILE) * groups + tile.nth * THREADS + thread, least);
+        if tile.nth * THREADS + thread < params.groups {
+            write_minima(number / div_ceil(count, TILE) * params.groups + tile.nth * THREADS + thread, least);
         }
         workgroupBarrier();
     }

@@ -3,7 +3,8 @@
 //
 // Only ordinals and slots take part in the sort. Then each array follows once: `keys_in` to
 // `keys_out`, `values_in` to `values_out`, and the items' first positions to `indices`. A thread
-// writes only the addresses that it has read, so the arrays may be sorted in place.
+// writes only the addresses that it has read, so the arrays may be sorted in place. With REVERSIBLE
+// the keys come back from their ordinals instead.
 
 #include common/key
 #include tile/slots
@@ -20,7 +21,9 @@ const INDICES_ARRAY = 2u;
 // What a thread has read, in the order of memory.
 struct Cargo {
     addresses: Words,
+#if !REVERSIBLE
     keys: Words,
+#endif
 #if VALUES
     values: Words,
 #endif
@@ -134,36 +137,50 @@ fn load_items(runs: Runs, items: ptr<function, Items>) {
     }
 }
 
-// For each slot that this thread visits, the slot whose item now belongs there.
-fn find_sources(runs: Runs, items: ptr<function, Items>) -> Words {
+// One word of the items, from the threads that hold them to those that visit their slots.
+fn visit_held(runs: Runs, items: ptr<function, Items>, word: u32) -> Words {
     workgroupBarrier();
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        atomicStore(&stage[cell(held_slot(k))], (*items)[k][SLOT]);
+        atomicStore(&stage[cell(held_slot(k))], select((*items)[k][SLOT], (*items)[k][0], word == 0u));
     }
     workgroupBarrier();
-    var sources: Words;
+    var words: Words;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        sources[k] = atomicLoad(&stage[cell(visited(runs, k))]) % TILE;
+        words[k] = atomicLoad(&stage[cell(visited(runs, k))]);
     }
-    return sources;
+    return words;
 }
 
 fn load_cargo(runs: Runs) -> Cargo {
     var addresses = find_addresses(runs);
-    let keys = load_words(KEYS_ARRAY, &addresses, false);
-#if VALUES
-    return Cargo(addresses, keys, load_words(VALUES_ARRAY, &addresses, false));
-#else
-    return Cargo(addresses, keys);
+    var cargo: Cargo;
+    cargo.addresses = addresses;
+#if !REVERSIBLE
+    cargo.keys = load_words(KEYS_ARRAY, &addresses, false);
 #endif
+#if VALUES
+    cargo.values = load_words(VALUES_ARRAY, &addresses, false);
+#endif
+    return cargo;
 }
 
 fn store_items(runs: Runs, items: ptr<function, Items>, cargo: Cargo) {
     var addresses = cargo.addresses;
-    var sources = find_sources(runs, items);
+    // For each slot that this thread visits, the slot whose item now belongs there.
+    var sources = visit_held(runs, items, SLOT);
+#if REVERSIBLE
+    var ordinals = visit_held(runs, items, 0u);
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        if addresses[k] != PADDING {
+            write_keys_out(addresses[k], key_of(ordinals[k]));
+        }
+    }
+#else
     permute(KEYS_ARRAY, cargo.keys, runs, &addresses, &sources);
+#endif
 #if VALUES
     permute(VALUES_ARRAY, cargo.values, runs, &addresses, &sources);
 #endif

@@ -59,22 +59,28 @@ fn lies_in_output() -> bool {
 fn sort_stretch(number: u32) {
     let stretch = stretch_at(number);
     var keys = load_keys(stretch);
-#if VALUES
+#if WIDE
     var values = load_values(stretch);
 #endif
+    let touched = touch_values(stretch);
     let by_subgroup = subgroups_line_up();
     var items: Items;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        let is_item = holds_item(k, stretch.length);
-        items[k][SLOT] = held_slot(k);
 #if WIDE
-        items[k][1] = select(0xffffffffu, wide_ordinal(keys[k], values[k]).y, is_item);
+        items[k][1] = wide_ordinal(keys[k], values[k]).y;
 #endif
-        items[k][0] = select(0xffffffffu, ordinal(keys[k]) & params.key_mask, is_item);
+        items[k][0] = ordinal(keys[k]) & params.key_mask;
     }
-    sort_by_counting(&items, stretch.length, params.low_bit, by_subgroup);
+    sort_by_counting(&items, stretch.length | (touched & params.zero), params.low_bit, by_subgroup);
 
+    // What only follows the sort is read after it, and takes no registers until then.
+    let same = Line(opaque(stretch.start), opaque(stretch.length));
+#if VALUES
+#if !WIDE
+    var values = load_values(same);
+#endif
+#endif
 #if REVERSIBLE
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
@@ -84,6 +90,7 @@ fn sort_stretch(number: u32) {
 #endif
     }
 #else
+    keys = load_keys(same);
     follow(&keys, &items);
 #endif
 #if VALUES
@@ -138,6 +145,20 @@ fn load_keys(stretch: Line) -> Words {
         }
     }
     return keys;
+}
+
+// Starts the values on their way into the cache: see `radix/scatter.wgsl`.
+fn touch_values(stretch: Line) -> u32 {
+    var word = 0u;
+#if VALUES
+    let at = stretch.start + min(thread * ITEMS, stretch.length - 1u);
+    if !WIDE && lies_in_output() {
+        word = read_values_out(at);
+    } else if !WIDE {
+        word = read_values_in(at);
+    }
+#endif
+    return word;
 }
 
 #if VALUES

@@ -7,7 +7,6 @@
 
 #include workgroup/radix
 
-const SLOTS = THREADS * ITEMS;
 // An item's spot is its bin, with this many bits of fraction.
 const FRACTION = 18u;
 
@@ -18,29 +17,30 @@ var<workgroup> fullest_bin: atomic<u32>;
 var<workgroup> fullest_found: u32;
 
 // Sorts the first `length` items, by bits from `low_bit` up of their first word and then by any second.
-// The others must be all ones in the first word, and no less than any real item in the second.
+// The others must be copies of those. It fills in the slots itself.
 fn sort_by_counting(items: ptr<function, Items>, length: u32, low_bit: u32, by_subgroup: bool) {
-    find_range(items, length);
-    var spots = spread_over_range(items);
+    find_range(items);
+    var spots = spread_over_range(items, length);
     var ranks: Words;
     var fullest: u32;
     for (var is_refined = false;; is_refined = true) {
-        fullest = count_bins(&spots, &ranks, length, by_subgroup);
+        fullest = count_bins(&spots, &ranks, by_subgroup);
         if is_refined || fullest <= params.refine_above || fullest > params.refine_up_to {
             break;
         }
         spread_within_bins(&spots);
     }
+    pad_and_number(items, opaque(length));
     if fullest > params.fullest_bin {
         sort_differing_bits(items, low_bit, by_subgroup);
         return;
     }
-    deal(items, &spots, &ranks, length);
+    deal(items, &spots, &ranks);
     swap_neighbours(items, fullest);
     restore_layout(items);
 }
 
-fn find_range(items: ptr<function, Items>, length: u32) {
+fn find_range(items: ptr<function, Items>) {
     if thread == 0u {
         atomicStore(&least, 0xffffffffu);
         atomicStore(&greatest, 0u);
@@ -50,23 +50,24 @@ fn find_range(items: ptr<function, Items>, length: u32) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         range.x = min(range.x, (*items)[k][0]);
-        range.y = max(range.y, select(0u, (*items)[k][0], holds_item(k, length)));
+        range.y = max(range.y, (*items)[k][0]);
     }
     atomicMin(&least, range.x);
     atomicMax(&greatest, range.y);
     workgroupBarrier();
 }
 
-// In integers, so that a greater word never gets a lesser spot.
-fn spread_over_range(items: ptr<function, Items>) -> Words {
+// In integers, so that a greater word never gets a lesser spot. Padding takes the bin of its own slot.
+fn spread_over_range(items: ptr<function, Items>, length: u32) -> Words {
     let origin = atomicLoad(&least);
     let width = (atomicLoad(&greatest) - origin) | 1u;
     let headroom = countLeadingZeros(width);
-    let scale = (SLOTS << FRACTION) / (((width << headroom) >> 12u) + 1u);
+    let scale = (length << FRACTION) / (((width << headroom) >> 12u) + 1u);
     var spots: Words;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        spots[k] = ((((*items)[k][0] - origin) << headroom) >> 12u) * scale;
+        let spot = ((((*items)[k][0] - origin) << headroom) >> 12u) * scale;
+        spots[k] = select(held_slot(k) << FRACTION, spot, holds_item(k, length));
     }
     return spots;
 }
@@ -83,7 +84,7 @@ fn spread_within_bins(spots: ptr<function, Words>) {
 
 // Ranks each item within its bin, in any order, and returns the size of the fullest. Leaves in `stage`
 // each bin's first slot, with its size above from bit 16.
-fn count_bins(spots: ptr<function, Words>, ranks: ptr<function, Words>, length: u32, by_subgroup: bool) -> u32 {
+fn count_bins(spots: ptr<function, Words>, ranks: ptr<function, Words>, by_subgroup: bool) -> u32 {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         atomicStore(&stage[own_cell(k)], 0u);
@@ -94,10 +95,7 @@ fn count_bins(spots: ptr<function, Words>, ranks: ptr<function, Words>, length: 
     workgroupBarrier();
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        // Padding gets a bin of no meaning, which spares a branch. NVIDIA's driver would add one of
-        // its own if every lane added the same.
-        (*spots)[k] = select((SLOTS + lane) << FRACTION, (*spots)[k], holds_item(k, length));
-        (*ranks)[k] = atomicAdd(&stage[cell((*spots)[k] >> FRACTION)], u32(holds_item(k, length)));
+        (*ranks)[k] = atomicAdd(&stage[cell((*spots)[k] >> FRACTION)], one_a_lane());
     }
     workgroupBarrier();
     var sizes: Words;
@@ -136,12 +134,24 @@ fn holds_item(item: u32, length: u32) -> bool {
     return i32(item * LANES) < i32(length - held_slot(0u));
 }
 
-fn deal(items: ptr<function, Items>, spots: ptr<function, Words>, ranks: ptr<function, Words>, length: u32) {
+// Only now, since the slots would take registers all through the counting.
+fn pad_and_number(items: ptr<function, Items>, length: u32) {
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        #unroll
+        for (var word = 0u; word < WORDS; word++) {
+            let is_slot = word > 0u && !WIDE;
+            let padded = select(0xffffffffu, (*items)[k][word], holds_item(k, length));
+            (*items)[k][word] = select(padded, opaque(held_slot(0u)) + k * LANES, is_slot);
+        }
+    }
+}
+
+fn deal(items: ptr<function, Items>, spots: ptr<function, Words>, ranks: ptr<function, Words>) {
     var cells: Words;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        let slot = (atomicLoad(&stage[cell((*spots)[k] >> FRACTION)]) & 0xffffu) + (*ranks)[k];
-        cells[k] = select(held_cell(k), cell(slot), holds_item(k, length));
+        cells[k] = cell((atomicLoad(&stage[cell((*spots)[k] >> FRACTION)]) & 0xffffu) + (*ranks)[k]);
     }
     #unroll
     for (var word = 0u; word < WORDS; word++) {

@@ -12,6 +12,11 @@ fn tile_position(item: u32) -> u32 {
     return (team * (LANES * ITEMS) + lane) + item * LANES;
 }
 
+// NVIDIA's driver puts a branch around an atomic to which every lane is known to add the same.
+fn one_a_lane() -> u32 {
+    return 1u + (lane & params.zero);
+}
+
 // Each thread keeps the books for DIGITS_EACH digits. Those from RADIX up do not exist.
 fn own_digit(nth: u32) -> u32 {
     return thread * DIGITS_EACH + nth;

@@ -52,7 +52,7 @@ impl Planner<'_> {
     }
 
     pub(super) fn counting_step(&self, label: &str, shape: Shape, tiles: u32, routes: Routes) -> Step {
-        let reversible = self.word.bits == (0..32) && !self.word.numpy;
+        let reversible = self.word.is_reversible();
         let is_bare = reversible && routes.values.is_none() && routes.indices.is_none();
         let kernel = ranking(in_teams("tile/stretch", shape, self.tuning), shape)
             // Its radix sort seldom runs, so that is built to compile quickly.

@@ -65,6 +65,7 @@ impl Planner<'_> {
             .constant("WORDS", loaded_words + 1)
             .flag("BITONIC", bitonic)
             .flag("COMPARISON", self.compares)
+            .flag("REVERSIBLE", self.word.is_reversible())
             .flag("PIECES", pieces)
             .flag("MERGE", merge.is_some())
             .flag("MANY_TILES", self.loops_over(tiles))

@@ -48,6 +48,11 @@ impl Word {
         Self { bits: self.bits.clone(), ..Self::default() }
     }
 
+    /// Whether a key can be had back from its ordinal.
+    pub fn is_reversible(&self) -> bool {
+        self.bits == (0..32) && !self.numpy
+    }
+
     pub fn mask(&self) -> u32 {
         mask_of(&self.bits)
     }
