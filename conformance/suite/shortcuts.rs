@@ -10,6 +10,12 @@ pub(super) const SWEEP: [(&str, u32); 5] =
 pub(super) const TRUSTING: Tuning =
     &[SWEEP[0], SWEEP[1], SWEEP[2], SWEEP[3], SWEEP[4], ("longest_run", 1 << 20)];
 
+pub(super) const PARTITION: Tuning = &[SWEEP[0], SWEEP[1], SWEEP[2], SWEEP[3], ("bucket", 256)];
+
+/// Half of its buckets exceed a chunk.
+const LARGE_BUCKETS: Tuning =
+    &[SWEEP[0], SWEEP[1], SWEEP[2], SWEEP[3], ("bucket", 512), ("partition_up_to", 1 << 20), ("samples", 1)];
+
 /// Each number of digits that vary, with every route that arrays take through the turns.
 pub fn sweeps(_: &Sorter) -> Vec<Case> {
     let mut cases = Vec::new();
@@ -25,6 +31,13 @@ pub fn sweeps(_: &Sorter) -> Vec<Case> {
     }
     for mask in [0xff, 0xff00_0000, 0x00ff_00ff, 0x00ff_ffff, 0x8000_0101] {
         cases.extend(payloads(&Case { data: Data::Bits(mask), tuning: &SWEEP, ..pairs(9001) }));
+    }
+    // Few values in the first digit leave whole tiles with no order to keep in the second.
+    for (key, mask) in
+        [(Key::U32, 0xffff_ff01), (Key::F32, 0x8000_ff03), (Key::U64, 0xff01), (Key::U64, 0xff_0000_0001)]
+    {
+        let case = Case { data: Data::Bits(mask), tuning: &SWEEP, ..Case::new(key, 30_001) };
+        cases.extend([Case { stable: false, values: vec![4], ..case.clone() }, case]);
     }
     for count in [0, 1, 400, 2048, 2049, 30_000] {
         cases.push(Case { count: Count::Gpu(count), data: Data::Uniform, tuning: &SWEEP, ..pairs(20_000) });
@@ -104,12 +117,42 @@ pub fn merges(_: &Sorter) -> Vec<Case> {
     cases
 }
 
+/// Rows cut into buckets: by good splitters and by poor ones, and with keys that fill buckets alone.
+pub fn partitions(_: &Sorter) -> Vec<Case> {
+    let rows = |tuning, len| Case { tuning, ..laid_out(Layout::tensor(&[3, len], 1)) };
+    let mut cases = Vec::new();
+    for (_, data) in Data::ALL {
+        let order = Order { floats: FloatOrder::Numpy, descending: true, ..Order::of(Key::F32) };
+        cases.extend([
+            Case { data, ..rows(PARTITION, 9001) },
+            Case { data, order, ..rows(PARTITION, 9001) },
+            Case { data, ..rows(LARGE_BUCKETS, 3001) },
+        ]);
+    }
+    let order = Order { bits: Some(3..26), ..Order::of(Key::I32) };
+    cases.extend(payloads(&Case { order, data: Data::Uniform, ..rows(PARTITION, 9001) }));
+    cases.extend([0, 1, 100, 6000].map(|count| Case { count: Count::Gpu(count), ..rows(PARTITION, 9001) }));
+    cases.extend(layouts(&pairs(0)).map(|case| Case { tuning: PARTITION, ..case }));
+    cases.extend([Key::U64, Key::F64].map(|key| Case {
+        order: Order::of(key),
+        indices: false,
+        ..rows(PARTITION, 9001)
+    }));
+    cases.push(Case { data: Data::Normal, ..rows(&[SWEEP[0], SWEEP[1]], 131_073) });
+    cases
+}
+
 /// A top-k by the minima of groups, with ties across groups and a last group that is not whole.
 pub fn groups(_: &Sorter) -> Vec<Case> {
     let layouts = [Layout::tensor(&[20_480], 0), Layout { row_gap: 5, ..Layout::tensor(&[3, 20_511], 1) }];
     let mut cases = Vec::new();
-    for layout in layouts {
-        let case = Case { top: Some(37), data: Data::Uniform, ..laid_out(layout) };
+    // Down one level and two, and by radix select among the minima.
+    let tunings: [Tuning; 3] =
+        [&[], &[("most_groups", 1), ("descent_threads", 1)], &[("descent_up_to", 1), ("descent_threads", 1)]];
+    for (layout, tuning) in
+        layouts.into_iter().flat_map(|layout| tunings.map(|tuning| (layout.clone(), tuning)))
+    {
+        let case = Case { top: Some(37), data: Data::Uniform, tuning, ..laid_out(layout) };
         cases.extend(Data::ALL.map(|(_, data)| Case { data, ..case.clone() }));
         for (key, descending) in KEYS.into_iter().zip([true, false].into_iter().cycle()) {
             let order = Order { descending, floats: FloatOrder::Numpy, ..Order::of(key) };

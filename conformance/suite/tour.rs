@@ -58,7 +58,15 @@ pub fn tour(_: &Sorter) -> Vec<Case> {
     ] {
         cases.push(Case { tuning, data, ..pairs(len) });
     }
+    let rows = Layout::tensor(&[2, 3001], 1);
+    cases.extend([Data::And(2), Data::Few].map(|data| Case {
+        data,
+        tuning: PARTITION,
+        ..paired(rows.clone())
+    }));
     cases.extend([
+        Case { data: Data::Bits(0xff01), tuning: &SWEEP, ..Case::new(Key::U32, 9001) },
+        Case { tuning: &[("descent_up_to", 1), ("descent_threads", 1)], ..top(Layout::tensor(&[21_001], 0)) },
         Case { order: Order::of(Key::F16), data: Data::Uniform, ..top(Layout::tensor(&[21_001], 0)) },
         paired(Layout::segmented(30_000, Segments::PowerLaw(20_000))),
         paired(Layout::segmented(3000, Segments::UpTo(70))),

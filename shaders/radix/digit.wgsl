@@ -2,6 +2,9 @@
 
 #include common/key
 
+#if PARTITION
+#include partition/bucket
+#else
 fn digit_of(key: u32) -> u32 {
 #if LOOK_BACK
     let chosen = turn(params.turn);
@@ -10,3 +13,4 @@ fn digit_of(key: u32) -> u32 {
     return (ordinal(key) >> params.shift) & (params.mask % RADIX);
 #endif
 }
+#endif

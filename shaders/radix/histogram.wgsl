@@ -40,6 +40,9 @@ fn count_tile(tile: u32, thread: u32) {
     for (var digit = 2u * thread; digit < RADIX; digit += 2u * THREADS) {
         write_tables(tile_cell(tile, digit), atomicLoad(&counts[digit]) | (atomicLoad(&counts[digit + 1u]) << 16u));
     }
+#if PARTITION
+    load_splitters(tile, thread);
+#endif
     workgroupBarrier();
     #unroll
     for (var k = 0u; k < ITEMS; k++) {

@@ -18,11 +18,8 @@ fn find_runs_in_output(number: u32, tile: Tile, by_subgroup: bool) {
             var through_line = read_tables(total_cell(digit));
             if is_batch() {
                 let first = number - tile.nth;
-                let end = first + div_ceil(tile.line.length, TILE);
                 before_line = count_before(first, digit);
-                if end < tile_count() {
-                    through_line = count_before(end, digit);
-                }
+                through_line = count_until(first + div_ceil(tile.line.length, TILE), digit);
             }
             starts[nth] = owned + count_before(number, digit) - before_line;
             owned += through_line - before_line;

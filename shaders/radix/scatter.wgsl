@@ -24,7 +24,7 @@ fn main(
 ) {
     join_team(invocation);
 #if LOOK_BACK
-    if turn(params.turn).is_taken == 0u {
+    if turn(params.turn).earlier_bits == IDLE {
         return;
     }
 #endif
@@ -50,6 +50,13 @@ fn scatter_tile(number: u32) {
     // The keys are on their way while the tables are read.
     var keys: Words;
     load_keys(tile, length, &keys);
+#if PARTITION
+    load_splitters(number, thread);
+    workgroupBarrier();
+#endif
+#if LOOSE
+    let is_loose = takes_any_order(number, length);
+#endif
     let by_subgroup = subgroups_line_up();
 #if !LOOK_BACK
     find_runs_in_output(number, tile, by_subgroup);
@@ -60,8 +67,21 @@ fn scatter_tile(number: u32) {
     publish_counts(number, &slots);
 #endif
     let touched = touch_values(tile, length);
-    var runs = rank_tile(&slots, by_subgroup);
+    var places = slots;
+    var runs: DigitRuns;
+#if LOOSE
+    if is_loose {
+        runs = rank_loosely(&slots, by_subgroup);
+    } else {
+        runs = rank_tile(&slots, by_subgroup);
+    }
+#else
+    runs = rank_tile(&slots, by_subgroup);
+#endif
     runs[0].start |= touched & params.zero;
+#if PARTITION
+    carry_digits(&places, &slots);
+#endif
     reorder(&keys, &slots);
 #if LOOK_BACK
     find_runs_in_output(number);
@@ -73,7 +93,6 @@ fn scatter_tile(number: u32) {
 #endif
     subtract_runs_in_tile(&runs);
     workgroupBarrier();
-    var places: Words;
     store_keys(length, &places);
 #if VALUES
     workgroupBarrier();
@@ -125,12 +144,25 @@ fn reorder(items: ptr<function, Words>, slots: ptr<function, Words>) {
     }
 }
 
+// A bucket takes longer to find again than to bring along.
+fn carry_digits(digits: ptr<function, Words>, slots: ptr<function, Words>) {
+    reorder(digits, slots);
+    workgroupBarrier();
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        (*digits)[k] = atomicLoad(&stage[swizzled(k * THREADS + thread)]);
+    }
+    workgroupBarrier();
+}
+
+// With PARTITION, `places` starts as the slots' digits.
 fn store_keys(length: u32, places: ptr<function, Words>) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         let slot = k * THREADS + thread;
         let key = atomicLoad(&stage[swizzled(slot)]);
-        (*places)[k] = address(atomicLoad(&run_offsets[digit_of(key)]) + slot);
+        let digit = select(digit_of(key), (*places)[k], PARTITION);
+        (*places)[k] = address(atomicLoad(&run_offsets[digit]) + slot);
         if slot < length {
 #if HALVES
             store_half(slot, length, (*places)[k], key);

@@ -33,3 +33,12 @@ fn count_before(tile: u32, digit: u32) -> u32 {
     let in_block = extractBits(read_tables(tile_cell(tile, digit)), digit % 2u * 16u, 16u);
     return read_tables(block_cell(tile >> params.block_bits, digit)) + in_block;
 }
+
+// The same, where `tile` may be the one after the last.
+fn count_until(tile: u32, digit: u32) -> u32 {
+    var counted = read_tables(total_cell(digit));
+    if tile < tile_count() {
+        counted = count_before(tile, digit);
+    }
+    return counted;
+}

@@ -4,6 +4,7 @@
 // A digit that is the same in every key needs no pass. And if a few of the top digits cut the keys
 // into runs that fit a workgroup, the other digits are left to a finish in workgroup memory.
 
+#include sweep/outcome
 #include sweep/tables
 #include workgroup/scan
 
@@ -69,14 +70,12 @@ fn choose_route() {
     let first_row = first_global_row(differing);
     let rows = differing & ~low_mask(first_row);
     if WIDE {
-        _ = give_turns(0u, rows & low_mask(LOW_ROWS), true);
+        _ = give_turns(0u, rows & low_mask(LOW_ROWS), 0u, true);
     }
-    let taken = give_turns(LOW_ROWS, rows & ~low_mask(LOW_ROWS), first_row == 0u);
+    let low_bits = select(0u, MANY_BITS, (rows & low_mask(LOW_ROWS)) != 0u);
+    let taken = give_turns(LOW_ROWS, rows & ~low_mask(LOW_ROWS), low_bits, first_row == 0u);
     let finish = select(FINISH_FROM_SPARE, FINISH_FROM_OUTPUT, ends_in_output(taken));
-    write_route(OUTCOME, select(finish, NO_FINISH, first_row == 0u));
-    write_route(OUTCOME + 1u, params.key_mask & ~low_mask(shift_of_row(first_row)));
-    write_route(OUTCOME + 2u, 0u);
-    write_route(OUTCOME + 3u, 0u);
+    start_finish(select(finish, NO_FINISH, first_row == 0u), params.key_mask & ~low_mask(shift_of_row(first_row)));
 }
 
 // The rows below this one are left to the finish. It costs less than two passes, or than three in a
@@ -106,19 +105,21 @@ fn ends_in_output(taken: u32) -> bool {
 
 // Gives one word's first turns to these rows, and returns how many it takes. A turn with no bits only
 // moves the items: out of an input that must stay intact, or home from the spare.
-fn give_turns(first_turn: u32, wanted_rows: u32, is_last: bool) -> u32 {
+fn give_turns(first_turn: u32, wanted_rows: u32, sorted_before: u32, is_last: bool) -> u32 {
     var taken = max(countOneBits(wanted_rows), params.least_turns);
     taken += u32(is_last && !ends_in_output(taken));
     var rows = wanted_rows;
+    var earlier_bits = sorted_before;
     for (var nth = 0u; nth < params.turns; nth++) {
         let row = select(firstTrailingBit(rows), 0u, rows == 0u);
         let bits = select(params.key_mask, 0xffffffffu, row < LOW_ROWS) >> shift_of_row(row);
         let at = 4u * (first_turn + nth);
-        write_route(at, u32(nth < taken));
+        write_route(at, select(IDLE, earlier_bits, nth < taken));
         write_route(at + 1u, row);
         write_route(at + 2u, shift_of_row(row));
         write_route(at + 3u, select(bits % RADIX, 0u, rows == 0u));
         write_tables(ticket_cell(first_turn + nth), 0u);
+        earlier_bits = select(MANY_BITS, (bits % RADIX) << shift_of_row(row), earlier_bits == 0u);
         rows &= rows - 1u;
     }
     return taken;

@@ -4,7 +4,8 @@
 // scatter dispatches, its turns. `route` holds a vector for each turn, and then the outcome.
 
 struct Turn {
-    is_taken: u32,
+    // IDLE unless it is taken. Else the bits that earlier turns have sorted by, or MANY_BITS.
+    earlier_bits: u32,
     row: u32,
     shift: u32,
     mask: u32,
@@ -18,6 +19,10 @@ struct Outcome {
     chunks: u32,
     long_runs: u32,
 }
+
+// Neither is the mask of one digit, nor zero.
+const IDLE = 0xffffffffu;
+const MANY_BITS = 0x7fffffffu;
 
 const NO_FINISH = 0u;
 const FINISH_FROM_SPARE = 1u;

@@ -5,7 +5,7 @@
 
 #include common/key
 #include common/math
-#include sweep/route
+#include sweep/lists
 
 var<workgroup> starts: array<u32, THREADS>;
 
@@ -32,7 +32,7 @@ fn main(
         workgroupBarrier();
         if has_runs && thread < THREADS - 1u {
             let end = starts[thread + 1u];
-            if end - start > TILE {
+            if end - start > params.chunk {
                 let first_end = mark + 1u + reach_of_run(mark, 1u, end - mark - 1u);
                 list(start, first_end);
                 start = first_end;
@@ -65,7 +65,7 @@ fn reach_of_run(member: u32, step: u32, room: u32) -> u32 {
     var low = 0u;
     var high = room;
     // Most runs end within a tile, so the first look goes no further.
-    var reach = min(room, TILE);
+    var reach = min(room, params.chunk);
     while low < high {
         // The first probe is of the run, and tells which that is.
         let stride = div_ceil(reach, ITEMS - 1u);
@@ -85,16 +85,4 @@ fn reach_of_run(member: u32, step: u32, room: u32) -> u32 {
         reach = high - low;
     }
     return low;
-}
-
-fn list(start: u32, end: u32) {
-    if end - start > TILE {
-        let nth = add_route(OUTCOME + 3u, 1u);
-        write_long_runs(2u * nth, start);
-        write_long_runs(2u * nth + 1u, end - start);
-    } else if end > start {
-        let nth = add_route(OUTCOME + 2u, 1u);
-        write_chunks(2u * nth, start);
-        write_chunks(2u * nth + 1u, end - start);
-    }
 }

@@ -27,27 +27,32 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grid:
     }
 }
 
-// Searches ITEMS pieces in step, so that their loads are under way together.
+// Searches ITEMS pieces in step, so that their loads are under way together. Equal words precede the
+// item only in earlier pieces, and in its own its place is known.
 fn count_preceding(line: Line, first_piece: u32, index: u32, word: u32) -> u32 {
     var ends: array<u32, ITEMS>;
+    var greatest: array<u32, ITEMS>;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        ends[k] = (first_piece + k) * params.piece;
+        ends[k] = line.start + (first_piece + k) * params.piece;
+        greatest[k] = word - u32((first_piece + k) * params.piece > index);
     }
     // Halving, and then a last step of one for a piece that precedes whole.
     for (var reach = params.piece; reach > 0u; reach /= 2u) {
         let stride = max(reach / 2u, 1u);
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            let probe = ends[k] + stride - 1u;
-            let other = ordinal(read_keys_in(line.start + min(probe, count - 1u))) & params.key_mask;
-            ends[k] += select(0u, stride, (probe < count) & ((other < word) | ((other == word) & (probe < index))));
+            let other = ordinal(read_keys_in(min(ends[k] + stride - 1u, line.start + count - 1u))) & params.key_mask;
+            ends[k] += select(0u, stride, other <= greatest[k]);
         }
     }
     var preceding = 0u;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        preceding += ends[k] - (first_piece + k) * params.piece;
+        let start = (first_piece + k) * params.piece;
+        // Nothing is less than zero.
+        let found = select(min(ends[k] - line.start, max(count, start)), start, greatest[k] > word);
+        preceding += select(found, index, index - start < params.piece) - start;
     }
     return preceding;
 }

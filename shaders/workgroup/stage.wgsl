@@ -7,6 +7,7 @@ var<workgroup> stage: array<atomic<u32>, STAGE_WORDS>;
 alias Words = array<u32, ITEMS>;
 
 // A word of padding in every 32 keeps a thread's consecutive slots out of its neighbours' banks.
+// Only a power of two of them needs it.
 fn cell(slot: u32) -> u32 {
-    return slot + slot / 32u;
+    return slot + select(0u, slot / 32u, countOneBits(ITEMS) == 1u);
 }

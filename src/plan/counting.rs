@@ -2,9 +2,21 @@
 //! makes a line of a few such pieces.
 
 use super::kernels::{in_teams, ranking, shaped, staged};
-use super::route::{Route, Routes};
+use super::route::Routes;
 use super::{Planner, Step};
-use crate::tuning::Shape;
+use crate::shader::Kernel;
+use crate::tuning::{Shape, Tuning};
+
+/// What a workgroup takes.
+#[derive(Clone, Copy)]
+pub(super) enum Stretches {
+    Lines,
+    Pieces,
+    /// Those of a finish. If `wide`, the values are the keys' low words.
+    Chunks {
+        wide: bool,
+    },
+}
 
 impl Planner<'_> {
     /// Whether each line's items are neighbours, and the choice of algorithm is ours.
@@ -18,7 +30,7 @@ impl Planner<'_> {
         let suits = self.may_count() && self.tuning.counting_wins(lines.length, lines.items);
         if suits {
             let shape = self.tuning.counting(lines.length, lines.items);
-            let step = self.counting_step("of each line", shape, lines.count, routes);
+            let step = self.counting_step(Stretches::Lines, shape, lines.count, routes);
             self.push_tiled(step, shape.tile());
         }
         suits
@@ -34,46 +46,53 @@ impl Planner<'_> {
     /// Sorts pieces into the spares, and merges them back. There are values or indices, not both.
     pub(super) fn sort_by_merging(&mut self, mut routes: Routes) {
         let shape = self.tuning.counting(self.tuning.merged_piece(self.lines.length), self.lines.items);
-        let mut back = routes;
-        for ((name, route), (_, back)) in routes.each().zip(back.each()) {
-            back.source = self.spare(name, route);
-            *route = Route::new(route.source, back.source);
-        }
-        let step = self.counting_step("of each piece", shape, self.tile_count(shape.tile()), routes);
+        let back = self.by_way_of_spares(&mut routes);
+        let step = self.counting_step(Stretches::Pieces, shape, self.tile_count(shape.tile()), routes);
         self.push_tiled(step, shape.tile());
 
-        let (search, values) =
-            (self.tuning.merge(self.lines.length.div_ceil(shape.tile())), back.indices.or(back.values));
-        let kernel = shaped("tile/merge", search).flag("VALUES", values.is_some());
+        let search = self.tuning.merge(self.lines.length.div_ceil(shape.tile()));
+        let kernel = shaped("tile/merge", search).flag("VALUES", back.values.is_some());
         let step =
             Step::new("merge the pieces", kernel, self.grid(self.lines.items.div_ceil(search.threads)));
-        let step = Routes { keys: back.keys, values, indices: None }.give_to(step);
-        self.push(self.word.give_to(step.params([("piece", shape.tile())])));
+        self.push(self.word.give_to(back.give_to(step).params([("piece", shape.tile())])));
     }
 
-    pub(super) fn counting_step(&self, label: &str, shape: Shape, tiles: u32, routes: Routes) -> Step {
-        let reversible = self.word.is_reversible();
-        let is_bare = reversible && routes.values.is_none() && routes.indices.is_none();
-        let kernel = ranking(in_teams("tile/stretch", shape, self.tuning), shape)
-            // Its radix sort seldom runs, so that is built to compile quickly.
-            .constant("BATCH", 2)
-            .constant("WORDS", if is_bare { 1 } else { 2 })
-            .flag("COMPARISON", false)
-            .flag("CHUNKS", false)
-            .flag("MANY_TILES", self.loops_over(tiles))
-            .flag("REVERSIBLE", reversible)
-            .flag("WIDE", false)
+    pub(super) fn counting_step(
+        &self,
+        stretches: Stretches,
+        shape: Shape,
+        tiles: u32,
+        routes: Routes,
+    ) -> Step {
+        let (name, most_workgroups) = match stretches {
+            Stretches::Lines => ("line", tiles),
+            Stretches::Pieces => ("piece", tiles),
+            Stretches::Chunks { .. } => ("chunk", self.tuning.finish_workgroups(shape)),
+        };
+        let is_bare = self.word.is_reversible() && routes.values.is_none() && routes.indices.is_none();
+        let kernel = counting_kernel("tile/stretch", shape, self.tuning, if is_bare { 1 } else { 2 })
+            .flag("CHUNKS", matches!(stretches, Stretches::Chunks { .. }))
+            .flag("WIDE", matches!(stretches, Stretches::Chunks { wide: true }))
+            .flag("MANY_TILES", self.loops_over(tiles) || most_workgroups < tiles)
+            .flag("REVERSIBLE", self.word.is_reversible())
             .flag("VALUES", routes.values.is_some())
-            .flag("INDICES", routes.indices.is_some())
-            .workgroup_array(Shape::COUNTING_VARIABLES);
-        let step = Step::new(
-            format!("counting sort {label}"),
-            staged(kernel, shape.counting_stage_words()),
-            self.grid(tiles),
-        );
-        self.word
-            .give_to(routes.give_to(step))
-            .params(self.tuning.bin_limits())
-            .params([("low_bit", self.word.bits.start)])
+            .flag("INDICES", routes.indices.is_some());
+        let workgroups = self.grid(tiles.min(most_workgroups));
+        self.with_bins(routes.give_to(Step::new(format!("counting sort of each {name}"), kernel, workgroups)))
     }
+
+    /// The parameters of a [`counting_kernel`].
+    pub(super) fn with_bins(&self, step: Step) -> Step {
+        self.word.give_to(step).params(self.tuning.bin_limits()).params([("low_bit", self.word.bits.start)])
+    }
+}
+
+/// For `workgroup/counting.wgsl`, on items of so many words.
+pub(super) fn counting_kernel(file: &'static str, shape: Shape, tuning: &Tuning, words: u32) -> Kernel {
+    staged(ranking(in_teams(file, shape, tuning), shape), shape.counting_stage_words())
+        // Its radix sort seldom runs, so that is built to compile quickly.
+        .constant("BATCH", 2)
+        .constant("WORDS", words)
+        .flag("COMPARISON", false)
+        .workgroup_array(Shape::COUNTING_VARIABLES)
 }

@@ -76,6 +76,7 @@ impl Planner<'_> {
         let low_flip = 0_u32.wrapping_sub(by.descending.into());
         self.word = words[words.len() - 1].clone();
         if by.takes_all_bits() && self.takes_plain_radix_passes() && self.sweeps(8) {
+            self.keeps_ties = false;
             let [low, high] = [0, 1].map(|half| Route::new(source[half], sorted[half]));
             return self.sweep(high, Some(low), Some(Word { flip: low_flip, ..words[0].clone() }));
         }

@@ -4,15 +4,18 @@
 //! others are made of such sorts (`indirect`, `select`).
 //!
 //! Lines that fit a tile are sorted by one dispatch (`tile`, `counting`). Longer ones take a merge
-//! (`counting`), a radix sort (`sweep`, `radix`) or the bitonic network (`bitonic`). Segments are first
-//! binned into the two kinds (`segments`), and long interleaved lines are transposed (`transpose`).
+//! (`counting`), a radix sort (`sweep`, `radix`), a sample sort (`partition`) or the bitonic network
+//! (`bitonic`). Segments are first binned into the two kinds (`segments`), and long interleaved lines
+//! are transposed (`transpose`).
 
 mod bitonic;
 mod counting;
 mod direct;
+mod finish;
 mod indirect;
 mod kernels;
 mod lines;
+mod partition;
 mod radix;
 mod route;
 mod segments;
@@ -177,7 +180,7 @@ impl Planner<'_> {
         if self.compares { Algorithm::Bitonic } else { self.sort.algorithm }
     }
 
-    /// Whether the sweep, the counting sort and the merge are open to it.
+    /// Whether the counting sort, and all that builds on it, is open to it.
     fn takes_shortcuts(&self) -> bool {
         self.algorithm() == Algorithm::Auto && self.tuning.takes_shortcuts()
     }
@@ -218,6 +221,16 @@ impl Planner<'_> {
 
     fn spare(&mut self, name: &'static str, route: &mut Route) -> View {
         *route.spare.get_or_insert_with(|| self.column(name))
+    }
+
+    /// Sends the arrays to their spares, and returns the way on from there, with any indices as values.
+    fn by_way_of_spares(&mut self, routes: &mut Routes) -> Routes {
+        let mut onward = *routes;
+        for ((name, route), (_, onward)) in routes.each().zip(onward.each()) {
+            *onward = Route::new(self.spare(name, route), route.destination);
+            *route = Route::new(route.source, onward.source);
+        }
+        Routes { keys: onward.keys, values: onward.indices.or(onward.values), indices: None }
     }
 
     /// How many workgroups to start for this many pieces of work. Kernels loop over the rest.

@@ -1,6 +1,7 @@
 //! The least-significant-digit radix sort of long lines: a histogram, a scan and a scatter a digit.
 
 use super::kernels::{in_teams, ranking, shaped, staged};
+use super::partition::Buckets;
 use super::route::{Route, Routes};
 use super::word::digit_params;
 use super::{Place, Planner, Step, View};
@@ -15,6 +16,31 @@ pub(super) struct Passes {
     pub shape: Shape,
     pub tiles: u32,
     pub tables: Place,
+    /// See `radix/tables.wgsl`. A sweep has no blocks.
+    pub block_bits: u32,
+}
+
+impl Passes {
+    fn blocks(self) -> u32 {
+        self.tiles.div_ceil(1 << self.block_bits)
+    }
+
+    /// Where the tiles' rows start.
+    fn tile_rows(self) -> u32 {
+        (1 + self.blocks()) * RADIX
+    }
+
+    pub fn table_params(self) -> [(&'static str, u32); 2] {
+        [("block_bits", self.block_bits), ("tile_rows", self.tile_rows())]
+    }
+}
+
+/// What a plain pass sorts by.
+#[derive(Clone, Copy)]
+pub(super) enum Digit {
+    Nth(u32),
+    /// The only pass of a partition.
+    Bucket(Buckets),
 }
 
 impl Planner<'_> {
@@ -31,6 +57,8 @@ impl Planner<'_> {
         let mut moving = Routes { values: routes.values.filter(|_| routes.indices.is_none()), ..routes };
         if self.merges() {
             self.sort_by_merging(moving);
+        } else if self.partitions() {
+            self.partition(moving);
         } else if self.sweeps(self.word.digits().len() as u32) {
             self.sweep(moving.keys, moving.indices.or(moving.values), None);
         } else {
@@ -42,22 +70,13 @@ impl Planner<'_> {
     }
 
     fn scan_and_scatter(&mut self, moving: &mut Routes) {
-        let (passes, shape) = (self.word.digits().len() as u32, self.scatter_shape());
+        let passes = self.word.digits().len() as u32;
         for (name, route) in moving.each().filter(|(_, route)| route.needs_spare(passes)) {
             self.spare(name, route);
         }
         if passes > 0 {
-            let tiles = self.tile_count(shape.tile());
-            let block_bits = self.tuning.block_bits(
-                tiles,
-                self.affordable_rows(1).saturating_sub(tiles / 2).max(1),
-                shape,
-            );
-            let tables = self
-                .scratch("tables", (tile_rows(tiles.div_ceil(1 << block_bits)) + tiles * (RADIX / 2)).into());
-            let payload = moving.indices.or(moving.values);
-            let shared = Passes { keys: moving.keys, payload, shape, tiles, tables };
-            (0..passes).for_each(|nth| self.digit_pass(shared, block_bits, nth));
+            let shared = self.plain_passes(moving, self.scatter_shape());
+            (0..passes).for_each(|nth| self.digit_pass(shared, Digit::Nth(nth)));
         }
         for (name, route) in moving.each() {
             match route.after(passes, passes) {
@@ -75,37 +94,52 @@ impl Planner<'_> {
         (self.lines.extent / 11 * copies).max(250_000) / RADIX
     }
 
-    fn digit_pass(&mut self, shared: Passes, block_bits: u32, nth: u32) {
-        let Passes { keys, shape, tiles, tables, .. } = shared;
-        let (digits, blocks) = (self.word.digits(), tiles.div_ceil(1 << block_bits));
-        let (passes, bits) = (digits.len() as u32, &digits[nth as usize]);
-        let digit = digit_params(bits);
-        let label = |name| format!("{name} of bits {bits:?}");
+    pub(super) fn plain_passes(&mut self, routes: &Routes, shape: Shape) -> Passes {
+        let tiles = self.tile_count(shape.tile());
+        let most_blocks = self.affordable_rows(1).saturating_sub(tiles / 2).max(1);
+        let (keys, payload) = (routes.keys, routes.indices.or(routes.values));
+        let block_bits = self.tuning.block_bits(tiles, most_blocks, shape);
+        let passes = Passes { keys, payload, shape, tiles, tables: Place::Nowhere, block_bits };
+        Passes { tables: self.scratch("tables", (passes.tile_rows() + tiles * (RADIX / 2)).into()), ..passes }
+    }
+
+    pub(super) fn digit_pass(&mut self, shared: Passes, digit: Digit) {
+        let (Passes { keys, shape, tables, .. }, digits) = (shared, self.word.digits());
+        let (nth, passes, subject) = match digit {
+            Digit::Nth(nth) => (nth, digits.len() as u32, format!("bits {:?}", digits[nth as usize])),
+            Digit::Bucket(_) => (0, 1, "the buckets".into()),
+        };
+        let label = |name| format!("{name} of {subject}");
+        let finding_digits = |step: Step| match digit {
+            Digit::Nth(nth) => self.word.give_to(step.params(digit_params(&digits[nth as usize]))),
+            Digit::Bucket(buckets) => self.word.give_to(buckets.search_in(step)),
+        };
 
         let histogram =
             shaped("radix/histogram", self.tuning.histogram(shape.tile())).workgroup_array(RADIX + 1);
-        let histogram = Step::new(label("histogram"), histogram, self.grid(blocks))
-            .params(digit)
+        let histogram = Step::new(label("histogram"), histogram, self.grid(shared.blocks()))
             .array("keys_in", keys.after(nth, passes))
             .array("tables", tables);
 
-        let scan_shape = self.tuning.scan(blocks);
+        let scan_shape = self.tuning.scan(shared.blocks());
         let scan = in_teams("radix/scan", scan_shape, self.tuning).workgroup_array(scan_shape.scan_words());
         let scan = Step::new(label("scan"), scan, self.grid(RADIX)).array("tables", tables);
 
-        let scatter = self.scatter_step(label("scatter"), shared, nth, passes).params(digit);
-        for mut step in [self.word.give_to(histogram), scan, self.word.give_to(scatter)] {
-            step.kernel = step.kernel.constant("RADIX", RADIX).flag("LOOK_BACK", false);
-            self.push_tiled(
-                step.params([("block_bits", block_bits), ("tile_rows", tile_rows(blocks))]),
-                shape.tile(),
-            );
+        let scatter = self.scatter_step(label("scatter"), shared, nth, passes);
+        for mut step in [finding_digits(histogram), scan, finding_digits(scatter)] {
+            step.kernel = step
+                .kernel
+                .constant("RADIX", RADIX)
+                .flag("LOOK_BACK", false)
+                .flag("LOOSE", false)
+                .flag("PARTITION", matches!(digit, Digit::Bucket(_)));
+            self.push_tiled(step.params(shared.table_params()), shape.tile());
         }
     }
 
     /// The nth of so many scatters, but for how it finds its digit and its runs' places.
     pub(super) fn scatter_step(&self, label: String, shared: Passes, nth: u32, passes: u32) -> Step {
-        let Passes { keys, payload, shape, tiles, tables } = shared;
+        let Passes { keys, payload, shape, tiles, tables, .. } = shared;
         let (before, after) =
             (|route: Route| route.after(nth, passes), |route: Route| route.after(nth + 1, passes));
         let packs = after(keys).stride == 2;
@@ -146,9 +180,4 @@ impl Planner<'_> {
         let step = Step::new(label, kernel, self.grid(self.tile_count(shape.tile())));
         self.push_tiled(step.array("sink", sink).array("source", source).array("order", order), shape.tile());
     }
-}
-
-/// Where the tiles' rows start: see `radix/tables.wgsl`.
-fn tile_rows(blocks: u32) -> u32 {
-    (1 + blocks) * RADIX
 }

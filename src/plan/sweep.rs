@@ -1,7 +1,8 @@
 //! The radix sort of one long array in one sweep a digit: a histogram of all digits, and then scatters
 //! that look back. The GPU chooses which of them run, and whether a finish takes the place of some.
 
-use super::kernels::{in_teams, ranking, shaped, staged};
+use super::finish::{Finish, routed, routing};
+use super::kernels::{in_teams, shaped};
 use super::radix::Passes;
 use super::route::{Route, Routes};
 use super::{Place, Planner, Step, Word};
@@ -12,20 +13,14 @@ const MAX_TURNS: u32 = 8;
 const GROUP: u32 = 7;
 /// What a status can count.
 const MAX_ITEMS: u32 = 1 << 28;
-/// The caller's arrays, their outputs and their spares cannot be bound with fewer.
-const STORAGE_BUFFERS: u32 = 6;
 
 impl Planner<'_> {
     pub(super) fn may_sweep(&self) -> bool {
-        let (lines, tuning) = (self.lines, self.tuning);
+        let lines = self.lines;
         let is_one_array = lines.count == 1 && !lines.segments && lines.extent == lines.items;
         // Narrow keys alone are so cheap to count that the plain passes are faster.
         let is_narrow = self.sort.is_bare() && self.sort.keys[0].key.size() <= 2;
-        is_one_array
-            && !is_narrow
-            && lines.items <= MAX_ITEMS
-            && self.takes_shortcuts()
-            && tuning.device.limits.max_storage_buffers_per_shader_stage >= STORAGE_BUFFERS
+        is_one_array && !is_narrow && lines.items <= MAX_ITEMS && self.may_finish()
     }
 
     /// Whether a radix sort of this many digits is a sweep.
@@ -69,7 +64,7 @@ impl Planner<'_> {
         let counting =
             |step| self.word.give_to(routing(step)).array("totals", Place::Totals).array("tables", tables);
         let mut steps = vec![counting(histogram), counting(choose)];
-        let high = Passes { keys, payload, shape, tiles, tables };
+        let high = Passes { keys, payload, shape, tiles, tables, block_bits: 0 };
         let low = low_word
             .zip(payload)
             .map(|(word, low)| (word, Passes { keys: low, payload: Some(keys), ..high }));
@@ -86,7 +81,7 @@ impl Planner<'_> {
         if let Some(shape) = finish {
             let from_spare =
                 |route: Route| Route::new(route.spare.unwrap_or(route.destination), route.destination);
-            self.finish(
+            self.split_and_finish(
                 shape,
                 Routes { keys: from_spare(keys), values: payload.map(from_spare), indices: None },
                 wide,
@@ -126,6 +121,8 @@ impl Planner<'_> {
             .kernel
             .constant("WINDOW", self.tuning.look_back_window())
             .flag("LOOK_BACK", true)
+            .flag("PARTITION", false)
+            .flag("LOOSE", !self.keeps_ties)
             .flag("ATOMIC_TABLES", true);
         routed(step).params([
             ("turn", turn),
@@ -134,59 +131,27 @@ impl Planner<'_> {
         ])
     }
 
-    /// Sorts the runs that the passes have left, from the spare or the output into the output.
-    fn finish(&mut self, shape: Shape, routes: Routes, wide: bool) {
+    /// Cuts the array between the runs that the passes have left, and sorts those.
+    fn split_and_finish(&mut self, shape: Shape, routes: Routes, wide: bool) {
         let spacing = self.tuning.chunk_spacing(shape);
-        let (marks, most_long) = (self.lines.items.div_ceil(spacing), self.lines.items / shape.tile());
+        let marks = self.lines.items.div_ceil(spacing);
         // A mark has a second chunk only if the two exceed a tile.
-        let chunks = self.scratch("chunks", 2 * u64::from(marks + most_long));
-        let long_runs = self.scratch("long runs", 2 * u64::from(most_long));
+        let finish = Finish { shape, most_chunks: marks + self.most_long_runs(shape), wide };
 
         let search = self.tuning.search();
-        let kernel = shaped("sweep/split", search).workgroup_array(search.threads).flag("ATOMIC_ROUTE", true);
+        let kernel = shaped("sweep/split", search).workgroup_array(search.threads);
         let split =
             Step::new("split between runs, if chosen", kernel, self.grid(marks.div_ceil(search.threads - 1)))
                 .params([("spacing", spacing)])
                 .array("keys_in", routes.keys.source)
-                .array("keys_out", routes.keys.destination)
-                .array("route", Place::Decisions)
-                .array("chunks", chunks)
-                .array("long_runs", long_runs);
-        self.push_tiled(self.word.give_to(routing(split)), shape.tile());
-
-        let mut step = self.counting_step("of each chunk", shape, marks + most_long, routes);
-        step.workgroups = step.workgroups.min(self.tuning.finish_workgroups(shape));
-        let loops = step.workgroups < marks + most_long || step.kernel.has("MANY_TILES");
-        step.kernel = step.kernel.flag("CHUNKS", true).flag("MANY_TILES", loops).flag("WIDE", wide);
-        self.push_tiled(routed(step).array("chunks", chunks), shape.tile());
-
-        let shape = self.tuning.long_runs();
-        let kernel = staged(
-            ranking(in_teams("sweep/long_runs", shape, self.tuning), shape),
-            shape.ranking_stage_words(),
-        )
-        .workgroup_array(RADIX)
-        .workgroup_array(Shape::SMALL_VARIABLES)
-        .flag("WIDE", wide)
-        .flag("VALUES", routes.values.is_some());
-        let workgroups = self.grid(most_long.clamp(1, self.tuning.resident_workgroups()));
-        let step = routes.give_to(Step::new("radix sort of each long run", kernel, workgroups));
-        self.push(self.word.give_to(routed(step).array("long_runs", long_runs)));
+                .array("keys_out", routes.keys.destination);
+        let split = self.listing(finish, split);
+        self.push(self.word.give_to(split));
+        self.finish(finish, routes);
     }
 }
 
 /// As in `sweep/tables.wgsl`.
 fn table_rows(tiles: u32) -> u32 {
     1 + MAX_TURNS + tiles.div_ceil(GROUP) * (GROUP + 2)
-}
-
-/// For a kernel that includes `sweep/route.wgsl` and does not read the route as a uniform.
-fn routing(mut step: Step) -> Step {
-    step.kernel = step.kernel.flag("ROUTING", true);
-    step
-}
-
-fn routed(mut step: Step) -> Step {
-    step.kernel = step.kernel.flag("ROUTING", false);
-    step.uniform("route", Place::Decisions)
 }

@@ -17,7 +17,7 @@ impl Tuning {
         let with_items =
             |items| Shape { threads: slots.div_ceil(items).next_multiple_of(lanes), items, lanes };
         let with_teams = |teams| Shape { threads: teams * lanes, items: 16, lanes };
-        let more_items = (items.ilog2()..=4).map(|bits| with_items(1 << bits));
+        let more_items = [items, 8, 16].into_iter().filter(|&more| more >= items).map(with_items);
         let fewer_teams = (1..with_items(16).teams()).rev().map(with_teams);
         more_items.chain(fewer_teams).find(fits).unwrap_or(with_teams(1))
     }

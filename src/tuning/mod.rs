@@ -4,6 +4,7 @@
 //! features and limits. `wgsort bench --tune` tries other values.
 
 mod counting;
+mod partition;
 mod shape;
 mod sweep;
 
@@ -116,10 +117,14 @@ impl Tuning {
         };
         let (threads, each) =
             swept_digits.and_then(|digits| Self::sweeping_shape(items, digits)).unwrap_or(plain);
-        let (threads, each) = (self.pick("threads", threads), self.pick("items", each));
+        self.fitting_scatter(self.pick("threads", threads), self.pick("items", each), 0)
+    }
+
+    /// The largest tile up to this one that leaves room for `other_words`.
+    fn fitting_scatter(&self, threads: u32, each: u32, other_words: u32) -> Shape {
         let mut shapes = (1..=threads * each).rev().map(|tile| self.ranking_shape(threads, tile));
         let fits = |shape: &Shape| {
-            shape.ranking_stage_words().next_multiple_of(4) + shape.scan_words() + RADIX
+            shape.ranking_stage_words().next_multiple_of(4) + shape.scan_words() + RADIX + other_words
                 <= self.workgroup_words()
         };
         shapes.find(fits).unwrap_or(self.ranking_shape(threads, 1))

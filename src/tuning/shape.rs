@@ -40,9 +40,9 @@ impl Shape {
         self.tile().max(self.teams() * RADIX + self.lanes)
     }
 
-    /// The words that hold a bin for each slot and a spare one for each lane, or what ranking needs.
+    /// The words that hold a bin for each slot, or what ranking needs.
     pub fn counting_stage_words(self) -> u32 {
-        (self.padded_tile() + self.lanes + 2).max(self.ranking_stage_words())
+        self.padded_tile().max(self.ranking_stage_words())
     }
 
     /// The workgroup words of `workgroup/scan.wgsl`.

@@ -49,9 +49,8 @@ impl Tuning {
 
     /// A small tile, unless only a larger one takes the runs of uniform keys.
     pub fn finish(&self, items: u32) -> Shape {
-        let (run, least) =
-            if items <= ONE_PASS { (items / RADIX, 2048) } else { (items / RADIX / RADIX, 2560) };
-        let tile = self.pick("finish_tile", (run + run / 4).clamp(least, 5632));
+        let run = if items <= ONE_PASS { items / RADIX } else { items / RADIX / RADIX };
+        let tile = self.pick("finish_tile", (run + run / 4).clamp(2048, 5632));
         self.counting_shape(tile, self.pick("finish_items", 8))
     }
 
