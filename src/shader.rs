@@ -59,6 +59,7 @@ const FILES: &[(&str, &str)] = files![
     "sweep/lists",
     "sweep/long_runs",
     "sweep/look_back",
+    "sweep/loose",
     "sweep/outcome",
     "sweep/route",
     "sweep/runs",

@@ -10,7 +10,7 @@ pub(super) const SWEEP: [(&str, u32); 5] =
 pub(super) const TRUSTING: Tuning =
     &[SWEEP[0], SWEEP[1], SWEEP[2], SWEEP[3], SWEEP[4], ("longest_run", 1 << 20)];
 
-pub(super) const PARTITION: Tuning = &[SWEEP[0], SWEEP[1], SWEEP[2], SWEEP[3], ("bucket", 256)];
+pub(super) const PARTITION: Tuning = &[SWEEP[0], SWEEP[1], SWEEP[2], SWEEP[3], ("bucket", 128)];
 
 /// Half of its buckets exceed a chunk.
 const LARGE_BUCKETS: Tuning =

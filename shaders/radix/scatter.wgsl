@@ -11,6 +11,9 @@
 #else
 #include radix/runs
 #endif
+#if LOOSE
+#include sweep/loose
+#endif
 
 // For each digit, what to add to a slot of the sorted tile to get its place in the output.
 // With LOOK_BACK it first holds the digit's count.
@@ -64,7 +67,7 @@ fn scatter_tile(number: u32) {
     var slots: Words;
     find_digits(length, &keys, &slots);
 #if LOOK_BACK
-    publish_counts(number, &slots);
+    publish_counts(number, length, &slots);
 #endif
     let touched = touch_values(tile, length);
     var places = slots;

@@ -19,8 +19,16 @@ fn claim_tile(nth_in_grid: u32) -> u32 {
     return workgroupUniformLoad(&told);
 }
 
+// Where ties may fall as they like, the first pass may place the tiles' runs in any order. So each
+// tile takes its places from a cursor, and none looks back.
+fn takes_from_cursors() -> bool {
+    return LOOSE && turn(params.turn).earlier_bits == 0u;
+}
+
+var<private> taken_places: array<u32, DIGITS_EACH>;
+
 // Ranking counts them too, but by then later tiles would be waiting.
-fn publish_counts(number: u32, digits: ptr<function, Words>) {
+fn publish_counts(number: u32, length: u32, digits: ptr<function, Words>) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         atomicAdd(&run_offsets[(*digits)[k]], 1u);
@@ -28,8 +36,12 @@ fn publish_counts(number: u32, digits: ptr<function, Words>) {
     workgroupBarrier();
     #unroll
     for (var nth = 0u; nth < DIGITS_EACH; nth++) {
-        if own_digit(nth) < RADIX {
-            publish_count(number, own_digit(nth), atomicLoad(&run_offsets[own_digit(nth)]));
+        let digit = own_digit(nth);
+        if digit < RADIX && takes_from_cursors() {
+            let counted = atomicLoad(&run_offsets[digit]) - select(0u, TILE - length, digit == RADIX - 1u);
+            taken_places[nth] = add_tables(start_cell(turn(params.turn).row, digit), counted);
+        } else if digit < RADIX {
+            publish_count(number, digit, atomicLoad(&run_offsets[digit]));
         }
     }
 }
@@ -38,52 +50,12 @@ fn find_runs_in_output(number: u32) {
     #unroll
     for (var nth = 0u; nth < DIGITS_EACH; nth++) {
         let digit = own_digit(nth);
-        if digit < RADIX {
-            let smaller = read_tables(start_cell(turn(params.turn).row, digit));
+        if digit < RADIX && takes_from_cursors() {
+            atomicStore(&run_offsets[digit], taken_places[nth]);
+        } else if digit < RADIX {
+            // A turn with no bits has only digit 0, in a row whose cursors may have moved.
+            let smaller = select(0u, read_tables(start_cell(turn(params.turn).row, digit)), digit > 0u);
             atomicStore(&run_offsets[digit], smaller + look_back(number, digit));
         }
     }
 }
-
-#if LOOSE
-// Where ties may fall as they like, a pass need only keep the order that earlier ones have made. A
-// tile whose keys all agree in those bits has none to keep, if it has no padding either.
-fn takes_any_order(number: u32, length: u32) -> bool {
-    let bits = turn(params.turn).earlier_bits;
-    if thread == 0u {
-        let first = read_keys_in(number * TILE);
-        let second = read_keys_in(number * TILE + min(1u, length - 1u));
-        let last = read_keys_in(number * TILE + length - 1u);
-        let has_order = bits == MANY_BITS || ((ordinal(first) ^ ordinal(last)) & bits) != 0u || length < TILE;
-        // Where neighbours share digits, their atomics would queue.
-        told = u32(!has_order && digit_of(first) != digit_of(second));
-    }
-    return workgroupUniformLoad(&told) != 0u;
-}
-
-// As `rank_tile`, but with equal digits in any order. That takes one atomic an item.
-fn rank_loosely(items: ptr<function, Words>, by_subgroup: bool) -> DigitRuns {
-    var runs: DigitRuns;
-    var owned = 0u;
-    #unroll
-    for (var nth = 0u; nth < DIGITS_EACH; nth++) {
-        runs[nth].start = owned;
-        owned += select(0u, atomicLoad(&run_offsets[own_digit(nth) % RADIX]), own_digit(nth) < RADIX);
-    }
-    let smaller = workgroup_scan(owned, by_subgroup).before;
-    #unroll
-    for (var nth = 0u; nth < DIGITS_EACH; nth++) {
-        runs[nth].start += smaller;
-        if own_digit(nth) < RADIX {
-            atomicStore(&stage[own_digit(nth)], runs[nth].start);
-        }
-    }
-    workgroupBarrier();
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        (*items)[k] = atomicAdd(&stage[(*items)[k]], one_a_lane());
-    }
-    workgroupBarrier();
-    return runs;
-}
-#endif

@@ -9,8 +9,6 @@
 
 // An item's spot is its bin, with this many bits of fraction.
 const FRACTION = 18u;
-// Once it is counted, these bits hold its rank in the bin. That spares two registers an item.
-const RANK = 63u;
 
 var<workgroup> least: atomic<u32>;
 var<workgroup> greatest: atomic<u32>;
@@ -23,9 +21,10 @@ var<workgroup> fullest_found: u32;
 fn sort_by_counting(items: ptr<function, Items>, length: u32, low_bit: u32, by_subgroup: bool) {
     find_range(items);
     var spots = spread_over_range(items, length);
+    var ranks: Words;
     var fullest: u32;
     for (var is_refined = false;; is_refined = true) {
-        fullest = count_bins(&spots, by_subgroup);
+        fullest = count_bins(&spots, &ranks, by_subgroup);
         if is_refined || fullest <= params.refine_above || fullest > params.refine_up_to {
             break;
         }
@@ -36,7 +35,7 @@ fn sort_by_counting(items: ptr<function, Items>, length: u32, low_bit: u32, by_s
         sort_differing_bits(items, low_bit, by_subgroup);
         return;
     }
-    deal(items, &spots);
+    deal(items, &spots, &ranks);
     swap_neighbours(items, fullest);
     restore_layout(items);
 }
@@ -78,14 +77,14 @@ fn spread_within_bins(spots: ptr<function, Words>) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         let bin = atomicLoad(&stage[cell((*spots)[k] >> FRACTION)]);
-        (*spots)[k] = (bin << FRACTION) + ((*spots)[k] & (low_mask(FRACTION) - RANK)) * (bin >> 16u);
+        (*spots)[k] = (bin << FRACTION) + ((*spots)[k] & low_mask(FRACTION)) * (bin >> 16u);
     }
     workgroupBarrier();
 }
 
 // Ranks each item within its bin, in any order, and returns the size of the fullest. Leaves in `stage`
 // each bin's first slot, with its size above from bit 16.
-fn count_bins(spots: ptr<function, Words>, by_subgroup: bool) -> u32 {
+fn count_bins(spots: ptr<function, Words>, ranks: ptr<function, Words>, by_subgroup: bool) -> u32 {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         atomicStore(&stage[own_cell(k)], 0u);
@@ -96,8 +95,7 @@ fn count_bins(spots: ptr<function, Words>, by_subgroup: bool) -> u32 {
     workgroupBarrier();
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        let rank = atomicAdd(&stage[cell((*spots)[k] >> FRACTION)], one_a_lane());
-        (*spots)[k] = ((*spots)[k] & ~RANK) | (rank & RANK);
+        (*ranks)[k] = atomicAdd(&stage[cell((*spots)[k] >> FRACTION)], one_a_lane());
     }
     workgroupBarrier();
     var sizes: Words;
@@ -149,11 +147,11 @@ fn pad_and_number(items: ptr<function, Items>, length: u32) {
     }
 }
 
-fn deal(items: ptr<function, Items>, spots: ptr<function, Words>) {
+fn deal(items: ptr<function, Items>, spots: ptr<function, Words>, ranks: ptr<function, Words>) {
     var cells: Words;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        cells[k] = cell((atomicLoad(&stage[cell((*spots)[k] >> FRACTION)]) & 0xffffu) + ((*spots)[k] & RANK));
+        cells[k] = cell((atomicLoad(&stage[cell((*spots)[k] >> FRACTION)]) & 0xffffu) + (*ranks)[k]);
     }
     #unroll
     for (var word = 0u; word < WORDS; word++) {

@@ -48,7 +48,7 @@ impl Planner<'_> {
         self.digit_pass(passes, Digit::Bucket(buckets));
 
         // Two neighbouring chunks exceed a tile, unless one ends a bucket of equal keys that does.
-        let shape = self.tuning.bucket_finish();
+        let shape = self.tuning.bucket_finish(lines.length);
         let finish =
             Finish { shape, most_chunks: 3 * self.most_long_runs(shape) + 3 * lines.count, wide: false };
         let pack = self.tuning.per_bucket(bits);

@@ -57,7 +57,7 @@ impl Planner<'_> {
             digits
         };
         let least_turns = routes.iter().any(|(_, route)| !route.in_place()).into();
-        let finish = (rows > 2).then(|| self.tuning.finish(self.lines.items));
+        let finish = (rows > 2).then(|| self.tuning.finish(self.lines.items, self.word.infinity.is_some()));
         let choose =
             self.choice_of_passes(rows, finish).params([("turns", turns), ("least_turns", least_turns)]);
 

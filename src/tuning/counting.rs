@@ -26,7 +26,7 @@ impl Tuning {
     pub fn counting(&self, length: u32, items: u32) -> Shape {
         let each = match (length, items <= SMALL_SORT) {
             (..=128, _) | (..=2048, true) => 4,
-            (..=2048, _) | (_, true) => 8,
+            (..=1024, _) | (_, true) => 8,
             _ => 16,
         };
         self.counting_shape(length, self.pick("counting_items", each))

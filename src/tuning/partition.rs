@@ -7,7 +7,7 @@ impl Tuning {
     pub fn partition_wins(&self, length: u32, lines: u32) -> bool {
         let bits = self.bucket_bits(length);
         lines >= self.pick("partition_lines", 2)
-            && length <= self.pick("partition_up_to", self.bucket_finish().tile() << bits >> 1)
+            && length <= self.pick("partition_up_to", (self.bucket_finish(length).tile() / 3) << bits)
             && self.per_bucket(bits).threads >= 1 << bits
     }
 
@@ -29,7 +29,8 @@ impl Tuning {
         self.shape(1 << bucket_bits, 1)
     }
 
-    pub fn bucket_finish(&self) -> Shape {
-        self.counting_shape(self.pick("finish_tile", 2048), self.pick("finish_items", 8))
+    pub fn bucket_finish(&self, length: u32) -> Shape {
+        let tile = if length >> self.bucket_bits(length) <= 640 { 2048 } else { 4096 };
+        self.counting_shape(self.pick("finish_tile", tile), self.pick("finish_items", 16))
     }
 }

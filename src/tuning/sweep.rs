@@ -47,22 +47,28 @@ impl Tuning {
         self.pick("stalled_tiles", 0)
     }
 
-    /// A small tile, unless only a larger one takes the runs of uniform keys.
-    pub fn finish(&self, items: u32) -> Shape {
+    /// A small tile, unless only a larger one takes the runs of uniform keys. Many items a thread are
+    /// faster, and compile longer than is worth it for floats, which seldom get a finish.
+    pub fn finish(&self, items: u32, floats: bool) -> Shape {
         let run = if items <= ONE_PASS { items / RADIX } else { items / RADIX / RADIX };
-        let tile = self.pick("finish_tile", (run + run / 4).clamp(2048, 5632));
-        self.counting_shape(tile, self.pick("finish_items", 8))
+        let tile = self.pick("finish_tile", (run + run / 8).clamp(2048, 5632));
+        let each = match (tile, floats || items <= 1 << 19) {
+            (_, true) => 8,
+            (4097..=4608, _) => 18,
+            _ => 16,
+        };
+        self.counting_shape(tile, self.pick("finish_items", each))
     }
 
     /// Each that starts only to find that there is no finish costs a nanosecond, so small ones take
     /// several chunks each. Large ones have no registers for that loop.
     pub fn finish_workgroups(&self, finish: Shape) -> u32 {
-        self.pick("finish_workgroups", if finish.tile() <= 2560 { 1056 } else { u32::MAX })
+        self.pick("finish_workgroups", if finish.tile() <= 2560 { 2112 } else { u32::MAX })
     }
 
     /// The parameters of `first_global_row`, in `sweep/choose.wgsl`. With no finish, no run is short enough.
     pub fn finish_limits(&self, finish: Option<Shape>) -> [(&'static str, u32); 3] {
-        let longest_run = finish.map_or(0, |shape| self.pick("longest_run", shape.tile() / 10 * 9));
+        let longest_run = finish.map_or(0, |shape| self.pick("longest_run", shape.tile() / 16 * 15));
         [
             ("longest_run", longest_run),
             ("least_runs", self.pick("least_runs", 32)),
