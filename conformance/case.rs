@@ -177,7 +177,7 @@ impl Case {
     }
 
     pub fn tune(&self, sorter: &Sorter) -> Sorter {
-        self.tuning.iter().fold(sorter.clone(), |sorter, &(name, value)| sorter.with_tuning(name, value))
+        self.tuning.iter().fold(sorter.clone(), |sorter, &(name, value)| sorter.__with_tuning(name, value))
     }
 
     pub fn lines(&self) -> Vec<Line> {

@@ -1,4 +1,3 @@
-use std::any::TypeId;
 use std::fmt;
 
 /// The type of a sort's keys, as a run-time value. Keys are tightly packed and little-endian, and no
@@ -92,9 +91,12 @@ macro_rules! key_types {
                 match self { $(Self::$key => $encoding,)+ }
             }
 
-            /// The key type of a Rust number.
-            pub(crate) fn of<T: 'static>() -> Option<Self> {
-                [$($((TypeId::of::<$rust>(), Self::$key),)?)+].into_iter().find(|(id, _)| *id == TypeId::of::<T>()).map(|(_, key)| key)
+            /// The key type of a Rust number, or of arrays of one. Only their name shows what arrays hold.
+            pub(crate) fn of<T>() -> Option<Self> {
+                match std::any::type_name::<T>().trim_start_matches('[').split(';').next()? {
+                    $($(stringify!($rust) => Some(Self::$key),)?)+
+                    _ => None,
+                }
             }
         }
 

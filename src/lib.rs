@@ -17,13 +17,14 @@
 //!
 //! - **One answer.** A sort is stable, descending too, and gives the same bits on every device.
 //!   Keys keep all their bits, NaN payloads and the sign of zero included.
-//! - **Your buffers as they are.** Any length, no padding, any offset that is a multiple of 4 bytes.
-//!   The result lands in place, or in the outputs you name. Nothing else changes.
+//! - **Your buffers as they are.** Any length, in whole words of 4 bytes, at any offset that is a multiple
+//!   of 4. The result lands in place, or in the outputs you name. Nothing else changes.
 //! - **Any device.** No optional feature is needed, and WebGPU's default limits are enough. No
 //!   workgroup waits without bound for another, and no subgroup width is assumed.
 //! - **Recording only records.** Any number of sorts may share an encoder or a submit.
 //! - **Misuse is an [`Error`]** that names the cause and the remedy, before the GPU sees anything.
-//!   Only a buffer that is mapped or destroyed by the time of the submit is wgpu's to report.
+//!   wgpu itself reports another device's encoder or queue, and a buffer that is mapped or destroyed
+//!   by the time of the submit.
 //!
 //! # Features
 //!

@@ -32,7 +32,7 @@ impl Role {
         match self {
             Self::Keys(0) | Self::Scratch => "Sort::new",
             Self::Keys(_) => "Sort::then_by",
-            Self::KeysOut(_) => "Sort::outputs or Sort::top",
+            Self::KeysOut(_) => "Sort::outputs or Sort::top, without Sort::leave_keys",
             Self::Values(_) => "Sort::values",
             Self::ValuesOut(_) => "Sort::values, and Sort::outputs or Sort::top",
             Self::Indices => "Sort::indices",

@@ -7,16 +7,15 @@ use crate::{Key, Sort};
 
 /// The slices of one sort, for [`Gpu::sort_with`](crate::Gpu::sort_with).
 ///
-/// Keys are the [`Sort`]'s own type of number, or any other `Pod` type that holds their bytes; only
-/// plain numbers are checked against the sort's key type, and nested arrays are not. Each
-/// slice has exactly the size that the sort describes. With a
-/// [row pitch](Sort::row_pitch), the last row may have its gap or not.
+/// Keys are the [`Sort`]'s own type of number, or any other `Pod` type that holds their bytes. Numbers
+/// other than `u8`, and arrays of them, must be of the key's type. Each slice has exactly the size that
+/// the sort describes. With a [row pitch](Sort::row_pitch), the last row may have its gap or not.
 #[must_use]
 pub struct Slices<'a>(Vec<(Role, Bytes<'a>)>);
 
 pub(crate) enum Bytes<'a> {
     Shared(&'a [u8]),
-    /// With the type of its items, if they are plain numbers.
+    /// With the type of its items, if they are numbers or arrays of them.
     Mutable(&'a mut [u8], Option<Key>),
 }
 

@@ -17,7 +17,7 @@ impl Sorter {
     ///
     /// ```wgsl
     /// // An argument of your entry point, in place of local_invocation_index.
-    /// struct wgsort_Invocation { thread: u32, .. }
+    /// struct wgsort_Invocation { thread: u32 }
     /// // `sources` says where in its group each key came from.
     /// struct wgsort_Sorted { keys: array<K, N>, sources: array<u32, N> }
     ///
@@ -28,7 +28,8 @@ impl Sorter {
     ///
     /// Both sort the first `count` keys of each group, stably, and leave the rest where they are.
     /// Call them in uniform control flow, from a one-dimensional workgroup. They take 4 bytes of
-    /// workgroup memory a key, and 16 more.
+    /// workgroup memory a key, and 16 more. In a browser the text may start with `enable subgroups;`,
+    /// which must be cut from any second one in a shader.
     ///
     /// ```
     /// use wgsort::{Key, Sort, wgpu};

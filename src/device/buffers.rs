@@ -7,8 +7,9 @@ use crate::operands::Role;
 ///
 /// Each needs [`STORAGE`](super::wgpu::BufferUsages::STORAGE) usage and no other, and starts at a multiple
 /// of 4 bytes; for items of 1 or 2 bytes, or any odd size, their own alignment is enough. A slice
-/// may be longer than the sort needs; the rest is untouched. Slices may share a buffer, but
-/// what the sort writes must not overlap anything else that it uses.
+/// may be longer than the sort needs; the rest is untouched. The buffer must reach the end of the last
+/// item's 4-byte word. Slices may share a buffer, but what the sort writes must not overlap anything
+/// else that it uses.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Buffers<'a>(pub(crate) Vec<(Role, BufferSlice<'a>)>);

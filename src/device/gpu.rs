@@ -7,7 +7,7 @@ use futures_intrusive::channel::shared::oneshot_channel;
 use super::adapter::find_adapter;
 use super::wgpu::{self, BufferUsages, DeviceDescriptor};
 use super::{Buffers, Plan, Sorter, accelerate};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::operands::Need;
 use crate::slices::Bytes;
 use crate::{Error, KeyType, Slices, Sort};
@@ -86,7 +86,7 @@ impl Gpu {
 
 impl Gpu {
     /// Sorts slices on a device that the application already has. `queue` must be that device's:
-    /// with another, sorts cause a validation error on the queue's own device.
+    /// with another, sorts fail, and cause a validation error on the queue's own device.
     pub fn from_device(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         Self { sorter: Sorter::new(device), queue: queue.clone() }
     }
@@ -147,6 +147,8 @@ impl Gpu {
         // Nothing is copied until everything has arrived.
         let views = readbacks.iter().map(|readback| readback.get_mapped_range(..).map_err(Error::device));
         let views = views.collect::<Result<Vec<_>>>()?;
+        let has_run = views.last().is_some_and(|proof| proof[0] == 0);
+        ensure!(has_run, Device, "the sort did not run: give Gpu::from_device the device's own queue");
         for ((need, slice), view) in slices.iter_mut().filter(|(need, _)| need.written).zip(views) {
             if let Bytes::Mutable(slice, _) = slice {
                 slice[..need.bytes as usize].copy_from_slice(&view[..need.bytes as usize]);
@@ -171,6 +173,7 @@ impl Gpu {
     }
 
     /// Uploads and sorts, and returns a buffer to read back for each slice that the sort writes.
+    /// After those comes a word that is zero if the submit has run.
     fn submit(&self, plan: &Plan, slices: &[(Need, Bytes<'_>)]) -> Result<Vec<wgpu::Buffer>> {
         let engine = &self.sorter.engine;
         let mut encoder =
@@ -201,6 +204,9 @@ impl Gpu {
             encoder.copy_buffer_to_buffer(buffer, 0, &readback, 0, None);
             readbacks.push(readback);
         }
+        let proof = engine.buffer_with("wgsort proof", &[1; 4], BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
+        encoder.clear_buffer(&proof, 0, None);
+        readbacks.push(proof);
         self.queue.submit([encoder.finish()]);
         Ok(readbacks)
     }

@@ -73,7 +73,7 @@ impl Sorter {
     ///
     /// Not part of the API: names come and go, and values are not checked.
     #[doc(hidden)]
-    pub fn with_tuning(mut self, name: &str, value: u32) -> Self {
+    pub fn __with_tuning(mut self, name: &str, value: u32) -> Self {
         self.tuning.overrides.insert(name.into(), value);
         self
     }

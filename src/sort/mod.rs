@@ -47,7 +47,7 @@ pub enum Algorithm {
     /// `docs/algorithms.md`.
     #[default]
     Auto,
-    /// The plain radix sort: a histogram, a scan and a scatter for every 8 bits, whatever the keys.
+    /// The plain radix sort: a pass for every 8 bits, whatever the keys.
     Radix,
     /// The bitonic network, whose time an item grows with the square of the length's logarithm.
     Bitonic,
@@ -113,8 +113,8 @@ impl Sort {
         self
     }
 
-    /// Says that rows, the runs along the last axis, start this many items apart in every buffer.
-    /// The gaps between them are untouched.
+    /// Says that rows, the runs along the last axis, start this many items apart. The gaps
+    /// between them are untouched. The outputs of a [`top`](Self::top) have none.
     pub fn row_pitch(mut self, items: usize) -> Self {
         self.row_pitch = Some(items);
         self
@@ -148,9 +148,9 @@ impl Sort {
         self
     }
 
-    /// Lets keys that compare equal come out in any order. [`Algorithm::Bitonic`] then runs faster,
-    /// and needs no scratch for a full sort of 32-bit keys, alone or with 4-byte values or indices,
-    /// beyond the lists of any segments.
+    /// Lets keys that compare equal come out in any order, which may differ from run to run.
+    /// [`Algorithm::Bitonic`] then runs faster, and needs no scratch for a full sort of 32-bit keys, alone
+    /// or with 4-byte values or indices, beyond the lists of any segments.
     pub fn unstable(mut self) -> Self {
         self.stable = false;
         self

@@ -61,9 +61,21 @@ fn slices_must_match_the_sort() {
     assert_refused(outcome, ErrorKind::InvalidBuffer, &["`indices`", "missing"]);
     let outcome = FAST.sort_with(Sort::new(Key::F32, 2), Slices::keys(&mut keys));
     assert_refused(outcome, ErrorKind::InvalidBuffer, &["holds u32", "f32 keys"]);
+    let outcome = FAST.sort_with(Sort::tensor(Key::F32, &[1, 2]), Slices::keys(&mut [[-1, -2]]));
+    assert_refused(outcome, ErrorKind::InvalidBuffer, &["holds i32", "f32 keys"]);
     let outcome = FAST.sort_with(Sort::of(&keys).cpu_count(), Slices::keys(&mut keys));
     assert_refused(outcome, ErrorKind::InvalidSort, &["count"]);
     assert_eq!((keys, values), ([2, 1], [7; 3]));
+}
+
+#[test]
+fn another_devices_queue_loses_no_keys() {
+    let other = wgsort::Gpu::new().unwrap();
+    other.device().on_uncaptured_error(std::sync::Arc::new(|_| {}));
+    let mut keys = [2_u32, 1];
+    let outcome = wgsort::Gpu::from_device(FAST.device(), other.queue()).sort(&mut keys);
+    assert_refused(outcome, ErrorKind::Device, &["queue"]);
+    assert_eq!(keys, [2, 1]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The headless harness. It uses wgsort's public API alone.
+//! The headless harness. It uses wgsort's public API, and two hidden methods to tune and profile.
 
 mod bench;
 #[path = "../../../conformance/mod.rs"]

@@ -51,7 +51,7 @@ impl BoundSort {
 
     /// Records the sort into the application's own pass, which may carry timestamp writes.
     ///
-    /// It replaces the pass's pipeline and its bind group 0.
+    /// It may replace the pass's pipeline, bind groups and immediates.
     pub fn record_in_pass(&self, pass: &mut wgpu::ComputePass<'_>) {
         let count_bytes = self.cpu_count.unwrap_or(0).to_le_bytes();
         let count_offsets = count_bytes.map(|byte| u32::from(byte) * UNIFORM_SLOT as u32);
@@ -84,7 +84,7 @@ impl BoundSort {
 
     /// Each dispatch as a sort of its own, with its label, for profiling. Not part of the API.
     #[doc(hidden)]
-    pub fn split(self) -> impl Iterator<Item = (String, Self)> {
+    pub fn __split(self) -> impl Iterator<Item = (String, Self)> {
         let Self { dispatches, cpu_count } = self;
         dispatches
             .into_iter()

@@ -33,7 +33,7 @@ pub struct Options {
     #[arg(long)]
     json: bool,
     /// Measure the CPU's side instead: compiling, recording, and memory over 10,000 frames
-    #[arg(long, conflicts_with = "filters")]
+    #[arg(long, conflicts_with_all = ["filters", "algorithm", "profile", "export", "tune"])]
     frames: bool,
     /// The algorithm to time
     #[arg(long, value_enum, default_value_t)]

@@ -80,7 +80,7 @@ impl<'a> Trial<'a> {
         let compile = |overrides: &Overrides| {
             let sorter = self.timer.gpu.sorter().clone();
             let sorter =
-                overrides.iter().fold(sorter, |sorter, (name, value)| sorter.with_tuning(name, *value));
+                overrides.iter().fold(sorter, |sorter, (name, value)| sorter.__with_tuning(name, *value));
             let plan = sorter.plan(self.case.sort().algorithm(algorithm))?;
             self.bind(&plan)?;
             Ok(plan)
@@ -95,7 +95,7 @@ impl<'a> Trial<'a> {
 
     /// The median microseconds of each dispatch, in a pass of its own.
     pub fn profile(&self, plan: &Plan) -> Result<Vec<(String, f64)>> {
-        let (labels, parts): (Vec<_>, Vec<_>) = self.bind(plan)?.split().unzip();
+        let (labels, parts): (Vec<_>, Vec<_>) = self.bind(plan)?.__split().unzip();
         Ok(labels.into_iter().zip(self.time_parts(&parts)?).collect())
     }
 
