@@ -41,6 +41,7 @@ const FILES: &[(&str, &str)] = files![
     "radix/runs",
     "radix/scan",
     "radix/scatter",
+    "radix/store",
     "radix/tables",
     "segments/bin",
     "segments/bins",

@@ -13,7 +13,7 @@ use crate::program::Program;
 use crate::{By, Key, Sort};
 
 /// Sorts that reach the kernels, and their flags, which the planner's own tests do not.
-fn further_sorts(len: usize) -> [Sort; 9] {
+fn further_sorts(len: usize) -> [Sort; 11] {
     let floats = || Sort::new(Key::F32, len / 8);
     [
         Sort::new(Key::U16, len),
@@ -24,6 +24,8 @@ fn further_sorts(len: usize) -> [Sort; 9] {
         floats().segments(99).top(9).then_by(By::new(Key::I64)),
         floats().records(7, 3).leave_keys().indices(),
         floats().top(9),
+        floats().top(2000.min(len / 8)),
+        Sort::tensor(Key::U32, &[len / 100_000, 100_000]).values::<u32>(),
         floats().bits(0..0).indices(),
     ]
 }

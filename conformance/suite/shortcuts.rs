@@ -6,6 +6,9 @@ use super::*;
 pub(super) const SWEEP: [(&str, u32); 5] =
     [("shortcuts", 1), ("merge_searches", 0), SMALL_TILE, ("finish_tile", 512), ("short_sort", 0)];
 
+/// Finishes only if the top digit's runs all fit.
+pub(super) const SHORT_SWEEP: Tuning = &[SWEEP[0], SWEEP[1], SWEEP[2], SWEEP[3]];
+
 /// Finishes after the top digit, however long that leaves the runs.
 pub(super) const TRUSTING: Tuning =
     &[SWEEP[0], SWEEP[1], SWEEP[2], SWEEP[3], SWEEP[4], ("longest_run", 1 << 20)];
@@ -40,7 +43,11 @@ pub fn sweeps(_: &Sorter) -> Vec<Case> {
         cases.extend([Case { stable: false, values: vec![4], ..case.clone() }, case]);
     }
     for count in [0, 1, 400, 2048, 2049, 30_000] {
-        cases.push(Case { count: Count::Gpu(count), data: Data::Uniform, tuning: &SWEEP, ..pairs(20_000) });
+        let case = Case { count: Count::Gpu(count), data: Data::Uniform, ..pairs(20_000) };
+        cases.extend([&SWEEP, SHORT_SWEEP].map(|tuning| Case { tuning, ..case.clone() }));
+    }
+    for (data, outputs) in [(Data::Uniform, false), (Data::Bits(0xff), false), (Data::Constant, true)] {
+        cases.push(Case { data, outputs, tuning: &SWEEP, ..Case::new(Key::U16, 9001) });
     }
     cases.extend(KEYS.map(|key| Case { tuning: &SWEEP, values: vec![4], ..Case::new(key, 9001) }));
     cases
@@ -66,7 +73,7 @@ pub fn stalled_tiles(_: &Sorter) -> Vec<Case> {
 pub fn finishes(_: &Sorter) -> Vec<Case> {
     let numpy = Order { floats: FloatOrder::Numpy, descending: true, ..Order::of(Key::F32) };
     let mut cases = Vec::new();
-    for (tuning, len) in [(&SWEEP[..], 9001), (&SWEEP, 150_001), (TRUSTING, 3001)] {
+    for (tuning, len) in [(SHORT_SWEEP, 9001), (&SWEEP, 9001), (&SWEEP, 150_001), (TRUSTING, 3001)] {
         for (_, data) in Data::ALL {
             let bare = |key, descending| Case {
                 order: Order { descending, ..Order::of(key) },

@@ -49,6 +49,7 @@ pub fn tour(_: &Sorter) -> Vec<Case> {
     const STALLED: Tuning = &[SWEEP[0], SWEEP[1], SWEEP[2], SWEEP[3], ("patience", 3), ("stalled_tiles", 6)];
     for (tuning, data, len) in [
         (&SWEEP[..], Data::Uniform, 9001),
+        (&SWEEP, Data::Bits(0x0fff_ffff), 9001),
         (&SWEEP, Data::And(3), 5001),
         (&SWEEP, Data::Bits(0xff_00ff), 5001),
         (STALLED, Data::Bits(0xffff), 9001),

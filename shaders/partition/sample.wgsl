@@ -16,7 +16,7 @@ fn main(
 ) {
     join_team(invocation);
     if workgroup.x == 0u && thread == 0u {
-        start_finish(FINISH_FROM_SPARE, 0u);
+        start_finish(FINISH_FROM_SPARE, 0u, 0u);
     }
     for (var number = workgroup.x; number < select(0u, params.lines, count > 0u); number += grid.x) {
         var items = draw_sample(line_at(number));

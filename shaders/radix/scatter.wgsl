@@ -5,6 +5,7 @@
 // A tile is first sorted in workgroup memory, so that it leaves in runs and not word by word.
 
 #include radix/digit
+#include radix/store
 #include workgroup/rank
 #if LOOK_BACK
 #include sweep/runs
@@ -64,13 +65,12 @@ fn scatter_tile(number: u32) {
 #if !LOOK_BACK
     find_runs_in_output(number, tile, by_subgroup);
 #endif
-    var slots: Words;
-    find_digits(length, &keys, &slots);
+    var digits = find_digits(length, &keys);
 #if LOOK_BACK
-    publish_counts(number, length, &slots);
+    publish_counts(number, length, &digits);
 #endif
     let touched = touch_values(tile, length);
-    var places = slots;
+    var slots = digits;
     var runs: DigitRuns;
 #if LOOSE
     if is_loose {
@@ -83,7 +83,7 @@ fn scatter_tile(number: u32) {
 #endif
     runs[0].start |= touched & params.zero;
 #if PARTITION
-    carry_digits(&places, &slots);
+    carry_digits(&digits, &slots);
 #endif
     reorder(&keys, &slots);
 #if LOOK_BACK
@@ -96,12 +96,12 @@ fn scatter_tile(number: u32) {
 #endif
     subtract_runs_in_tile(&runs);
     workgroupBarrier();
-    store_keys(length, &places);
+    var places = store_keys(length, &digits, &keys);
 #if VALUES
     workgroupBarrier();
     reorder(&values, &slots);
     workgroupBarrier();
-    store_values(length, &places);
+    store_values(length, &places, &keys);
 #endif
 }
 
@@ -128,70 +128,14 @@ fn load_keys(tile: Tile, length: u32, keys: ptr<function, Words>) {
 
 // Positions past `length` take the last digit. Being last by position too, they rank after every
 // real key, into the slots from `length` up, which are never stored.
-fn find_digits(length: u32, keys: ptr<function, Words>, digits: ptr<function, Words>) {
+fn find_digits(length: u32, keys: ptr<function, Words>) -> Words {
+    var digits: Words;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        (*digits)[k] = select(RADIX - 1u, digit_of((*keys)[k]), tile_position(k) < length);
+        digits[k] = select(RADIX - 1u, digit_of((*keys)[k]), tile_position(k) < length);
     }
+    return digits;
 }
-
-// Regular keys cut a tile of a power of two into runs that all start in one bank.
-fn swizzled(slot: u32) -> u32 {
-    return select(slot, slot ^ (slot / 32u % 32u), countOneBits(TILE) == 1u);
-}
-
-fn reorder(items: ptr<function, Words>, slots: ptr<function, Words>) {
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        atomicStore(&stage[swizzled((*slots)[k])], (*items)[k]);
-    }
-}
-
-// A bucket takes longer to find again than to bring along.
-fn carry_digits(digits: ptr<function, Words>, slots: ptr<function, Words>) {
-    reorder(digits, slots);
-    workgroupBarrier();
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        (*digits)[k] = atomicLoad(&stage[swizzled(k * THREADS + thread)]);
-    }
-    workgroupBarrier();
-}
-
-// With PARTITION, `places` starts as the slots' digits.
-fn store_keys(length: u32, places: ptr<function, Words>) {
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        let slot = k * THREADS + thread;
-        let key = atomicLoad(&stage[swizzled(slot)]);
-        let digit = select(digit_of(key), (*places)[k], PARTITION);
-        (*places)[k] = address(atomicLoad(&run_offsets[digit]) + slot);
-        if slot < length {
-#if HALVES
-            store_half(slot, length, (*places)[k], key);
-#else
-            write_keys_out((*places)[k], key);
-#endif
-        }
-    }
-}
-
-#if HALVES
-// The last pass of 16-bit keys packs them. Two of one run share a plain store; at a run's end the
-// other half of the word is another workgroup's, or not ours at all.
-fn store_half(slot: u32, length: u32, place: u32, key: u32) {
-    let half = params.keys_out_start % 4u / 2u + place;
-    let is_low = half % 2u == 0u;
-    let other_slot = select(slot - 1u, slot + 1u, is_low);
-    let other = atomicLoad(&stage[swizzled(min(other_slot, TILE - 1u))]);
-    if other_slot >= length || digit_of(other) != digit_of(key) {
-        let shift = select(0u, 16u, is_low);
-        replace_keys_out(half / 2u, 0xffff0000u >> shift, key >> shift);
-    } else if is_low {
-        write_keys_out(half / 2u, other | (key >> 16u));
-    }
-}
-#endif
 
 // Starts the values on their way into the cache, at one register a thread. WGSL has no prefetch, so
 // the caller must seem to use the word.
@@ -217,17 +161,6 @@ fn load_values(tile: Tile, length: u32, values: ptr<function, Words>) {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
             (*values)[k] = read_values_in(source_of(tile, length, first + k * LANES));
-        }
-    }
-}
-
-fn store_values(length: u32, places: ptr<function, Words>) {
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        let slot = k * THREADS + thread;
-        let value = atomicLoad(&stage[swizzled(slot)]);
-        if slot < length {
-            write_values_out((*places)[k], value);
         }
     }
 }

@@ -3,10 +3,13 @@
 //
 // A digit that is the same in every key needs no pass. And if a few of the top digits cut the keys
 // into runs that fit a workgroup, the other digits are left to a finish in workgroup memory.
+// If the top digit alone does, its runs are the finish's `chunks` as they stand.
 
 #include sweep/outcome
 #include sweep/tables
 #include workgroup/scan
+
+const CELLS = ROWS * RADIX;
 
 // For each row, the count of its most common digit.
 var<workgroup> commonest: array<atomic<u32>, ROWS>;
@@ -14,25 +17,27 @@ var<workgroup> commonest: array<atomic<u32>, ROWS>;
 @compute @workgroup_size(THREADS)
 fn main(invocation: Invocation) {
     join_team(invocation);
-    var totals: array<array<u32, DIGITS_EACH>, ROWS>;
+    var totals: array<u32, CELLS_EACH>;
+    var owned = 0u;
     #unroll
-    for (var row = 0u; row < ROWS; row++) {
-        #unroll
-        for (var nth = 0u; nth < DIGITS_EACH; nth++) {
-            let digit = thread * DIGITS_EACH + nth;
-            if digit < RADIX {
-                totals[row][nth] = read_totals(row * RADIX + digit);
-            }
+    for (var nth = 0u; nth < CELLS_EACH; nth++) {
+        if own_cell(nth) < CELLS {
+            totals[nth] = read_totals(own_cell(nth));
         }
+        owned += totals[nth];
     }
     for (var row = thread; row < ROWS; row += THREADS) {
         atomicStore(&commonest[row], 0u);
     }
-    let by_subgroup = subgroups_line_up();
-    // Not unrolled: fetching this kernel's code takes longer than running it.
-    for (var row = 0u; row < opaque(ROWS); row++) {
-        workgroupBarrier();
-        scan_row(row, totals[row], by_subgroup);
+    // One scan serves all rows, since each adds up to the count.
+    var before = workgroup_scan(owned, subgroups_line_up()).before;
+    #unroll
+    for (var nth = 0u; nth < CELLS_EACH; nth++) {
+        if own_cell(nth) < CELLS {
+            let row = own_cell(nth) / RADIX;
+            note_run(row, own_cell(nth) % RADIX, before - row * count, totals[nth]);
+        }
+        before += totals[nth];
     }
     workgroupBarrier();
     if thread == 0u {
@@ -40,26 +45,20 @@ fn main(invocation: Invocation) {
     }
 }
 
-fn scan_row(row: u32, own_totals: array<u32, DIGITS_EACH>, by_subgroup: bool) {
-    var totals = own_totals;
-    var sum = 0u;
-    var most = 0u;
-    #unroll
-    for (var nth = 0u; nth < DIGITS_EACH; nth++) {
-        sum += totals[nth];
-        most = max(most, totals[nth]);
+fn own_cell(nth: u32) -> u32 {
+    return thread * CELLS_EACH + nth;
+}
+
+fn note_run(row: u32, digit: u32, start: u32, length: u32) {
+    atomicMax(&commonest[row], length);
+    write_tables(start_cell(row, digit), start);
+    write_totals(row * RADIX + digit, 0u);
+#if MAY_FINISH
+    if row == ROWS - 1u {
+        write_chunks(2u * digit, start);
+        write_chunks(2u * digit + 1u, length);
     }
-    atomicMax(&commonest[row], most);
-    var start = workgroup_scan(sum, by_subgroup).before;
-    #unroll
-    for (var nth = 0u; nth < DIGITS_EACH; nth++) {
-        let digit = thread * DIGITS_EACH + nth;
-        if digit < RADIX {
-            write_tables(start_cell(row, digit), start);
-            write_totals(row * RADIX + digit, 0u);
-        }
-        start += totals[nth];
-    }
+#endif
 }
 
 fn choose_route() {
@@ -75,7 +74,13 @@ fn choose_route() {
     let low_bits = select(0u, MANY_BITS, (rows & low_mask(LOW_ROWS)) != 0u);
     let taken = give_turns(LOW_ROWS, rows & ~low_mask(LOW_ROWS), low_bits, first_row == 0u);
     let finish = select(FINISH_FROM_SPARE, FINISH_FROM_OUTPUT, ends_in_output(taken));
-    start_finish(select(finish, NO_FINISH, first_row == 0u), params.key_mask & ~low_mask(shift_of_row(first_row)));
+    if first_row == 0u {
+        start_finish(NO_FINISH, 0u, 0u);
+    } else if first_row == ROWS - 1u && atomicLoad(&commonest[first_row]) <= params.chunk {
+        start_finish(finish, 0u, RADIX);
+    } else {
+        start_finish(finish, params.key_mask & ~low_mask(shift_of_row(first_row)), 0u);
+    }
 }
 
 // The rows below this one are left to the finish. It costs less than two passes, or than three in a

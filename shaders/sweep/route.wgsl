@@ -13,7 +13,8 @@ struct Turn {
 
 struct Outcome {
     finish: u32,
-    // The bits that the passes have sorted by. Items that agree in these make a run.
+    // The bits that the passes have sorted by. Items that agree in these make a run. None, if there
+    // are no runs to look for.
     sorted_bits: u32,
     // How many stretches `sweep/split.wgsl` has listed of each kind.
     chunks: u32,

@@ -23,7 +23,7 @@ fn main(
     // The last thread only tells its neighbour where to end.
     for (var first = workgroup.x * (THREADS - 1u); first * params.spacing < count; first += grid.x * (THREADS - 1u)) {
         let mark = (first + thread) * params.spacing;
-        let has_runs = mark < count && finish != NO_FINISH;
+        let has_runs = mark < count && sorted_bits != 0u;
         var start = count;
         if has_runs {
             start = mark - reach_of_run(mark, 0xffffffffu, mark);

@@ -1,5 +1,5 @@
 // Sorts one stretch of neighbouring items in each workgroup, by counting: a row, a piece of a row, or
-// with CHUNKS what `sweep/split.wgsl` has listed. A thread writes only the addresses that it has read,
+// with CHUNKS one of a finish's `chunks`. A thread writes only the addresses that it has read,
 // so the arrays may be sorted in place.
 //
 // With REVERSIBLE the keys come back from their ordinals. With WIDE, `values` are their low words.
@@ -128,7 +128,7 @@ fn follow(words: ptr<function, Words>, items: ptr<function, Items>) {
 }
 
 fn source_of(stretch: Line, item: u32) -> u32 {
-    return stretch.start + min(held_slot(item), stretch.length - 1u);
+    return stretch.start + min(held_slot(item), max(stretch.length, 1u) - 1u);
 }
 
 fn load_keys(stretch: Line) -> Words {
@@ -151,7 +151,7 @@ fn load_keys(stretch: Line) -> Words {
 fn touch_values(stretch: Line) -> u32 {
     var word = 0u;
 #if VALUES
-    let at = stretch.start + min(thread * ITEMS, stretch.length - 1u);
+    let at = stretch.start + min(thread * ITEMS, max(stretch.length, 1u) - 1u);
     if !WIDE && lies_in_output() {
         word = read_values_out(at);
     } else if !WIDE {

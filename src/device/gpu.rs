@@ -204,7 +204,8 @@ impl Gpu {
             encoder.copy_buffer_to_buffer(buffer, 0, &readback, 0, None);
             readbacks.push(readback);
         }
-        let proof = engine.buffer_with("wgsort proof", &[1; 4], BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
+        let proof =
+            engine.buffer_with("wgsort proof", &[1; 4], BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
         encoder.clear_buffer(&proof, 0, None);
         readbacks.push(proof);
         self.queue.submit([encoder.finish()]);

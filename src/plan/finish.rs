@@ -13,6 +13,8 @@ const STORAGE_BUFFERS: u32 = 6;
 pub(super) struct Finish {
     pub shape: Shape,
     pub most_chunks: u32,
+    /// Whether a run may exceed a tile.
+    pub has_long_runs: bool,
     /// Whether the values are the keys' low words.
     pub wide: bool,
 }
@@ -29,21 +31,27 @@ impl Planner<'_> {
 
     /// For a kernel that includes `sweep/lists.wgsl`.
     pub(super) fn listing(&mut self, finish: Finish, mut step: Step) -> Step {
-        let [chunks, long_runs] = self.lists(finish);
         step.kernel = step.kernel.flag("ATOMIC_ROUTE", true);
         routing(step)
             .params([("chunk", finish.shape.tile())])
             .array("route", Place::Decisions)
-            .array("chunks", chunks)
-            .array("long_runs", long_runs)
+            .array("chunks", self.chunks(finish))
+            .array("long_runs", self.long_runs(finish))
     }
 
     pub(super) fn finish(&mut self, finish: Finish, routes: Routes) {
-        let (Finish { shape, wide, .. }, [chunks, long_runs]) = (finish, self.lists(finish));
+        let (Finish { shape, wide, .. }, chunks) = (finish, self.chunks(finish));
         let step = self.counting_step(Stretches::Chunks { wide }, shape, finish.most_chunks, routes);
         self.push_tiled(routed(step).array("chunks", chunks), shape.tile());
+        if finish.has_long_runs {
+            self.sort_long_runs(finish, routes);
+        }
+    }
 
-        let workgroups = self.grid(self.most_long_runs(shape).clamp(1, self.tuning.resident_workgroups()));
+    fn sort_long_runs(&mut self, finish: Finish, routes: Routes) {
+        let long_runs = self.long_runs(finish);
+        let workgroups =
+            self.grid(self.most_long_runs(finish.shape).clamp(1, self.tuning.resident_workgroups()));
         let shape = self.tuning.long_runs();
         let kernel = staged(
             ranking(in_teams("sweep/long_runs", shape, self.tuning), shape),
@@ -51,15 +59,18 @@ impl Planner<'_> {
         )
         .workgroup_array(RADIX)
         .workgroup_array(Shape::SMALL_VARIABLES)
-        .flag("WIDE", wide)
+        .flag("WIDE", finish.wide)
         .flag("VALUES", routes.values.is_some());
         let step = routes.give_to(Step::new("radix sort of each long run", kernel, workgroups));
         self.push(self.word.give_to(routed(step).array("long_runs", long_runs)));
     }
 
-    fn lists(&mut self, finish: Finish) -> [Place; 2] {
-        [("chunks", finish.most_chunks), ("long runs", self.most_long_runs(finish.shape))]
-            .map(|(name, most)| self.scratch(name, 2 * u64::from(most)))
+    pub(super) fn chunks(&mut self, finish: Finish) -> Place {
+        self.scratch("chunks", 2 * u64::from(finish.most_chunks))
+    }
+
+    fn long_runs(&mut self, finish: Finish) -> Place {
+        self.scratch("long runs", 2 * u64::from(self.most_long_runs(finish.shape)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! From the description of a sort to its dispatches, as plain data. Nothing here touches a GPU.
 //!
 //! Kernels sort by one word, and move one more. The simplest sorts are just that (`direct`); all
-//! others are made of such sorts (`indirect`, `select`).
+//! others are made of such sorts (`indirect`, `select`, `groups`).
 //!
 //! Lines that fit a tile are sorted by one dispatch (`tile`, `counting`). Longer ones take a merge
 //! (`counting`), a radix sort (`sweep`, `radix`), a sample sort (`partition`) or the bitonic network
@@ -12,6 +12,7 @@ mod bitonic;
 mod counting;
 mod direct;
 mod finish;
+mod groups;
 mod indirect;
 mod kernels;
 mod lines;
@@ -20,6 +21,7 @@ mod radix;
 mod route;
 mod segments;
 mod select;
+mod spares;
 mod step;
 mod sweep;
 #[cfg(test)]
@@ -42,7 +44,7 @@ use crate::sort::Count;
 use crate::tuning::{Shape, Tuning};
 use crate::{Algorithm, Sort};
 use lines::Lines;
-use route::{Route, Routes};
+use route::Routes;
 
 /// All the dispatches of a sort, and the scratch that they use.
 #[derive(Clone, Debug, Default)]
@@ -217,20 +219,6 @@ impl Planner<'_> {
     /// A word of scratch for each item.
     fn column(&mut self, name: &'static str) -> View {
         self.scratch(name, self.lines.extent.into()).into()
-    }
-
-    fn spare(&mut self, name: &'static str, route: &mut Route) -> View {
-        *route.spare.get_or_insert_with(|| self.column(name))
-    }
-
-    /// Sends the arrays to their spares, and returns the way on from there, with any indices as values.
-    fn by_way_of_spares(&mut self, routes: &mut Routes) -> Routes {
-        let mut onward = *routes;
-        for ((name, route), (_, onward)) in routes.each().zip(onward.each()) {
-            *onward = Route::new(self.spare(name, route), route.destination);
-            *route = Route::new(route.source, onward.source);
-        }
-        Routes { keys: onward.keys, values: onward.indices.or(onward.values), indices: None }
     }
 
     /// How many workgroups to start for this many pieces of work. Kernels loop over the rest.

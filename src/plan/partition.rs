@@ -49,8 +49,12 @@ impl Planner<'_> {
 
         // Two neighbouring chunks exceed a tile, unless one ends a bucket of equal keys that does.
         let shape = self.tuning.bucket_finish(lines.length);
-        let finish =
-            Finish { shape, most_chunks: 3 * self.most_long_runs(shape) + 3 * lines.count, wide: false };
+        let finish = Finish {
+            shape,
+            most_chunks: 3 * self.most_long_runs(shape) + 3 * lines.count,
+            has_long_runs: true,
+            wide: false,
+        };
         let pack = self.tuning.per_bucket(bits);
         let kernel = in_teams("partition/pack", pack, self.tuning)
             .constant("RADIX", RADIX)

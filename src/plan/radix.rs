@@ -132,6 +132,7 @@ impl Planner<'_> {
                 .constant("RADIX", RADIX)
                 .flag("LOOK_BACK", false)
                 .flag("LOOSE", false)
+                .flag("WIDE", false)
                 .flag("PARTITION", matches!(digit, Digit::Bucket(_)));
             self.push_tiled(step.params(shared.table_params()), shape.tile());
         }

@@ -18,9 +18,7 @@ impl Planner<'_> {
     pub(super) fn may_sweep(&self) -> bool {
         let lines = self.lines;
         let is_one_array = lines.count == 1 && !lines.segments && lines.extent == lines.items;
-        // Narrow keys alone are so cheap to count that the plain passes are faster.
-        let is_narrow = self.sort.is_bare() && self.sort.keys[0].key.size() <= 2;
-        is_one_array && !is_narrow && lines.items <= MAX_ITEMS && self.may_finish()
+        is_one_array && lines.items <= MAX_ITEMS && self.may_finish()
     }
 
     /// Whether a radix sort of this many digits is a sweep.
@@ -41,23 +39,20 @@ impl Planner<'_> {
         let tables = self.scratch("tables", u64::from(table_rows(tiles) * RADIX));
         let histogram = self.histogram_of_all_digits(keys, payload.filter(|_| wide), rows);
 
-        let mut routes: Vec<_> = [("keys", &mut keys)]
-            .into_iter()
-            .chain(payload.as_mut().map(|payload| ("values", payload)))
-            .collect();
-        for (name, route) in &mut routes {
-            // The histogram has copied a wide key to its output.
-            route.source = if wide { route.destination } else { route.source };
-            self.spare(name, route);
+        if let Some(low) = payload.as_mut().filter(|_| wide) {
+            // The histogram has copied the key to its output.
+            (keys.source, low.source) = (keys.destination, low.destination);
+            self.joint_spare([low, &mut keys]);
+        }
+        self.spare("keys", &mut keys);
+        if let Some(payload) = &mut payload {
+            self.spare("values", payload);
         }
         // An array that is sorted in place must leave and come back. Any other must leave.
-        let turns = if routes.iter().any(|(_, route)| route.in_place()) {
-            digits.next_multiple_of(2)
-        } else {
-            digits
-        };
-        let least_turns = routes.iter().any(|(_, route)| !route.in_place()).into();
-        let finish = (rows > 2).then(|| self.tuning.finish(self.lines.items, self.word.infinity.is_some()));
+        let routes = || payload.into_iter().chain([keys]);
+        let turns = if routes().any(Route::in_place) { digits.next_multiple_of(2) } else { digits };
+        let least_turns = routes().any(|route| !route.in_place()).into();
+        let finish = self.finish_of_sweep(rows, wide);
         let choose =
             self.choice_of_passes(rows, finish).params([("turns", turns), ("least_turns", least_turns)]);
 
@@ -78,14 +73,27 @@ impl Planner<'_> {
             step.kernel = step.kernel.flag("WIDE", wide);
             self.push_tiled(step.params([("low_bit", self.word.bits.start)]), shape.tile());
         }
-        if let Some(shape) = finish {
+        if let Some(finish) = finish {
             let from_spare =
                 |route: Route| Route::new(route.spare.unwrap_or(route.destination), route.destination);
-            self.split_and_finish(
-                shape,
-                Routes { keys: from_spare(keys), values: payload.map(from_spare), indices: None },
-                wide,
-            );
+            let routes = Routes { keys: from_spare(keys), values: payload.map(from_spare), indices: None };
+            if finish.has_long_runs {
+                self.split(finish, routes.keys);
+            }
+            self.finish(finish, routes);
+        }
+    }
+
+    /// The finish that `sweep/choose.wgsl` could choose.
+    fn finish_of_sweep(&self, rows: u32, wide: bool) -> Option<Finish> {
+        let shape = self.tuning.finish(self.lines.items, self.word.infinity.is_some(), self.count_varies());
+        if wide || !self.tuning.is_short_sweep(self.lines.items) {
+            // A mark has a second chunk only if the two exceed a tile.
+            let most_chunks = RADIX.max(self.marks(shape) + self.most_long_runs(shape));
+            (rows > 2).then_some(Finish { shape, most_chunks, has_long_runs: true, wide })
+        } else {
+            // It must spare three passes, so it follows the top one, whose runs the histogram knows.
+            (rows > 3).then_some(Finish { shape, most_chunks: RADIX, has_long_runs: false, wide })
         }
     }
 
@@ -103,15 +111,18 @@ impl Planner<'_> {
             .array("values_out", copied.map(|low| low.destination))
     }
 
-    fn choice_of_passes(&self, rows: u32, finish: Option<Shape>) -> Step {
+    fn choice_of_passes(&mut self, rows: u32, finish: Option<Finish>) -> Step {
         let shape = self.tuning.per_digit();
         let kernel = in_teams("sweep/choose", shape, self.tuning)
-            .constant("DIGITS_EACH", RADIX.div_ceil(shape.threads))
+            .constant("CELLS_EACH", (rows * RADIX).div_ceil(shape.threads))
+            .flag("MAY_FINISH", finish.is_some())
             .workgroup_array(shape.scan_words())
             .workgroup_array(rows);
+        let may_guess = finish.is_some_and(|finish| finish.has_long_runs);
         Step::new("choose the passes", kernel, 1)
-            .params(self.tuning.finish_limits(finish))
+            .params(self.tuning.finish_limits(finish.map_or(0, |finish| finish.shape.tile()), may_guess))
             .array("route", Place::Decisions)
+            .array("chunks", finish.map(|finish| self.chunks(finish).into()))
     }
 
     /// The nth of one word's `turns`.
@@ -131,23 +142,22 @@ impl Planner<'_> {
         ])
     }
 
-    /// Cuts the array between the runs that the passes have left, and sorts those.
-    fn split_and_finish(&mut self, shape: Shape, routes: Routes, wide: bool) {
-        let spacing = self.tuning.chunk_spacing(shape);
-        let marks = self.lines.items.div_ceil(spacing);
-        // A mark has a second chunk only if the two exceed a tile.
-        let finish = Finish { shape, most_chunks: marks + self.most_long_runs(shape), wide };
-
-        let search = self.tuning.search();
+    /// Cuts the array between the runs that the passes have left.
+    fn split(&mut self, finish: Finish, keys: Route) {
+        let search = self.tuning.search(self.lines.items);
         let kernel = shaped("sweep/split", search).workgroup_array(search.threads);
-        let split =
-            Step::new("split between runs, if chosen", kernel, self.grid(marks.div_ceil(search.threads - 1)))
-                .params([("spacing", spacing)])
-                .array("keys_in", routes.keys.source)
-                .array("keys_out", routes.keys.destination);
+        let workgroups = self.grid(self.marks(finish.shape).div_ceil(search.threads - 1));
+        let split = Step::new("split between runs, if chosen", kernel, workgroups)
+            .params([("spacing", self.tuning.chunk_spacing(finish.shape))])
+            .array("keys_in", keys.source)
+            .array("keys_out", keys.destination);
         let split = self.listing(finish, split);
         self.push(self.word.give_to(split));
-        self.finish(finish, routes);
+    }
+
+    /// The places from which `sweep/split.wgsl` searches.
+    fn marks(&self, finish: Shape) -> u32 {
+        self.lines.items.div_ceil(self.tuning.chunk_spacing(finish))
     }
 }
 

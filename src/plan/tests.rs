@@ -40,6 +40,7 @@ pub fn sorts(len: usize) -> Vec<(Sort, u64)> {
         (Sort::new(Key::F32, len).values::<u32>().indices(), 2),
         (Sort::tensor(Key::U32, &[side, side]), 1),
         (Sort::tensor(Key::U32, &[len / 2049, 2049]), 1),
+        (Sort::tensor(Key::U32, &[len / 8193, 8193]), 1),
         (Sort::tensor(Key::U32, &[side, side - 1]).row_pitch(side).axis(0).values::<u32>().indices(), 3),
         (Sort::new(Key::I64, len / 2), 2),
         (Sort::new(Key::F16, len).indices(), 3),

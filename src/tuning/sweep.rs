@@ -48,13 +48,15 @@ impl Tuning {
     }
 
     /// A small tile, unless only a larger one takes the runs of uniform keys. Many items a thread are
-    /// faster, and compile longer than is worth it for floats, which seldom get a finish.
-    pub fn finish(&self, items: u32, floats: bool) -> Shape {
+    /// faster on a full device, and slower on a few chunks. They also compile longer than is worth it
+    /// for floats, which seldom get a finish.
+    pub fn finish(&self, items: u32, floats: bool, count_varies: bool) -> Shape {
         let run = if items <= ONE_PASS { items / RADIX } else { items / RADIX / RADIX };
         let tile = self.pick("finish_tile", (run + run / 8).clamp(2048, 5632));
-        let each = match (tile, floats || items <= 1 << 19) {
-            (_, true) => 8,
-            (4097..=4608, _) => 18,
+        let each = match tile {
+            _ if floats || items <= 1 << 19 => 8,
+            4097..=4608 => 18,
+            _ if count_varies => 8,
             _ => 16,
         };
         self.counting_shape(tile, self.pick("finish_items", each))
@@ -66,12 +68,17 @@ impl Tuning {
         self.pick("finish_workgroups", if finish.tile() <= 2560 { 2112 } else { u32::MAX })
     }
 
-    /// The parameters of `first_global_row`, in `sweep/choose.wgsl`. With no finish, no run is short enough.
-    pub fn finish_limits(&self, finish: Option<Shape>) -> [(&'static str, u32); 3] {
-        let longest_run = finish.map_or(0, |shape| self.pick("longest_run", shape.tile() / 16 * 15));
+    pub fn is_short_sweep(&self, items: u32) -> bool {
+        items <= self.pick("short_sort", ONE_PASS)
+    }
+
+    /// The parameters of `sweep/choose.wgsl`, for a finish with this tile. Unless it `may_guess`, every
+    /// run must be known to fit.
+    pub fn finish_limits(&self, tile: u32, may_guess: bool) -> [(&'static str, u32); 4] {
         [
-            ("longest_run", longest_run),
-            ("least_runs", self.pick("least_runs", 32)),
+            ("chunk", tile),
+            ("longest_run", if may_guess { self.pick("longest_run", tile / 16 * 15) } else { tile }),
+            ("least_runs", if may_guess { self.pick("least_runs", 32) } else { u32::MAX }),
             ("short_sort", self.pick("short_sort", ONE_PASS)),
         ]
     }
@@ -82,8 +89,11 @@ impl Tuning {
     }
 
     /// The search for the ends of runs waits on memory, so it takes many probes at once.
-    pub fn search(&self) -> Shape {
-        self.shape(self.pick("search_threads", 32), self.pick("search_items", 16))
+    pub fn search(&self, items: u32) -> Shape {
+        self.shape(
+            self.pick("search_threads", 32),
+            self.pick("search_items", if items <= 1 << 25 { 16 } else { 8 }),
+        )
     }
 
     pub fn long_runs(&self) -> Shape {
