@@ -61,8 +61,8 @@ fn scatter_tile(number: u32) {
 #if LOOSE
     let is_loose = takes_any_order(number, length);
 #endif
-    let by_subgroup = subgroups_line_up();
 #if !LOOK_BACK
+    let by_subgroup = subgroups_line_up();
     find_runs_in_output(number, tile, by_subgroup);
 #endif
     var digits = find_digits(length, &keys);
@@ -70,6 +70,10 @@ fn scatter_tile(number: u32) {
     publish_counts(number, length, &digits);
 #endif
     let touched = touch_values(tile, length);
+#if LOOK_BACK
+    // Only now, since later tiles wait for the counts.
+    let by_subgroup = subgroups_line_up();
+#endif
     var slots = digits;
     var runs: DigitRuns;
 #if LOOSE

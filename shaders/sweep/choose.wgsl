@@ -55,7 +55,8 @@ fn note_run(row: u32, digit: u32, start: u32, length: u32) {
     write_totals(row * RADIX + digit, 0u);
 #if MAY_FINISH
     if row == ROWS - 1u {
-        write_chunks(2u * digit, start);
+        // An empty run may start past the end.
+        write_chunks(2u * digit, select(0u, start, length > 0u));
         write_chunks(2u * digit + 1u, length);
     }
 #endif

@@ -50,7 +50,8 @@ impl Planner<'_> {
             (true, 4) => Cargo::Keys,
             _ => Cargo::Pairs,
         };
-        self.tuning.scatter(self.lines.items, cargo, self.may_sweep().then(|| self.word.digits().len()))
+        let swept_digits = self.may_sweep().then(|| self.word.digits().len());
+        self.tuning.scatter(self.lines.items, cargo, swept_digits, self.count_varies())
     }
 
     pub(super) fn radix_sort(&mut self, routes: Routes) {

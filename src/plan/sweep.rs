@@ -98,7 +98,8 @@ impl Planner<'_> {
     }
 
     fn histogram_of_all_digits(&self, keys: Route, low_words: Option<Route>, rows: u32) -> Step {
-        let (shape, copied) = (self.tuning.sweep_histogram(), low_words.filter(|low| !low.in_place()));
+        let shape = self.tuning.sweep_histogram(self.lines.items);
+        let copied = low_words.filter(|low| !low.in_place());
         let kernel = shaped("sweep/histogram", shape)
             .workgroup_array(rows * RADIX)
             .flag("COPIES", copied.is_some())

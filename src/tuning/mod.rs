@@ -107,7 +107,13 @@ impl Tuning {
     /// Large tiles write long runs; small ones give every multiprocessor work. Through Vulkan a
     /// multiprocessor shares 48 KiB among its workgroups, so the best shapes take just under a half
     /// or a third of that.
-    pub fn scatter(&self, items: u32, cargo: Cargo, swept_digits: Option<usize>) -> Shape {
+    pub fn scatter(
+        &self,
+        items: u32,
+        cargo: Cargo,
+        swept_digits: Option<usize>,
+        count_varies: bool,
+    ) -> Shape {
         let plain = match (items.next_power_of_two().ilog2(), cargo) {
             (..=18, _) => (256, 8),
             (19..=22, _) => (256, 16),
@@ -116,8 +122,9 @@ impl Tuning {
             (_, Cargo::Keys) => (256, 13),
             (_, Cargo::NarrowKeys) => (256, 9),
         };
-        let (threads, each) =
-            swept_digits.and_then(|digits| Self::sweeping_shape(items, digits)).unwrap_or(plain);
+        let (threads, each) = swept_digits
+            .and_then(|digits| Self::sweeping_shape(items, digits, count_varies))
+            .unwrap_or(plain);
         self.fitting_scatter(self.pick("threads", threads), self.pick("items", each), 0)
     }
 

@@ -8,18 +8,20 @@ const ONE_PASS: u32 = 1_200_000;
 impl Tuning {
     /// The threads and items of a sweep's scatter, where they are not the plain one's. Each tile looks
     /// back, so fewer are better.
-    pub(super) fn sweeping_shape(items: u32, digits: usize) -> Option<(u32, u32)> {
+    pub(super) fn sweeping_shape(items: u32, digits: usize, count_varies: bool) -> Option<(u32, u32)> {
         match items.next_power_of_two().ilog2() {
             // Two to a multiprocessor take 2^20 items, and few items a thread compile sooner.
             19..=20 => Some((416, 10)),
-            23.. if digits == 2 => Some((512, 10)),
+            // Fewer items a thread end a small count sooner.
+            23.. if digits == 2 || count_varies => Some((512, 10)),
             23.. => Some((384, 14)),
             _ => None,
         }
     }
 
-    pub fn sweep_histogram(&self) -> Shape {
-        self.shape(self.pick("sweep_histogram_threads", 512), self.pick("sweep_histogram_items", 8))
+    pub fn sweep_histogram(&self, items: u32) -> Shape {
+        let threads = if self.is_short_sweep(items) { 1024 } else { 512 };
+        self.shape(self.pick("sweep_histogram_threads", threads), self.pick("sweep_histogram_items", 8))
     }
 
     /// Enough to fill a large GPU.
