@@ -19,6 +19,7 @@ fn cases() -> Vec<Case> {
         pairs(Layout::tensor(&[1500, 10], 0)),
         pairs(Layout::segmented(12_000, Segments::PowerLaw(5000))),
         Case { top: Some(10), ..pairs(Layout::tensor(&[2, 8000], 1)) },
+        Case { top: Some(1100), ..pairs(Layout::tensor(&[2, 8000], 1)) },
         pairs(Layout::tensor(&[100_000], 0)),
     ]
 }
