@@ -11,7 +11,7 @@ impl Tuning {
     pub(super) fn sweeping_shape(items: u32, digits: usize, count_varies: bool) -> Option<(u32, u32)> {
         match items.next_power_of_two().ilog2() {
             // Two to a multiprocessor take 2^20 items, and few items a thread compile sooner.
-            19..=20 => Some((416, 10)),
+            19..=20 => Some((448, 10)),
             // Fewer items a thread end a small count sooner.
             23.. if digits == 2 || count_varies => Some((512, 10)),
             23.. => Some((384, 14)),
