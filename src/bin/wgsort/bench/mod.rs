@@ -6,12 +6,15 @@ mod compiling;
 mod frames;
 pub mod recipes;
 pub mod timer;
+mod transfers;
 pub mod trial;
 
 use std::io::Write;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use rayon::prelude::*;
 use serde_json::json;
 use wgsort::{BoundSort, Key, Plan};
 
@@ -46,6 +49,9 @@ pub struct Options {
     /// Measure how long 100 argsorts of random shapes wait for the compiler
     #[arg(long, conflicts_with_all = ["filters", "json", "frames", "algorithm", "profile", "export", "tune", "depths"])]
     shapes: bool,
+    /// Measure a sort of a slice by the CPU's clock, with its upload and download
+    #[arg(long, conflicts_with_all = ["filters", "json", "frames", "shapes", "algorithm", "profile", "export", "tune", "depths"])]
+    transfers: bool,
     /// Run nothing, and time the compiling of each case's pipelines, for which its first bind waits
     #[arg(long, hide = true, conflicts_with_all = ["json", "frames", "export", "depths"])]
     compile: bool,
@@ -64,6 +70,9 @@ pub struct Options {
     /// Time with these values of src/policy/numbers.rs. `items=8/16,threads=256/512` tries all four mixtures
     #[arg(long, value_name = "NAME=VALUES,...", hide = true, value_parser = parse_sweep)]
     tune: Vec<Sweep>,
+    /// Prepare so many cases side by side. That is much quicker, and takes the memory of them all
+    #[arg(long, default_value = "1", value_name = "CASES", hide = true)]
+    together: NonZeroUsize,
 }
 
 impl Options {
@@ -104,6 +113,9 @@ pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> 
     if options.shapes {
         return compiling::changing_shapes(&device.open()?, out);
     }
+    if options.transfers {
+        return transfers::measure(&device.open()?, out);
+    }
     let (steps, sorts): (Vec<_>, Vec<_>) =
         options.filters.iter().cloned().partition(|filter| !around::select(filter).is_empty());
     let cases = if sorts.is_empty() && !steps.is_empty() { Vec::new() } else { cases::select(&sorts)? };
@@ -127,17 +139,28 @@ pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> 
         if options.json { Box::new(std::io::stderr()) } else { Box::new(&mut *out) };
     writeln!(table, "{} ({}, {driver})", info.name, info.backend)?;
 
-    let mut rows = Vec::new();
-    for (number, case) in cases.iter().enumerate() {
+    let mut timed = Vec::new();
+    for case in &cases {
         let timer = portable.as_ref().filter(|_| case.portable).unwrap_or(&timer);
         match timer.gpu.sorter().plan(case.sort()) {
-            Ok(_) => rows.extend(
-                measure(case, number, timer, &scene, options, &mut table)
-                    .with_context(|| case.name.clone())?,
-            ),
+            Ok(_) => timed.push((timed.len(), case, timer)),
             Err(error) if options.filters.contains(&case.name) => bail!("{}: {error}", case.name),
             Err(_) => writeln!(table, "{:<34} too large for this device", case.name)?,
         }
+    }
+    let mut rows = Vec::new();
+    let on_each_device = timed.chunk_by(|(_, a, _), (_, b, _)| a.portable == b.portable);
+    for group in on_each_device.flat_map(|cases| cases.chunks(options.together.get())) {
+        let prepared = group.par_iter().map(|&(number, case, timer)| {
+            prepare(case, number, timer, &scene, options).with_context(|| case.name.clone())
+        });
+        let prepared = prepared.collect::<Result<Vec<_>>>()?;
+        let (_, _, timer) = group[0];
+        timer.while_busy(|| {
+            prepared
+                .into_iter()
+                .try_for_each(|case| measure(case, options, &mut table).map(|more| rows.extend(more)))
+        })?;
     }
     let mut step_rows = Vec::new();
     for (number, step) in steps.iter().flat_map(|filter| around::select(filter)).enumerate() {
@@ -158,14 +181,21 @@ pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> 
     Ok(())
 }
 
-fn measure(
-    case: &Case,
+/// A case with all of the CPU's work done.
+struct Prepared<'a> {
+    trial: Trial<'a>,
+    row: serde_json::Value,
+    /// One for each tuning.
+    plans: Vec<Result<Plan, wgsort::Error>>,
+}
+
+fn prepare<'a>(
+    case: &'a Case,
     number: usize,
-    timer: &Timer,
+    timer: &'a Timer,
     scene: &[f32],
     options: &Options,
-    table: &mut impl Write,
-) -> Result<Vec<serde_json::Value>> {
+) -> Result<Prepared<'a>> {
     let trial = Trial::new(case, timer, scene)?;
     let mut row = json!({
         "name": case.name,
@@ -200,9 +230,13 @@ fn measure(
             row[format!("{name}_file")] = export(folder, &format!("{number}.{name}"), bytes)?.into();
         }
     }
+    let plans = trial.compile(&options.tunings(), options.algorithm.into());
+    Ok(Prepared { trial, row, plans })
+}
 
-    let tunings = options.tunings();
-    let plans = trial.compile(&tunings, options.algorithm.into());
+fn measure(prepared: Prepared, options: &Options, table: &mut impl Write) -> Result<Vec<serde_json::Value>> {
+    let Prepared { trial, mut row, plans } = prepared;
+    let case = trial.case;
     let time = |(tuning, plan): (&Tuning, Result<Plan, wgsort::Error>)| {
         let which = || format!("with {tuning}");
         let plan = plan.with_context(which)?;
@@ -214,7 +248,7 @@ fn measure(
         row["micros"] = micros.into();
         Ok(row.clone())
     };
-    timer.while_busy(|| tunings.iter().zip(plans).map(time).collect())
+    options.tunings().iter().zip(plans).map(time).collect::<Result<_>>().with_context(|| case.name.clone())
 }
 
 fn measure_step(

@@ -10,18 +10,18 @@ use wgsort::{BoundSort, Buffers, Gpu, Key, Sort};
 use crate::conformance::run::{download, upload, wait};
 use crate::kernel::Kernel;
 
-const RUNS: u32 = 9;
+pub const RUNS: u32 = 9;
 /// Under a light load a card lowers its clock, and the same sort reads several times slower.
 const WARM_UP: Duration = Duration::from_millis(400);
 /// The length of the warm-up sort and of the copy.
-const LARGE: usize = 1 << 24;
+pub const LARGE: usize = 1 << 24;
 
-fn random_words(len: usize) -> Vec<u32> {
+pub fn random_words(len: usize) -> Vec<u32> {
     let mut rng = fastrand::Rng::with_seed(0);
     (0..len).map(|_| rng.u32(..)).collect()
 }
 
-fn median(mut micros: Vec<f64>) -> f64 {
+pub fn median(mut micros: Vec<f64>) -> f64 {
     micros.sort_by(f64::total_cmp);
     micros[micros.len() / 2]
 }
