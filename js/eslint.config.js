@@ -8,6 +8,6 @@ export default [
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   ...ts.configs.recommendedTypeChecked.map((config) => ({ ...config, files: ["src/**/*.ts"] })),
   { files: ["src/**/*.ts"], languageOptions: { parserOptions: { projectService: true } } },
-  { files: ["examples/**", "tests/**"], languageOptions: { globals: globals.browser } },
-  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["benches/**", "examples/**", "tests/**"], languageOptions: { globals: globals.browser } },
+  { files: ["benches/**", "tests/**"], languageOptions: { globals: globals.node } },
 ];
