@@ -6,7 +6,8 @@
 // fill the same cells, so any array can hold either.
 
 #uniform count: u32 // how many items of each line take part, or of all segments together
-#uniform used_lines?: u32 // how many lines take part, if that varies
+#uniform used_lines: u32 // how many lines take part
+#switch lines_vary // or else that means nothing
 #array lengths? // of each row, if they differ
 #flag SEGMENTS
 #switch is_batch, has_inner_axes, is_interleaved, has_gaps
@@ -22,11 +23,7 @@ struct Range {
 alias Line = Range;
 
 fn line_count() -> u32 {
-#if used_lines
-    return used_lines;
-#else
-    return params.lines;
-#endif
+    return select(params.lines, used_lines, lines_vary());
 }
 
 #if !SEGMENTS

@@ -103,7 +103,8 @@ impl Lines {
         let Self { segments, inner, slab, row_length, row_gap, .. } = *self;
         wgsl::Lines {
             count,
-            used_lines,
+            used_lines: used_lines.unwrap_or(count),
+            lines_vary: used_lines.is_some(),
             lengths: self.ragged.then(|| Array::caller(Role::Lengths)),
             segments,
             is_batch: segments
