@@ -10,6 +10,8 @@
 #flag MANY_TILES // there may be more ranges than workgroups
 #flag SOURCE_VARIES // the chunks may lie in the output, and not where the inputs say
 #flag LONG_VALUES_IN_PLACE
+#flag LISTED // the ranges are short segments
+#flag MERGED // they are tiles of a merge's output, whose items come from many pieces
 #array chunks?
 
 @compute @workgroup_size(THREADS)
@@ -41,7 +43,7 @@ fn range_count() -> u32 {
 fn range_at(number: u32) -> Range {
     return Range(read_chunks(2u * number), read_chunks(2u * number + 1u));
 }
-#elif SEGMENTS
+#elif LISTED
 #import segments/listed
 
 fn range_count() -> u32 {
@@ -61,6 +63,25 @@ fn range_at(number: u32) -> Range {
 }
 #endif
 
+#if MERGED
+#import multiway/shares
+#else
+// Returns how many sorted shares the range has, or more than one if it has no order yet.
+fn find_shares(number: u32) -> u32 {
+#if chunks
+    return TILE;
+#elif LISTED
+    return TILE;
+#else
+    return select(TILE, 0u, range_of(uniform_tile_at(number, thread)).length == 0u);
+#endif
+}
+
+fn address_of_slot(range: Range, slot: u32) -> u32 {
+    return range.start + slot;
+}
+#endif
+
 // Whether the passes have left the items where they will end.
 fn lies_in_output() -> bool {
 #if SOURCE_VARIES
@@ -72,7 +93,7 @@ fn lies_in_output() -> bool {
 
 // Of the range's first item, within its line.
 fn first_index(number: u32) -> u32 {
-#if SEGMENTS
+#if LISTED
     return 0u;
 #else
     return tile_at(number).nth * TILE;
@@ -81,6 +102,10 @@ fn first_index(number: u32) -> u32 {
 
 fn sort_range(number: u32) {
     let range = range_at(number);
+    let shares = find_shares(number);
+    if shares == 0u {
+        return;
+    }
     var keys = load_keys(range);
     var halves = load_halves(range);
     let touched = touch_values(range);
@@ -92,7 +117,11 @@ fn sort_range(number: u32) {
         items[k][KEY_WORDS - 1u] = key.y;
         items[k][0] = key.x;
     }
-    sort_by_counting(&items, range.length | (touched & params.zero), by_subgroup);
+    if MERGED && shares == 1u {
+        pad_and_number(&items, range.length);
+    } else {
+        sort_by_counting(&items, range.length | (touched & params.zero), by_subgroup);
+    }
 
     // What only follows the sort is read after it, and takes no registers until then.
     let same = Range(opaque(range.start), opaque(range.length));
@@ -155,7 +184,7 @@ fn follow(words: ptr<function, Words>, items: ptr<function, Items>) {
 }
 
 fn source_of(range: Range, item: u32) -> u32 {
-    return range.start + min(held_slot(item), max(range.length, 1u) - 1u);
+    return address_of_slot(range, min(held_slot(item), max(range.length, 1u) - 1u));
 }
 
 fn load_keys(range: Range) -> Words {
@@ -196,7 +225,7 @@ fn load_halves(range: Range) -> Words {
 fn touch_values(range: Range) -> u32 {
     var word = 0u;
 #if values_in
-    let at = (range.start + min(thread * ITEMS, max(range.length, 1u) - 1u)) * VALUE_WORDS;
+    let at = address_of_slot(range, min(thread * ITEMS, max(range.length, 1u) - 1u)) * VALUE_WORDS;
     if lies_in_output() {
         word = read_values_out(at);
     } else {
@@ -240,7 +269,7 @@ fn move_long_values(range: Range, items: ptr<function, Items>) {
     #unroll
     for (var k = 0u; k < VALUE_WORDS_EACH; k++) {
         let nth = min(k * THREADS + thread, max(range.length * VALUE_WORDS, 1u) - 1u);
-        let at = (range.start + get_exchange(nth / VALUE_WORDS)) * VALUE_WORDS + nth % VALUE_WORDS;
+        let at = address_of_slot(range, get_exchange(nth / VALUE_WORDS)) * VALUE_WORDS + nth % VALUE_WORDS;
 #if LONG_VALUES_IN_PLACE
         // A compiler may move a load past the barrier, if it sees no store to that binding.
         words[k] = read_values_out(at);

@@ -5,7 +5,7 @@
 #const PLACES
 #array keys_in, totals
 #array halves_in? // a WIDE key's low words
-#array keys_out?, halves_out? // where a WIDE key is copied to, unless it is sorted in place
+#array keys_out?, halves_out? // where the keys are copied to, if the passes start elsewhere
 #atomic totals
 
 var<workgroup> counts: array<atomic<u32>, PLACES * RADIX>;
@@ -58,8 +58,9 @@ fn count_keys(first: u32) {
                 atomicAdd(&counts[place * RADIX + (word >> shift_of_place(place)) % RADIX], 1u);
             }
 #if keys_out
-            // Either word's passes may all be left out, so both must find the keys in the same place.
             write_keys_out(first + k * THREADS, keys[k].x);
+#endif
+#if halves_out
             write_halves_out(first + k * THREADS, keys[k].y);
 #endif
         }

@@ -13,6 +13,8 @@ pub const BRIEF_BATCH: u32 = 2;
 #[derive(Clone, Copy)]
 pub enum Ranges {
     Tiles,
+    /// Those of a multiway merge's output.
+    Merged,
     /// At most so many.
     Segments(u32),
     /// The same. They may lie in the output if their `source_varies`.
@@ -39,7 +41,7 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
 
 pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arrays) -> Draft {
     let (most, workgroups) = match ranges {
-        Ranges::Tiles => (job.tile_count(shape), u32::MAX),
+        Ranges::Tiles | Ranges::Merged => (job.tile_count(shape), u32::MAX),
         // Many of these may not exist.
         Ranges::Segments(most) | Ranges::Chunks { most, .. } => {
             (most, job.policy.numbers.local_workgroups.at(shape.tile()))
@@ -48,6 +50,8 @@ pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arra
     let kernel = wgsl::CountingSort {
         reversible: job.word.is_reversible(),
         many_tiles: job.loops_over(most) || workgroups < most,
+        listed: matches!(ranges, Ranges::Segments(_)),
+        merged: matches!(ranges, Ranges::Merged),
         source_varies: matches!(ranges, Ranges::Chunks { source_varies: true, .. }),
         long_values_in_place: arrays.has_long_values_in_place(),
         chunks: if let Ranges::Chunks { list, .. } = ranges { Some(list) } else { None },

@@ -11,6 +11,7 @@ pub mod gather;
 mod local_sort;
 mod merge;
 mod minima;
+mod multiway;
 pub mod onesweep;
 mod radix;
 mod radix_select;
@@ -32,6 +33,7 @@ pub(crate) enum Method {
     TileRadix,
     Counting,
     Merge,
+    Multiway,
     Sample,
     Onesweep,
     Radix,
@@ -45,6 +47,7 @@ impl Method {
             Self::TileRadix => "radix tile sort",
             Self::Counting => "counting sort",
             Self::Merge => "merge sort",
+            Self::Multiway => "multiway merge sort",
             Self::Sample => "sample sort",
             Self::Onesweep => "Onesweep",
             Self::Radix => "plain radix sort",
@@ -58,6 +61,7 @@ impl Method {
             Self::TileRadix => tile::sort(graph, job, arrays, tile::Work::Radix),
             Self::Counting => counting::sort(graph, job, arrays),
             Self::Merge => gather::with_one_payload(graph, job, arrays, merge::sort),
+            Self::Multiway => gather::with_one_payload(graph, job, arrays, multiway::sort),
             Self::Sample => gather::with_one_payload(graph, job, arrays, sample::sort),
             Self::Onesweep => gather::with_one_payload(graph, job, arrays, onesweep::sort),
             Self::Radix => gather::with_one_payload(graph, job, arrays, radix::sort),
@@ -88,9 +92,11 @@ impl Arrangement {
                 transpose::around(graph, job, arrays, |graph, job, arrays| method.sort(graph, job, arrays));
             }
             Self::Binned { short, middling, long } => {
-                let is_network = long == Some(Method::Bitonic);
-                let long_shape =
-                    if is_network { job.policy.piece(job.lines.items) } else { job.scatter_shape() };
+                let long_shape = match long {
+                    Some(Method::Bitonic) => job.policy.piece(job.lines.items),
+                    Some(Method::Multiway) => multiway::tile(job),
+                    _ => job.scatter_shape(),
+                };
                 let job = segments::bin(graph, job, long_shape);
                 [Some(short), middling, long]
                     .into_iter()

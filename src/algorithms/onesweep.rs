@@ -28,11 +28,9 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, mut arrays: Arrays) {
     let tables = wgsl::OnesweepTables { tables: graph.scratch(table_rows(job.tile_count(shape)) * RADIX) };
     let with_tables = |step: Draft| step.with(tables.clone()).with(job.tiles(shape));
 
-    graph.push(with_tables(histogram(job, arrays, places, totals)));
-    if job.word.is_wide() {
-        // The histogram has copied the keys to their output.
-        arrays = arrays.within_destinations();
-    }
+    let copied = copied_by_histogram(arrays, digits);
+    graph.push(with_tables(histogram(job, arrays, copied, places, totals)));
+    arrays = copied.unwrap_or(arrays);
 
     // An array that is sorted in place must leave and come back. Any other must leave.
     let any_in_place = |in_place| arrays.named().any(|(_, array)| array.in_place() == in_place);
@@ -81,16 +79,26 @@ fn table_rows(tiles: u32) -> u32 {
     1 + MAX_PASSES + tiles.div_ceil(BLOCK_TILES) * (BLOCK_TILES + 2)
 }
 
-fn histogram(job: Job<'_>, arrays: Arrays, places: u32, totals: Array) -> Draft {
-    let low = arrays.halves;
-    let copied = low.filter(|low| !low.in_place());
+/// The arrays once the histogram has copied the keys, where that helps.
+fn copied_by_histogram(arrays: Arrays, digits: u32) -> Option<Arrays> {
+    let Arrays { keys, halves, values, .. } = arrays;
+    if halves.is_some() {
+        // Either word's passes may all be left out, so both must find the keys in the same place.
+        return (!keys.in_place()).then(|| arrays.within_destinations());
+    }
+    // From the alternate buffer, an odd number of passes ends in the output.
+    let spares_a_pass = digits % 2 == 1 && keys.in_place() && values.is_none();
+    spares_a_pass.then_some(Arrays { keys: DoubleBuffer { source: keys.alternate, ..keys }, ..arrays })
+}
+
+fn histogram(job: Job<'_>, arrays: Arrays, copied: Option<Arrays>, places: u32, totals: Array) -> Draft {
     let kernel = wgsl::OnesweepHistogram {
         places,
         totals,
         keys_in: arrays.keys.source,
-        halves_in: low.map(|low| low.source),
-        keys_out: copied.map(|_| arrays.keys.destination),
-        halves_out: copied.map(|low| low.destination),
+        halves_in: arrays.halves.map(|low| low.source),
+        keys_out: copied.map(|copied| copied.keys.source),
+        halves_out: copied.and_then(|copied| Some(copied.halves?.source)),
     };
     let shape = job.policy.onesweep_histogram(job.lines.items);
     let workgroups = job.tile_count(shape).min(job.policy.numbers.resident);
@@ -104,7 +112,11 @@ fn possible_local_sort(graph: &mut Graph, job: Job<'_>, places: u32, decisions: 
     if word.is_wide() || lines.items > policy.numbers.short_sort {
         // A mark has a second chunk only if the two exceed a tile.
         let most_chunks = RADIX.max(marks(job, shape) + LocalSort::most_oversized(job, shape));
-        (places > 2).then(|| LocalSort::new(graph, job, shape, most_chunks, decisions))
+        // It must replace two passes, and the top digit alone leaves so many items in buckets that are too long.
+        let top_digit_may_do =
+            lines.count_varies || lines.items / RADIX <= policy.longest_bucket(shape.tile());
+        (places > 3 || (places == 3 && top_digit_may_do))
+            .then(|| LocalSort::new(graph, job, shape, most_chunks, decisions))
     } else {
         // In a short sort it pays only in place of three passes. So it follows the pass by the top digit, whose
         // buckets the histogram has counted: they are known to fit.

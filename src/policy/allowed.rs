@@ -61,6 +61,12 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (Even(2, 62), &["counting_items", "large_counting_items", "small_counting_items", "sample_items"]),
     (Even(2, 62), &["local_items", "few_local_items", "many_local_items", "varying_local_items"]),
     (Even(2, 62), &["bucket_items", "wide_items", "most_counting_items"]),
+    (Even(2, 62), &["multiway_items"]),
+    (ANY, &["multiway", "spread_ties", "pivots_a_tile", "pivot_threads", "cut_threads"]),
+    (Whole(SMALLEST_TILE, LARGEST_TILE), &["multiway_tile"]),
+    (Whole(2, 1024), &["most_ways"]),
+    (Whole(1, 32), &["pivot_items", "least_pivots"]),
+    (PowerOfTwo(4, 512), &["cut_list"]),
     // Its tiles are rounded up, and cut to fit the device.
     (POSITIVE, &["local_tile", "smallest_local_tile", "largest_local_tile", "bucket_tile"]),
     (Whole(1, 1 << 23), &["samples", "deep_samples"]),

@@ -6,6 +6,7 @@ pub(crate) mod allowed;
 mod around;
 mod classes;
 mod fitting;
+mod multiway;
 mod numbers;
 mod radix;
 mod sample;
@@ -15,6 +16,7 @@ mod tiles;
 mod tunable;
 
 pub(crate) use fitting::{Policy, setter};
+pub(crate) use multiway::Merges;
 pub(crate) use radix::Item;
 pub(crate) use sample::Cuts;
 pub(crate) use shape::Shape;

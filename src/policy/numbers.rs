@@ -97,6 +97,7 @@ numbers! {
     refine_above: u32 = 14,
     refine_up_to: u32 = 256,
     fullest_bin: u32 = 40,
+    spread_ties: bool = false,
 
     // The merge sort. Beyond this length a lone workgroup is slower.
     merge_above: u32 = 4096,
@@ -106,6 +107,18 @@ numbers! {
     merge_threads: u32 = 256,
     // The most pieces that a thread searches at once.
     merge_items: u32 = 16,
+
+    // The multiway merge sort.
+    multiway: bool = false,
+    multiway_tile: BySize<u32> = BySize(&[(1 << 18, 2048)], 4096), // by the items in the sort
+    multiway_items: BySize<u32> = BySize(&[(1 << 19, 8)], 16),
+    most_ways: u32 = 512,
+    pivots_a_tile: BySize<u32> = BySize(&[(1 << 19, 8)], 4),
+    pivot_threads: u32 = 256,
+    pivot_items: u32 = 4,
+    least_pivots: u32 = 8,
+    cut_threads: BySize<u32> = BySize(&[(64, 64)], 128), // by the ways
+    cut_list: u32 = 128,
 
     // The plain radix sort. Few blocks shorten the scan, but there must be enough to fill the device.
     blocks: BySize<u32> = BySize(&[(256, 128)], 512), // by the tiles

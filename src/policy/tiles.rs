@@ -132,6 +132,7 @@ impl Policy {
         wgsl::WorkgroupCounting {
             refine_above: numbers.refine_above,
             refine_up_to: numbers.refine_up_to,
+            spreads_ties: numbers.spread_ties,
             fullest_bin: numbers.fullest_bin,
         }
     }

@@ -31,6 +31,7 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
     let (length, items, digits) = (lines.length, lines.items, job.word.digit_count());
     let is_short = !job.has_long_lines();
     let may_count = policy.numbers.shortcuts && lines.are_rows();
+    let may_merge = may_count || job.counts_segments;
     let may_sort_locally = may_sort_locally(job);
     let is_one_array = lines.number == 1 && !lines.number_varies && lines.are_dense();
     let suits_samples = || policy.sample_sort_wins(length, lines.number, job.item) && sample::fits(job);
@@ -46,6 +47,7 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
             Method::TileBitonic
         }
         _ if is_short => Method::TileRadix,
+        _ if may_merge && digits > 2 && policy.numbers.multiway => Method::Multiway,
         _ if may_sort_locally && digits > 2 && suits_samples() => Method::Sample,
         _ if may_sort_locally && digits > 1 && is_one_array && onesweep::fits(job) => Method::Onesweep,
         _ => Method::Radix,

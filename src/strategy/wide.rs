@@ -40,6 +40,9 @@ fn wide_method(sort: &Sort, job: Job<'_>) -> Option<Method> {
     if policy.wide_counting_wins(lines.length, lines.number) {
         return Some(Method::Counting);
     }
+    if policy.numbers.multiway && lines.length > policy.numbers.wide_tile.min(policy.largest_tile() / 2) {
+        return Some(Method::Multiway);
+    }
     if sort.is_bare() && sort.moves_keys && !word.is_float() {
         // Each half is the other's payload, so these have the other sorts too.
         let of_a_half = method(Job { word: Word::UNSIGNED, item: Item::Pair, ..job }, Algorithm::Auto);

@@ -9,6 +9,7 @@
 #import workgroup/radix
 
 #param refine_above, refine_up_to // the sizes of the fullest bin at which the bins are cut again
+#flag SPREADS_TIES // by their slots, where no bin has two different keys
 #param fullest_bin // above this size the radix sort takes over
 
 const EXCHANGE_WORDS = max(PADDED_SLOTS, RANKING_WORDS);
@@ -28,12 +29,24 @@ fn sort_by_counting(items: ptr<function, Items>, length: u32, by_subgroup: bool)
     var spots = spread_between_extremes(&words, length);
     var ranks: Words;
     var fullest = 0xffffffffu;
+    var are_ties_spread = false;
     for (var is_refined = false;; is_refined = true) {
         let bins = count_bins(&spots, &ranks, length, by_subgroup);
         // The radix sort of WIDE keys costs twice as much, so their bins are cut for as long as that helps.
         let is_futile = select(is_refined || bins.fullest > params.refine_up_to, bins.fullest > fullest / 2u, WIDE);
         fullest = bins.fullest;
-        if fullest <= params.refine_above || is_futile || bins.are_finest {
+        if fullest <= params.refine_above {
+            break;
+        }
+        if is_futile || bins.are_finest {
+#if SPREADS_TIES
+            if fullest > params.fullest_bin && !bins.are_one && !are_ties_spread {
+                are_ties_spread = true;
+                if spread_ties(items, &spots) {
+                    continue;
+                }
+            }
+#endif
             break;
         }
         spread_within_bins(&spots);
@@ -120,11 +133,51 @@ fn spread_within_bins(spots: ptr<function, Words>) {
     workgroupBarrier();
 }
 
+#if SPREADS_TIES
+// The same by the items' slots. That keeps their order only if no bin has two different keys, which it returns.
+fn spread_ties(items: ptr<function, Items>, spots: ptr<function, Words>) -> bool {
+    var bins: Words;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        bins[k] = get_exchange(cell((*spots)[k] >> FRACTION));
+    }
+    var differs = false;
+    #unroll
+    for (var word = 0u; word < KEY_WORDS; word++) {
+        workgroupBarrier();
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            set_exchange(bins[k] & 0xffffu, (*items)[k][word]);
+        }
+        workgroupBarrier();
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            differs |= get_exchange(bins[k] & 0xffffu) != (*items)[k][word];
+        }
+    }
+    let step = (1u << FRACTION) / (THREADS * ITEMS);
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        (*spots)[k] = (bins[k] << FRACTION) + (opaque(held_slot(0u)) + k * LANES) * step * (bins[k] >> 16u);
+    }
+    if differs {
+        atomicStore(&fullest_bin, 0u);
+    }
+    workgroupBarrier();
+    if thread == 0u {
+        set_notice(0u, atomicLoad(&fullest_bin));
+    }
+    return uniform_notice().x != 0u;
+}
+#endif
+
 struct Bins {
     // The size of the fullest.
     fullest: u32,
     // There are more of them than words between the extremes, so cutting them would part nothing.
     are_finest: bool,
+    // It has every item.
+    are_one: bool,
 }
 
 // Ranks each item within its bin, in any order. Leaves in `exchange` each bin's first slot, with its size above
@@ -162,9 +215,10 @@ fn count_bins(spots: ptr<function, Words>, ranks: ptr<function, Words>, length: 
     if thread == 0u {
         set_notice(0u, atomicLoad(&fullest_bin));
         set_notice(1u, u32(atomicLoad(&greatest) - atomicLoad(&least) < length));
+        set_notice(2u, u32(atomicLoad(&fullest_bin) == length));
     }
     let told = uniform_notice();
-    return Bins(told.x, told.y != 0u);
+    return Bins(told.x, told.y != 0u, told.z != 0u);
 }
 
 // Between dealing and restoring, a thread holds consecutive slots.

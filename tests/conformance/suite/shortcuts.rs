@@ -45,6 +45,17 @@ pub fn sweeps(_: &dyn Planner) -> Vec<Case> {
         let order = Order { bits: Some(bits), ..Order::of(Key::U32) };
         cases.extend(payloads(&Case { order, data, scratch: true, tuning: &ONESWEEP, ..pairs(9001) }));
     }
+    // Of three digits, one or two do not vary.
+    for (mask, indices) in [(0xff_00ff, false), (0xff00, true)] {
+        let order = Order { bits: Some(0..24), ..Order::of(Key::U32) };
+        cases.push(Case {
+            order,
+            indices,
+            data: Data::Bits(mask),
+            tuning: &ONESWEEP,
+            ..Case::new(Key::U32, 9001)
+        });
+    }
     for mask in [0xff, 0xff00_0000, 0x00ff_00ff, 0x00ff_ffff, 0x8000_0101] {
         cases.extend(payloads(&Case { data: Data::Bits(mask), tuning: &ONESWEEP, ..pairs(9001) }));
     }

@@ -58,6 +58,7 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
         rows(short, 9, 100).taking("radix tile sort"),
         rows(short, 9, 250).taking("counting sort"),
         rows(short, 2, 1000).taking("merge sort"),
+        rows(with(FIVE_WAYS), 2, 3001).taking("multiway merge sort"),
         rows(long, 2, 3001).taking("sample sort"),
         Case { tuning: deep, values: vec![8], data: Data::Clusters, ..Case::new(Key::F64, 9001) }
             .taking("sample sort, on"),

@@ -16,18 +16,18 @@ pub(super) const LEVELS: Tuning = whole!(("most_bucket_bits", 3));
 const CROWDED: Tuning = whole!(("most_bucket_bits", 3), ("deep_buckets_a_chunk", 1));
 
 /// What `Data::ALL` lacks: ids, a tile above a depth, high words that differ by one bit, and clusters.
-fn all_data() -> impl Iterator<Item = Data> {
+pub(super) fn all_data() -> impl Iterator<Item = Data> {
     let further = [0xfff, 0x1f_007f_ffff, 0x1_0000_00ff, 0xffff_0000_0000_0001].map(Data::Bits);
     Data::ALL.into_iter().map(|(_, data)| data).chain(further).chain([Data::Clusters])
 }
 
-fn rows(key: Key, rows: usize, length: usize, tuning: Tuning) -> Case {
+pub(super) fn rows(key: Key, rows: usize, length: usize, tuning: Tuning) -> Case {
     let argsort = laid_out(Layout::tensor(&[rows, length], 1));
     Case { order: Order::of(key), data: Data::Clusters, tuning, ..argsort }
 }
 
 /// Each kind of item, on these lines.
-fn items(case: &Case) -> Vec<Case> {
+pub(super) fn items(case: &Case) -> Vec<Case> {
     let of = |key, values: &[usize], indices| Case {
         order: Order::of(key),
         values: values.into(),
