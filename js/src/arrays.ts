@@ -38,10 +38,25 @@ function check(array: TypedArray, name: string, need?: Need): void {
   if (array.byteLength !== bytes) refuse(`has ${array.byteLength} bytes, and the plan needs exactly ${bytes}`);
 }
 
+/** The GPU would leave everything as it was, and say nothing. */
+function checkBounds({ offsets, begins, ends }: Operands<TypedArray>): void {
+  const words = (array?: TypedArray): Uint32Array => new Uint32Array(array ? bytesOf(array).slice().buffer : new ArrayBuffer(0));
+  const refuse = (why: string): never => {
+    throw new WgsortError("InvalidBuffer", why);
+  };
+  words(offsets).reduce((before, offset, nth) =>
+    offset < before ? refuse(`offset ${nth} falls from ${before} to ${offset}: offsets must not fall`) : offset, 0);
+  const ranges = Array.from(words(begins), (begin) => ({ begin, end: begin }));
+  words(ends).forEach((end, nth) => Object.assign(ranges[nth] ?? {}, { end }));
+  ranges.filter(({ begin, end }) => begin !== end).sort((a, b) => a.begin - b.begin).reduce((before, { begin, end }) =>
+    begin < before || end < begin ? refuse(`the range from ${begin} to ${end} falls, or overlaps another`) : end, 0);
+}
+
 /** It changes the arrays only once all their results have arrived. */
 export async function runOnArrays(plan: Plan, arrays: Operands<TypedArray>): Promise<void> {
   const { device } = plan;
   mapOperands(arrays, (array, name, nth) => check(array, name, plan.need(name, nth)));
+  checkBounds(arrays);
   const made: { destroy(): void }[] = [];
   const create = (bytes: number, usage: number): GPUBuffer => {
     const buffer = device.createBuffer({ label: "wgsort array", size: Math.max(Math.ceil(bytes / 4), 1) * 4, usage });

@@ -115,6 +115,12 @@ test("a bad description names its cause", async () => {
   const plan = sorter.plan({ key: "u32", capacity: 2, indices: true });
   await assert.rejects(sorter.run(plan, { keys: two, indices: new Float32Array(2) }), refusal("InvalidBuffer", /holds f32/));
   await assert.rejects(sorter.run(plan, { keys: two, indices: new Uint32Array(3) }), refusal("InvalidBuffer", /exactly 8/));
+  const [keys, words] = [Uint32Array.of(4, 3, 2, 1), (...numbers) => Uint32Array.from(numbers)];
+  const [segments, ranges] = [{ segments: 2 }, { ranges: 2 }].map((lines) => sorter.plan({ key: "u32", capacity: 4, ...lines }));
+  await assert.rejects(sorter.run(segments, { keys, offsets: words(0, 3, 2) }), refusal("InvalidBuffer", /2 falls from 3/));
+  await assert.rejects(sorter.run(ranges, { keys, begins: words(2, 0), ends: words(4, 3) }), refusal("InvalidBuffer", /2 to 4/));
+  await sorter.run(ranges, { keys, begins: words(2, 0), ends: words(4, 2) });
+  assert.deepEqual([...keys], [3, 4, 1, 2]);
 });
 
 test("bad buffers are refused before WebGPU sees them", async () => {
