@@ -1,7 +1,5 @@
 //! From steps and the caller's buffers to all that a backend must create, bind and dispatch.
 
-use std::collections::HashMap;
-
 use super::bindings::{self, BufferId, Span};
 use super::given::{self, Given};
 use super::steps::{Graph, Step};
@@ -62,7 +60,7 @@ struct Lowering<'a> {
     device: &'a Capabilities,
     share: bool,
     buffers: Vec<NewBuffer>,
-    spans: HashMap<Memory, Span>,
+    spans: Vec<(Memory, Span)>,
 }
 
 impl Lowering<'_> {
@@ -78,7 +76,7 @@ impl Lowering<'_> {
     /// Cuts the regions from the caller's scratch. Without that, each gets a buffer, since together they
     /// may exceed `max_buffer_size`.
     fn place_scratch(&mut self) {
-        let mut unused = self.spans.get(&Memory::Caller(Role::Scratch)).cloned();
+        let mut unused = self.placed(Memory::Caller(Role::Scratch)).cloned();
         for region in self.graph.regions() {
             let (buffer, start) = match &mut unused {
                 Some(unused) => {
@@ -90,13 +88,17 @@ impl Lowering<'_> {
             };
             for (handle, _) in region.handles {
                 let bytes = start..start + self.graph.scratch[handle];
-                self.spans.insert(Memory::Scratch(handle), Span { buffer, bytes });
+                self.spans.push((Memory::Scratch(handle), Span { buffer, bytes }));
             }
         }
     }
 
+    fn placed(&self, memory: Memory) -> Option<&Span> {
+        self.spans.iter().find_map(|(known, span)| (*known == memory).then_some(span))
+    }
+
     fn span(&mut self, memory: Memory) -> Span {
-        let span = match (self.spans.get(&memory), memory) {
+        let span = match (self.placed(memory), memory) {
             // A binding cannot be empty.
             (Some(span), _) if span.size() == 0 => return self.span(Memory::Nothing),
             (Some(span), _) => return span.clone(),
@@ -105,7 +107,7 @@ impl Lowering<'_> {
             (_, Memory::CountByte(_)) => Span { buffer: BufferId::ByteTable, bytes: 0..4 * VECTOR as u64 },
             _ => unreachable!("a step names {memory:?}, which the sort does not have"),
         };
-        self.spans.insert(memory, span.clone());
+        self.spans.push((memory, span.clone()));
         span
     }
 

@@ -1,7 +1,6 @@
 //! Lets scratch handles whose lives do not overlap share a region.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::steps::Graph;
@@ -17,15 +16,16 @@ pub(crate) struct Region {
 impl Graph {
     /// The largest first.
     pub fn regions(&self) -> Vec<Region> {
-        let mut lives = BTreeMap::new();
+        let mut lives = vec![None; self.scratch.len()];
         for (nth, step) in self.steps.iter().enumerate() {
             for array in &step.call.arrays {
                 if let Memory::Scratch(handle) = array.memory {
-                    lives.entry(handle).or_insert(nth..nth).end = nth + 1;
+                    lives[handle].get_or_insert(nth..nth).end = nth + 1;
                 }
             }
         }
-        let mut lives = Vec::from_iter(lives);
+        let mut lives =
+            Vec::from_iter(lives.into_iter().enumerate().filter_map(|(handle, life)| Some((handle, life?))));
         lives.sort_by_key(|(handle, life)| (Reverse(self.scratch[*handle]), life.start));
 
         let mut regions: Vec<Region> = Vec::new();

@@ -1,6 +1,5 @@
 //! What algorithms build: a list of steps, and handles to the memory between them.
 
-use std::collections::HashSet;
 use std::fmt;
 
 use crate::api::error::{Result, ensure};
@@ -85,7 +84,8 @@ pub(crate) struct Step {
 impl Step {
     pub fn check(&self, limits: &Limits) -> Result<()> {
         let kernel = &self.call.kernel;
-        let memories: HashSet<_> = self.call.arrays.iter().map(|array| array.memory).collect();
+        let arrays = &self.call.arrays;
+        let is_first = |&nth: &usize| arrays[..nth].iter().all(|other| other.memory != arrays[nth].memory);
         let dynamic_offsets = kernel.uniforms.iter().filter(|uniform| uniform.has_dynamic_offset).count();
         macro_rules! within {
             ($($limit:ident: $needed:expr,)+) => {$(
@@ -98,7 +98,7 @@ impl Step {
             )+};
         }
         within! {
-            max_storage_buffers_per_shader_stage: memories.len(),
+            max_storage_buffers_per_shader_stage: (0..arrays.len()).filter(is_first).count(),
             max_uniform_buffers_per_shader_stage: kernel.uniforms.len() + 1,
             max_dynamic_uniform_buffers_per_pipeline_layout: dynamic_offsets,
             max_compute_invocations_per_workgroup: kernel.threads(),
@@ -113,7 +113,7 @@ impl Step {
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { label, workgroups, call: Call { kernel, .. } } = self;
-        let (threads, items) = (kernel.threads(), kernel.constants["ITEMS"]);
+        let (threads, items) = (kernel.threads(), kernel.constant("ITEMS"));
         let subgroups = if kernel.has("SUBGROUPS") { ", with subgroups" } else { "" };
         write!(f, "{label:<34} {workgroups} workgroups of {threads} threads × {items} items{subgroups}")
     }

@@ -2,11 +2,9 @@
 //!
 //! It knows numbers, names, parentheses, `+ - * / % <<`, `min`, `max` and `firstLeadingBit`.
 
-use std::collections::BTreeMap;
-
 pub(super) struct Constants<'a> {
     /// Those that the step gives.
-    pub given: &'a BTreeMap<&'static str, u32>,
+    pub given: &'a [(&'static str, u32)],
     /// The kernel's lines, in which the others are defined.
     pub lines: &'a [&'static str],
 }
@@ -60,7 +58,8 @@ impl Constants<'_> {
         let definition =
             |line: &&'static str| line.strip_prefix("const ")?.strip_prefix(name)?.strip_prefix(" =");
         let defined = || self.lines.iter().find_map(definition).map(|text| self.value(text));
-        self.given.get(name).copied().or_else(defined).unwrap_or_else(|| panic!("cannot work out `{name}`"))
+        let given = self.given.iter().find_map(|&(known, value)| (known == name).then_some(value));
+        given.or_else(defined).unwrap_or_else(|| panic!("cannot work out `{name}`"))
     }
 }
 

@@ -2,7 +2,6 @@
 //!
 //! The panics here are mistakes in the library, which `tests/plans/` finds with no GPU.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -15,8 +14,8 @@ use crate::array::{Array, Memory};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Kernel {
     pub file: &'static str,
-    pub constants: BTreeMap<&'static str, u32>,
-    pub flags: BTreeMap<&'static str, bool>,
+    pub constants: Vec<(&'static str, u32)>,
+    pub flags: Vec<(&'static str, bool)>,
     /// `None` reads the parameter of that name.
     pub switches: Vec<(&'static str, Option<bool>)>,
     pub params: Vec<&'static str>,
@@ -38,19 +37,23 @@ pub(crate) struct Uniform {
 
 impl Kernel {
     pub fn has(&self, flag: &str) -> bool {
-        self.flags.get(flag) == Some(&true)
+        self.flags.contains(&(flag, true))
+    }
+
+    pub fn constant(&self, name: &str) -> u32 {
+        Constants { given: &self.constants, lines: &[] }.value(name)
     }
 
     pub fn threads(&self) -> u32 {
-        self.constants["THREADS"]
+        self.constant("THREADS")
     }
 }
 
 impl fmt::Display for Kernel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = self.file.trim_start_matches("kernels/");
-        write!(f, "{name} {}x{}", self.threads(), self.constants["ITEMS"])?;
-        if self.has("SUBGROUPS") { write!(f, " lanes={}", self.constants["LANES"]) } else { Ok(()) }
+        write!(f, "{name} {}x{}", self.threads(), self.constant("ITEMS"))?;
+        if self.has("SUBGROUPS") { write!(f, " lanes={}", self.constant("LANES")) } else { Ok(()) }
     }
 }
 
@@ -101,8 +104,8 @@ impl Call {
     fn add(&mut self, name: &'static str, argument: &Argument) {
         let kernel = &mut self.kernel;
         match *argument {
-            Argument::Const(value) => _ = kernel.constants.insert(name, value),
-            Argument::Flag(on) => _ = kernel.flags.insert(name, on),
+            Argument::Const(value) => kernel.constants.push((name, value)),
+            Argument::Flag(on) => kernel.flags.push((name, on)),
             Argument::Switch(on) if kernel.has("SPECIALIZE") => kernel.switches.push((name, Some(on))),
             Argument::Switch(on) => {
                 kernel.switches.push((name, None));

@@ -52,7 +52,7 @@ fn plans(policy: &Policy, tuning: &Tuning, len: usize, turn: usize) -> Vec<Sched
     ) {
         Ok(Ok(schedule)) => {
             for step in &schedule.graph.steps {
-                assert!(step.call.kernel.constants["ITEMS"] > 0, "{sort} with {tuning:?}: {step}");
+                assert!(step.call.kernel.constant("ITEMS") > 0, "{sort} with {tuning:?}: {step}");
             }
             Some(schedule)
         }
