@@ -24,8 +24,12 @@ fn tile_count() -> u32 {
 }
 
 fn tile_at(number: u32) -> Tile {
-    let line = Line(read_tile_lines(2u * number), read_tile_lines(2u * number + 1u));
-    return Tile(line, number - line.start / params.tile_spacing);
+    return tile_of(Line(read_tile_lines(2u * number), read_tile_lines(2u * number + 1u)), number);
+}
+
+// An idle number may lie so far past the end that its first item's index would overflow.
+fn tile_of(line: Line, number: u32) -> Tile {
+    return Tile(line, min(number - line.start / params.tile_spacing, line.length / TILE + 1u));
 }
 
 // The same, in a form that browsers accept as a condition around barriers.
@@ -36,7 +40,7 @@ fn uniform_tile_at(number: u32, thread: u32) -> Tile {
         set_notice(1u, line.length);
     }
     let line = uniform_notice();
-    return Tile(Line(line.x, line.y), number - line.x / params.tile_spacing);
+    return tile_of(Line(line.x, line.y), number);
 }
 #elif OF_PARTS
 #import sample/parts

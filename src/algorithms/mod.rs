@@ -94,7 +94,10 @@ impl Arrangement {
             Self::Binned { short, middling, long } => {
                 let long_shape = match long {
                     Some(Method::Bitonic) => job.policy.piece(job.lines.items),
-                    Some(Method::Multiway) => multiway::tile(job),
+                    // A gather of the values takes the scatter's tiles, and must have numbers for them too.
+                    Some(Method::Multiway) if multiway::tile(job).tile() < job.scatter_shape().tile() => {
+                        multiway::tile(job)
+                    }
                     _ => job.scatter_shape(),
                 };
                 let job = segments::bin(graph, job, long_shape);

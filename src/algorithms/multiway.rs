@@ -40,8 +40,10 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
 
 fn find_cuts(graph: &mut Graph, job: Job<'_>, arrays: Arrays, pieces: &wgsl::MultiwayPieces) {
     let (policy, tile) = (job.policy, tile(job));
-    let (tiles, pivots_a_tile) =
-        (job.tile_count(tile), policy.pivots_a_tile(job.lines.items, tile, pieces.ways));
+    let tiles = job.tile_count(tile);
+    // All pivots are numbered in one word.
+    let pivots_a_tile =
+        policy.pivots_a_tile(job.lines.items, tile, pieces.ways).min((1 << 31) / tiles.max(1));
     let with_pivots = |step: Draft| {
         step.with(job.tiles(tile)).with(pieces.clone()).with(wgsl::MultiwayPivots {
             pivots_a_tile,

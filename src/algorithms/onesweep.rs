@@ -86,7 +86,7 @@ fn copied_by_histogram(arrays: Arrays, digits: u32) -> Option<Arrays> {
         // Either word's passes may all be left out, so both must find the keys in the same place.
         return (!keys.in_place()).then(|| arrays.within_destinations());
     }
-    // From the alternate buffer, an odd number of passes ends in the output.
+    // From the alternate buffer, an odd number of passes ends in the output. It costs one if a digit never varies.
     let spares_a_pass = digits % 2 == 1 && keys.in_place() && values.is_none();
     spares_a_pass.then_some(Arrays { keys: DoubleBuffer { source: keys.alternate, ..keys }, ..arrays })
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::choice::{Items, Strategy, WordSort};
 use super::method::FAST_KERNELS_BUFFERS;
+use super::wide::TWO_KEYS_BUFFERS;
 use crate::algorithms::{Arrangement, Method};
 use crate::api::sort::{Algorithm, Sort};
 use crate::job::{Job, Lines};
@@ -79,6 +80,13 @@ impl Strategy {
             |policy| {
                 let buffers = &mut policy.device.limits.max_storage_buffers_per_shader_stage;
                 *buffers = FAST_KERNELS_BUFFERS.max(*buffers);
+            },
+        );
+        blame(
+            "two keys at once need max_storage_buffers_per_shader_stage to be 8: raise that limit",
+            |policy| {
+                let buffers = &mut policy.device.limits.max_storage_buffers_per_shader_stage;
+                *buffers = TWO_KEYS_BUFFERS.max(*buffers);
             },
         );
         reasons.extend(

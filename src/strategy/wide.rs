@@ -10,7 +10,7 @@ use crate::policy::Item;
 const LONGEST_VALUE: usize = 16;
 
 /// A pass binds each key and the payload twice, and two tables.
-const TWO_KEYS_BUFFERS: u32 = 8;
+pub(super) const TWO_KEYS_BUFFERS: u32 = 8;
 
 /// For a sort whose first key is a number. Returns the job of sorting its whole items.
 pub(super) fn choose<'a>(sort: &Sort, job: Job<'a>) -> Option<(Job<'a>, Method)> {

@@ -105,6 +105,10 @@ fn a_device_that_slows_every_sort_says_why() {
     assert!(!printed(&fast).contains("slow"));
     assert!(printed(&portable).contains("slow: the device has no subgroups"));
     assert!(printed(&software).contains("slow: this device's compiler"));
+    let mut six_buffers = fast.clone();
+    six_buffers.device.limits.max_storage_buffers_per_shader_stage = 6;
+    let two_keys = Sort::new(Key::U32, 1 << 20).then_by(By::new(Key::F32));
+    assert!(six_buffers.explain_sort(&two_keys).unwrap().contains("slow: two keys at once need"));
     // No device would sort these otherwise.
     let ragged = software.explain_sort(&Sort::tensor(Key::U32, &[9, 1 << 20]).lengths()).unwrap();
     assert!(ragged.contains("slow: rows of their own") && !ragged.contains("compiler"), "{ragged}");

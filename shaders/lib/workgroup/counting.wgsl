@@ -42,7 +42,7 @@ fn sort_by_counting(items: ptr<function, Items>, length: u32, by_subgroup: bool)
 #if SPREADS_TIES
             if fullest > params.fullest_bin && !bins.are_one && !are_ties_spread {
                 are_ties_spread = true;
-                if spread_ties(items, &spots) {
+                if spread_ties(items, &spots, &ranks) {
                     continue;
                 }
             }
@@ -135,7 +135,7 @@ fn spread_within_bins(spots: ptr<function, Words>) {
 
 #if SPREADS_TIES
 // The same by the items' slots. That keeps their order only if no bin has two different keys, which it returns.
-fn spread_ties(items: ptr<function, Items>, spots: ptr<function, Words>) -> bool {
+fn spread_ties(items: ptr<function, Items>, spots: ptr<function, Words>, ranks: ptr<function, Words>) -> bool {
     var bins: Words;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
@@ -147,7 +147,9 @@ fn spread_ties(items: ptr<function, Items>, spots: ptr<function, Words>) -> bool
         workgroupBarrier();
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            set_exchange(bins[k] & 0xffffu, (*items)[k][word]);
+            if (*ranks)[k] == 0u {
+                set_exchange(bins[k] & 0xffffu, (*items)[k][word]);
+            }
         }
         workgroupBarrier();
         #unroll

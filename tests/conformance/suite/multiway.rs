@@ -43,6 +43,7 @@ pub fn multiway_merges(_: &dyn Planner) -> Vec<Case> {
 /// Lines whose lengths only the GPU knows.
 pub fn merged_segments(_: &dyn Planner) -> Vec<Case> {
     const SEGMENTS: Tuning = merging!(("most_ways", 5), ("packed_segment", 64));
+    const SHORT_SCATTER: Tuning = merging!(("packed_segment", 64), ("threads", 32), ("items", 4));
     let of = |layout| Case { tuning: SEGMENTS, scratch: true, ..laid_out(layout) };
     let drawn = of(Layout::segmented(20_001, Segments::PowerLaw(9000)));
     let mut cases: Vec<_> = Data::ALL.map(|(_, data)| Case { data, ..drawn.clone() }).into();
@@ -51,7 +52,9 @@ pub fn merged_segments(_: &dyn Planner) -> Vec<Case> {
         of(Layout::segmented(9001, Segments::Given(&[0, 3000, 1000, 9000]))),
         Case { count: Count::Gpu(7000), ..drawn.clone() },
         Case { layout: Layout { is_ragged: true, ..drawn.layout.clone() }, ..drawn.clone() },
-        Case { top: Some(700), ..drawn },
+        Case { top: Some(700), ..drawn.clone() },
+        // The values are gathered, in tiles that are shorter than the merge's.
+        Case { values: vec![4], tuning: SHORT_SCATTER, ..drawn },
         of(Layout { is_ragged: true, ..Layout::tensor(&[9, 3001], 1) }),
     ]);
     taking("multiway merge sort", cases)

@@ -147,6 +147,18 @@ pub fn counting(_: &dyn Planner) -> Vec<Case> {
         tuning: &[("shortcuts", 1)],
         ..pairs(1024)
     }));
+    // Bins of one key each, and others that only look so.
+    for (key, data) in [Key::U32, Key::U64]
+        .into_iter()
+        .flat_map(|key| [Data::Few, Data::Bits(0x8000_0003), Data::Bits(7)].map(|data| (key, data)))
+    {
+        cases.push(Case {
+            order: Order::of(key),
+            data,
+            tuning: &[("shortcuts", 1), ("spread_ties", 1)],
+            ..pairs(1000)
+        });
+    }
     let ragged = Layout { is_ragged: true, ..Layout::tensor(&[30, 1000], 1) };
     cases.push(Case { tuning: &[("shortcuts", 1)], scratch: true, ..laid_out(ragged) });
     taking("counting sort", cases)
