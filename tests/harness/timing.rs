@@ -9,7 +9,8 @@ use crate::folder::Folder;
 #[test]
 fn bench_reports_each_case() {
     let report: Value =
-        serde_json::from_str(&Folder::new().run("bench --json pairs/2^10 argsort/999/few")).unwrap();
+        serde_json::from_str(&Folder::new().run("bench --json --together 2 pairs/2^10 argsort/999/few"))
+            .unwrap();
     let cases = report["cases"].as_array().unwrap();
     assert_eq!(
         cases.iter().map(|case| case["name"].as_str().unwrap()).collect::<Vec<_>>(),

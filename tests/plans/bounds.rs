@@ -107,8 +107,9 @@ fn an_unstable_network_needs_no_scratch() {
 
 #[test]
 fn scratch_keeps_its_bound_up_to_the_longest_sort() {
-    let usual = devices().len();
-    for (nth, policy) in devices().into_iter().chain(classes()).enumerate() {
+    let merging = [1, 6].map(|nth| devices()[nth].clone().with("multiway", 1).unwrap());
+    let usual = merging.len() + devices().len();
+    for (nth, policy) in merging.into_iter().chain(devices()).chain(classes()).enumerate() {
         let most = policy.device.max_binding().0 as usize / 4;
         let lengths =
             std::iter::successors(Some(1), |&len| (len < most).then(|| most.min(len + len / 3 + 1)));
