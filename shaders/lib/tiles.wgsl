@@ -24,12 +24,8 @@ fn tile_count() -> u32 {
 }
 
 fn tile_at(number: u32) -> Tile {
-    return tile_of(Line(read_tile_lines(2u * number), read_tile_lines(2u * number + 1u)), number);
-}
-
-// An idle number may lie so far past the end that its first item's index would overflow.
-fn tile_of(line: Line, number: u32) -> Tile {
-    return Tile(line, min(number - line.start / params.tile_spacing, line.length / TILE + 1u));
+    let line = Line(read_tile_lines(2u * number), read_tile_lines(2u * number + 1u));
+    return Tile(line, number - line.start / params.tile_spacing);
 }
 
 // The same, in a form that browsers accept as a condition around barriers.
@@ -40,7 +36,7 @@ fn uniform_tile_at(number: u32, thread: u32) -> Tile {
         set_notice(1u, line.length);
     }
     let line = uniform_notice();
-    return tile_of(Line(line.x, line.y), number);
+    return Tile(Line(line.x, line.y), number - line.x / params.tile_spacing);
 }
 #elif OF_PARTS
 #import sample/parts
@@ -76,8 +72,13 @@ fn uniform_tile_at(number: u32, thread: u32) -> Tile {
 }
 #endif
 
+// A segment's idle numbers may lie so far past its end that their items' indices would overflow.
+fn clamped_nth(tile: Tile) -> u32 {
+    return select(tile.nth, min(tile.nth, tile.line.length / TILE + 1u), SEGMENTS);
+}
+
 // The tile's own items.
 fn range_of(tile: Tile) -> Range {
-    let skipped = min(tile.nth * TILE, tile.line.length);
+    let skipped = min(clamped_nth(tile) * TILE, tile.line.length);
     return Range(tile.line.start + skipped, min(tile.line.length - skipped, TILE));
 }

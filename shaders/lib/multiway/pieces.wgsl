@@ -17,9 +17,10 @@ struct Merge {
 fn merge_of(number: u32) -> Merge {
     let tile = tile_at(number);
     let tiles = params.ways * params.piece_tiles;
-    let skipped = min((tile.nth - tile.nth % tiles) * TILE, tile.line.length);
+    let nth = clamped_nth(tile) % tiles;
+    let skipped = min((clamped_nth(tile) - nth) * TILE, tile.line.length);
     let length = min(tile.line.length - skipped, tiles * TILE);
-    return Merge(tile.line.start + skipped, length, div_ceil(length, params.piece_tiles * TILE), tile.nth % tiles);
+    return Merge(tile.line.start + skipped, length, div_ceil(length, params.piece_tiles * TILE), nth);
 }
 
 // Past the last piece, it is the merge's end.
