@@ -57,7 +57,11 @@ pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arra
         chunks: if let Ranges::Chunks { list, .. } = ranges { Some(list) } else { None },
     };
     let words = job.word.key_words() + u32::from(!kernel.reversible || arrays.payload().is_some());
+    let spreads_ties = matches!(ranges, Ranges::Tiles)
+        && !job.item.is_wide()
+        && shape.tile() > job.policy.numbers.spread_ties_above;
     job.step(format!("counting sort of each {name}"), kernel, shape, most.min(workgroups))
+        .with(job.policy.counting_bins(spreads_ties))
         .with(wgsl::WorkgroupItem { words, comparison: false })
         .with(job.policy.ranking(BRIEF_BATCH))
         .with(arrays)

@@ -11,7 +11,7 @@ pub mod gather;
 mod local_sort;
 mod merge;
 mod minima;
-mod multiway;
+pub mod multiway;
 pub mod onesweep;
 mod radix;
 mod radix_select;

@@ -19,6 +19,13 @@ fn merges(job: Job<'_>) -> Merges {
     job.policy.merges(job.lines.length.min(job.lines.survivors), shape, words / job.tile_count(shape).max(1))
 }
 
+/// A second level costs more than the other sorts' passes.
+pub fn wins(job: Job<'_>) -> bool {
+    let (numbers, lines) = (&job.policy.numbers, job.lines);
+    let is_of_its_length = numbers.multiway_above < lines.length && lines.length <= numbers.multiway_up_to;
+    lines.number == 1 && lines.are_ranges() && is_of_its_length && merges(job).levels == 1
+}
+
 pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
     let (shape, Merges { levels, ways }) = (tile(job), merges(job));
     let home = arrays.back_from_alternates();

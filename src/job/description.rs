@@ -83,7 +83,7 @@ impl<'a> Job<'a> {
             .with(self.word)
             .with(policy.warps(shape))
             .with(policy.ranking(shape.ranking_batch()))
-            .with(policy.counting_bins())
+            .with(policy.counting_bins(false))
             .with(self.bins)
             .with(self.level)
     }

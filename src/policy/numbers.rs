@@ -86,7 +86,7 @@ numbers! {
     // this one up, so that sorts of changing shapes share pipelines.
     few_lines: u32 = 64,
     few_lines_tile: u32 = 1024,
-    // Segments, which were never timed. Up to the first length they share the network's tiles, and up to the second
+    // Segments, which were never swept. Up to the first length they share the network's tiles, and up to the second
     // they are counted. Each dispatch of that takes lengths down to this part of its tile.
     packed_segment: u32 = 256,
     counted_segment: u32 = 4096,
@@ -97,7 +97,8 @@ numbers! {
     refine_above: u32 = 14,
     refine_up_to: u32 = 256,
     fullest_bin: u32 = 40,
-    spread_ties: bool = false,
+    // The code that spreads ties slows other keys, by 4% in a tile of 1,024 and by 2% in one of 4,096.
+    spread_ties_above: u32 = 2048,
 
     // The merge sort. Beyond this length a lone workgroup is slower.
     merge_above: u32 = 4096,
@@ -108,17 +109,19 @@ numbers! {
     // The most pieces that a thread searches at once.
     merge_items: u32 = 16,
 
-    // The multiway merge sort.
+    // The multiway merge sort. It wins on one array of these lengths, if one level serves. The switch gives it every long line.
+    multiway_above: u32 = 1 << 16,
+    multiway_up_to: u32 = 1 << 21,
     multiway: bool = false,
-    multiway_tile: BySize<u32> = BySize(&[(1 << 18, 2048)], 4096), // by the items in the sort
+    multiway_tile: BySize<u32> = BySize(&[(1 << 18, 2048), (3 << 19, 4096)], 8192), // by the items in the sort
     multiway_items: BySize<u32> = BySize(&[(1 << 19, 8)], 16),
     most_ways: u32 = 512,
-    pivots_a_tile: BySize<u32> = BySize(&[(1 << 19, 8)], 4),
+    pivots_a_tile: BySize<u32> = BySize(&[(1 << 19, 16)], 4),
     pivot_threads: u32 = 256,
     pivot_items: u32 = 4,
     least_pivots: u32 = 8,
     cut_threads: BySize<u32> = BySize(&[(64, 64)], 128), // by the ways
-    cut_list: u32 = 128,
+    cut_list: u32 = 32,
 
     // The plain radix sort. Few blocks shorten the scan, but there must be enough to fill the device.
     blocks: BySize<u32> = BySize(&[(256, 128)], 512), // by the tiles
@@ -139,7 +142,8 @@ numbers! {
     // The longest bucket that may be expected, in sixteenths of a chunk or in items.
     bucket_sixteenths: u32 = 15,
     longest_bucket: Option<u32> = None,
-    // The spot check, which was never timed. Its 4,096 keys find a bucket of about a three-hundredth of the array.
+    // The spot check, which takes 8 µs. Its 4,096 keys find a bucket of about a three-hundredth of the array.
+    choice_threads: u32 = 256,
     spot_check_items: u32 = 16,
     least_buckets: u32 = 2048,
     // A chunk ends where a bucket does, so only so many thirty-seconds of a tile lie between two cuts.
@@ -180,7 +184,7 @@ numbers! {
     bucket_tile: BySize<u32> = BySize(&[(640, 2048)], 4096), // by the mean bucket
     bucket_items: u32 = 16,
 
-    // Further levels, and wide items, which were never timed. Each level adds to the spread of the buckets' sizes, so
+    // Further levels, and wide items, which were never swept. Each level adds to the spread of the buckets' sizes, so
     // they are smaller and have more samples.
     deep_buckets_a_chunk: u32 = 4,
     deep_samples: u32 = 32,
@@ -196,7 +200,7 @@ numbers! {
     // Whether one array of bare 64-bit integers takes Onesweep, which is fast on uniform ones and slow on some others.
     wide_onesweep: bool = true,
 
-    // Top-k by thresholds, which was never timed. A thread holds this many words of keys.
+    // Top-k by thresholds, which was never swept. A thread holds this many words of keys.
     team_threads: u32 = 256,
     team_items: u32 = 32,
     // With fewer, the steps between the read and the result cost more than a sort of the row.
@@ -206,6 +210,8 @@ numbers! {
     least_groups: u32 = 8,
     list_room: u32 = 16,
     pairs_an_item: u32 = 8,
+    // In a larger sort of long rows, a descent through minima is the faster.
+    thresholds_up_to: u32 = 1 << 22,
 
     // Any other top-k. Larger groups leave fewer minima, but more survivors.
     group: u32 = 16,
@@ -217,7 +223,7 @@ numbers! {
     // Whole groups survive only if they are at most this part of their line.
     survivors_share: u32 = 32,
 
-    // The steps around a sort, which were never timed. Three such tiles of sums fit a multiprocessor's workgroup
+    // The steps around a sort, which were never swept. Three such tiles of sums fit a multiprocessor's workgroup
     // memory, and all the blocks then run at once.
     sum_threads: u32 = 256,
     sum_items: u32 = 11, // of one word each

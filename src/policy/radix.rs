@@ -104,7 +104,7 @@ impl Policy {
 
     /// Its spot check takes less than a word of workgroup memory for each key.
     pub fn onesweep_choice(&self) -> Shape {
-        let shape = self.shape(RADIX, 1);
+        let shape = self.shape(self.numbers.choice_threads, 1);
         Shape {
             items: self.numbers.spot_check_items.min(self.workgroup_words() / shape.threads).max(1),
             ..shape

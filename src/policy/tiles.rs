@@ -127,12 +127,12 @@ impl Policy {
             && self.counted_segments().all(|(_, up_to)| self.counting(up_to, u32::MAX).tile() >= up_to)
     }
 
-    pub fn counting_bins(&self) -> wgsl::WorkgroupCounting {
+    pub fn counting_bins(&self, spreads_ties: bool) -> wgsl::WorkgroupCounting {
         let numbers = &self.numbers;
         wgsl::WorkgroupCounting {
             refine_above: numbers.refine_above,
             refine_up_to: numbers.refine_up_to,
-            spreads_ties: numbers.spread_ties,
+            spreads_ties,
             fullest_bin: numbers.fullest_bin,
         }
     }

@@ -136,10 +136,18 @@ fn items(sort: &Sort) -> Items {
     }
 }
 
-fn suits_thresholds(sort: &Sort, Job { policy, lines, .. }: Job<'_>, word: Word) -> bool {
+fn suits_thresholds(sort: &Sort, job: Job<'_>, word: Word) -> bool {
+    let Job { policy, lines, .. } = job;
     let is_possible = lines.are_rows() && !sort.has_comparison() && policy.binds(FAST_KERNELS_BUFFERS);
     let is_wanted = sort.top.is_some() && sort.algorithm == Algorithm::Auto;
-    is_possible && is_wanted && policy.thresholds_win(lines.length, sort.kept() as u32, word.key_words())
+    if !is_possible || !is_wanted {
+        return false;
+    }
+    let (top, key_words) = (sort.kept() as u32, word.key_words());
+    let has_pieces = lines.length > policy.teams(lines.length, top, key_words).piece();
+    let may_descend = selection(sort, job, Field::all(sort).len()) == Some(Selection::Descent);
+    let descent_wins = has_pieces && may_descend && lines.items > policy.numbers.thresholds_up_to;
+    !descent_wins && policy.thresholds_win(lines.length, top, key_words)
 }
 
 fn selection(sort: &Sort, job: Job<'_>, fields: usize) -> Option<Selection> {

@@ -1,6 +1,6 @@
 //! The algorithm for one word of key and one of payload.
 
-use crate::algorithms::{Arrangement, Method, onesweep, sample};
+use crate::algorithms::{Arrangement, Method, multiway, onesweep, sample};
 use crate::api::sort::Algorithm;
 use crate::job::Job;
 
@@ -48,6 +48,8 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
         }
         _ if is_short => Method::TileRadix,
         _ if may_merge && digits > 2 && policy.numbers.multiway => Method::Multiway,
+        // Onesweep can seldom spare floats a pass.
+        _ if may_sort_locally && digits > 3 && job.word.is_float() && multiway::wins(job) => Method::Multiway,
         _ if may_sort_locally && digits > 2 && suits_samples() => Method::Sample,
         _ if may_sort_locally && digits > 1 && is_one_array && onesweep::fits(job) => Method::Onesweep,
         _ => Method::Radix,

@@ -1,7 +1,7 @@
 //! Whether a sort's 64-bit key, its two narrower ones, or its values of several words can go through the kernels themselves.
 
 use super::method::{may_sort_locally, method};
-use crate::algorithms::{Method, sample};
+use crate::algorithms::{Method, multiway, sample};
 use crate::api::by::By;
 use crate::api::sort::{Algorithm, Sort};
 use crate::job::{Job, Word};
@@ -53,6 +53,9 @@ fn wide_method(sort: &Sort, job: Job<'_>) -> Option<Method> {
             }
             _ => {}
         }
+    }
+    if word.is_wide() && multiway::wins(job) {
+        return Some(Method::Multiway);
     }
     // A gather is cheap while the cache holds its array.
     let is_worth_it = word.is_wide() || lines.items > policy.numbers.gather_up_to;

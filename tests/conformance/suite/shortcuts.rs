@@ -6,6 +6,9 @@ use super::*;
 pub(super) const ONESWEEP: [(&str, u32); 5] =
     [("shortcuts", 1), ("merge_searches", 0), SMALL_TILE, ("local_tile", 512), ("short_sort", 0)];
 
+const NO_MULTIWAY: Tuning =
+    &[ONESWEEP[0], ONESWEEP[1], ONESWEEP[2], ONESWEEP[3], ONESWEEP[4], ("multiway_up_to", 0)];
+
 /// Sorts locally only if the top digit's buckets all fit.
 pub(super) const SHORT_ONESWEEP: Tuning = &[ONESWEEP[0], ONESWEEP[1], ONESWEEP[2], ONESWEEP[3]];
 
@@ -107,7 +110,8 @@ pub fn stalled_tiles(_: &dyn Planner) -> Vec<Case> {
 pub fn finishes(_: &dyn Planner) -> Vec<Case> {
     let numpy = Order { floats: FloatOrder::Numpy, descending: true, ..Order::of(Key::F32) };
     let mut cases = Vec::new();
-    for (tuning, len) in [(SHORT_ONESWEEP, 9001), (&ONESWEEP, 9001), (&ONESWEEP, 150_001), (TRUSTING, 3001)] {
+    for (tuning, len) in [(SHORT_ONESWEEP, 9001), (&ONESWEEP, 9001), (NO_MULTIWAY, 150_001), (TRUSTING, 3001)]
+    {
         for (nth, (_, data)) in Data::ALL.into_iter().enumerate() {
             let bare = |key, descending| Case {
                 order: Order { descending, ..Order::of(key) },
@@ -148,14 +152,14 @@ pub fn counting(_: &dyn Planner) -> Vec<Case> {
         ..pairs(1024)
     }));
     // Bins of one key each, and others that only look so.
-    for (key, data) in [Key::U32, Key::U64]
+    for (key, data) in [Key::U32, Key::F32]
         .into_iter()
         .flat_map(|key| [Data::Few, Data::Bits(0x8000_0003), Data::Bits(7)].map(|data| (key, data)))
     {
         cases.push(Case {
             order: Order::of(key),
             data,
-            tuning: &[("shortcuts", 1), ("spread_ties", 1)],
+            tuning: &[("shortcuts", 1), ("spread_ties_above", 0)],
             ..pairs(1000)
         });
     }

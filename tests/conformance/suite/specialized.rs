@@ -34,7 +34,7 @@ pub fn classes(_: &dyn Planner) -> Vec<Case> {
         pairs(530_001).taking("Onesweep"),
         // The capacity decides the shapes.
         Case { order: Order::of(Key::U64), count: Count::Gpu(99_999), ..pairs(530_001) }
-            .taking("sample sort, on"),
+            .taking("sort, on both halves"),
         Case { top: Some(50), ..uniform(rows(2, 100_001)) }.taking("thresholds"),
         Case { top: Some(600), ..uniform(rows(1, 400_001)) },
     ];

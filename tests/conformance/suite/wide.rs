@@ -96,7 +96,7 @@ pub fn wide_lines(_: &dyn Planner) -> Vec<Case> {
     }
     cases.push(Case { memory: Memory::Packed, outputs: true, ..rows(Key::F64, 1, 8001, LEVELS) });
     // With a GPU's own numbers, and more tiles than workgroups.
-    let long = rows(Key::F64, 1, 400_001, &[ONESWEEP[0], SEED, ("workgroups", 50)]);
+    let long = rows(Key::F64, 1, 400_001, &[ONESWEEP[0], SEED, ("workgroups", 50), ("multiway_up_to", 0)]);
     cases.extend([Data::Normal, Data::Masked].map(|data| Case {
         data,
         values: vec![16],
