@@ -9,9 +9,12 @@
 #array kept? // the same number, for later steps
 #array total? // of the marked items, with room or not
 
-#shared words: THREADS
-// Where the first marked item of each word goes.
-#shared places: THREADS
+// The chunk's marked items. The padding spreads the threads over the banks where most are marked.
+#shared listed: CHUNK + CHUNK / 32u
+
+fn padded(nth: u32) -> u32 {
+    return nth + nth / 32u;
+}
 
 @compute @workgroup_size(THREADS)
 fn main(
@@ -20,66 +23,77 @@ fn main(
     @builtin(local_invocation_index) index: u32,
 ) {
     join_warp(index);
+    let chunks = chunks_of(workgroup.x, grid.x);
+    var word = marks_of(chunks.x, chunks.y, grid.x);
     var earlier = 0u;
     // If threads left this loop at different times, FXC would refuse the barriers in the next.
-    for (var first = 0u; first < workgroup.x; first += THREADS) {
-        earlier += select(0u, read_marks(min(first + thread, workgroup.x)), first + thread < workgroup.x);
+    for (var first = 0u; first < workgroup.x; first += 4u * THREADS) {
+        #unroll
+        for (var k = 0u; k < 4u; k++) {
+            let block = first + k * THREADS + thread;
+            earlier += select(0u, read_marks(min(block, workgroup.x)), block < workgroup.x);
+        }
     }
     let by_subgroup = subgroups_line_up();
     var marked = workgroup_scan(earlier, by_subgroup).total;
 
-    let chunks = chunks_of(workgroup.x, grid.x);
     for (var chunk = chunks.x; chunk < chunks.y; chunk++) {
-        let word = read_marks(own_word(chunk, grid.x));
         workgroupBarrier();
         let scan = workgroup_scan(countOneBits(word), by_subgroup);
-        set_words(thread, word);
-        set_places(thread, marked + scan.before);
-        marked += scan.total;
+        list(word, chunk * CHUNK + thread * ITEMS, scan.before);
+        word = marks_of(chunk + 1u, chunks.y, grid.x);
         workgroupBarrier();
-        for (var batch = 0u; batch < MARKS_A_WORD; batch += ITEMS) {
-            collect(chunk * CHUNK, batch * THREADS + thread);
-        }
+        collect(marked, scan.total);
+        marked += scan.total;
     }
     if workgroup.x == grid.x - 1u && thread == 0u {
         finish(marked);
     }
 }
 
-// Past any room, unless the item is marked.
-fn place_of(slot: u32) -> u32 {
-    let word = get_words(slot / MARKS_A_WORD);
-    let bit = slot % MARKS_A_WORD;
-    let place = get_places(slot / MARKS_A_WORD) + countOneBits(word & low_mask(bit));
-    return select(0xffffffffu, place, (word & (1u << bit)) != 0u);
+fn marks_of(chunk: u32, end: u32, blocks: u32) -> u32 {
+    return read_marks(select(0u, own_word(chunk, blocks), chunk < end));
+}
+
+fn list(word: u32, first_item: u32, first_nth: u32) {
+    var nth = first_nth;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        if (word & (1u << k)) != 0u {
+            set_listed(padded(nth), first_item + k);
+            nth++;
+        }
+    }
 }
 
 // All loads come before any store, so that they are under way together.
-fn collect(origin: u32, first_slot: u32) {
-    var own_places: array<u32, ITEMS>;
-    var items = array<u32, ITEMS>();
+fn collect(first_place: u32, length: u32) {
+#if source
+    let kept = min(length, params.room - min(first_place, params.room));
+    var words: array<u32, ITEMS>;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        own_places[k] = place_of(first_slot + k * THREADS);
-#if source
-        if own_places[k] < params.room {
-            items[k] = read_source(origin + first_slot + k * THREADS);
+        if k * THREADS + thread < kept {
+            words[k] = read_source(get_listed(padded(k * THREADS + thread)));
         }
-#endif
     }
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-#if sink
-        if own_places[k] < params.room {
-            write_sink(own_places[k], items[k]);
+        if k * THREADS + thread < kept {
+            write_sink(first_place + k * THREADS + thread, words[k]);
         }
+    }
 #endif
 #if indices
-        if own_places[k] < params.room + u32(are_offsets()) {
-            write_indices(own_places[k], origin + first_slot + k * THREADS);
+    let room = params.room + u32(are_offsets());
+    let indexed = min(length, room - min(first_place, room));
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        if k * THREADS + thread < indexed {
+            write_indices(first_place + k * THREADS + thread, get_listed(padded(k * THREADS + thread)));
         }
-#endif
     }
+#endif
 }
 
 fn finish(marked: u32) {

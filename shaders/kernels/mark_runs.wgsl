@@ -3,6 +3,14 @@
 #import marks/writer
 #import sorted_keys
 
-fn is_marked(item: u32) -> bool {
-    return any(sorted_bits(item) != sorted_bits(max(item, 1u) - 1u)) || item == 0u;
+fn marks_from(first: u32) -> u32 {
+    var marks = u32(first == 0u);
+    var before = sorted_bits(max(first, 1u) - 1u);
+    #unroll
+    for (var k = 0u; k < OCTET; k++) {
+        let bits = sorted_bits(min(first + k, count - 1u));
+        marks |= u32(any(bits != before)) << k;
+        before = bits;
+    }
+    return marks;
 }

@@ -7,7 +7,7 @@ use crate::array::Array;
 use crate::graph::{Draft, Graph};
 use crate::job::Job;
 use crate::kernels::Interface;
-use crate::kernels::wgsl::{self, MARKS_A_WORD};
+use crate::kernels::wgsl;
 use crate::policy::Shape;
 
 /// The scratch of `marks/layout.wgsl`, and the grid that goes with it.
@@ -44,7 +44,7 @@ pub struct Collection {
 impl Marks {
     pub fn new(graph: &mut Graph, job: Job<'_>) -> Self {
         let shape = job.policy.marks();
-        let chunks = job.lines.length.div_ceil(shape.threads * MARKS_A_WORD);
+        let chunks = job.lines.length.div_ceil(shape.tile());
         let blocks = job.grid(chunks.clamp(1, job.policy.numbers.mark_blocks));
         Self { marks: graph.scratch(blocks + chunks * shape.threads), shape, blocks }
     }

@@ -12,7 +12,9 @@ impl Policy {
         Shape { items: ((self.numbers.sum_items.min(room) / words).max(1) - 1) | 1, ..shape }
     }
 
+    /// Workgroup memory must hold a padded list of the tile, and a scan.
     pub fn marks(&self) -> Shape {
-        self.shape(self.numbers.mark_threads, self.numbers.mark_items)
+        let items = self.numbers.mark_items;
+        self.shape(self.numbers.mark_threads.min(self.workgroup_words() / (items + 3)), items)
     }
 }

@@ -58,8 +58,8 @@ pub fn compact(graph: &mut Graph, compact: &Compact, policy: &Policy) {
     let items = compact.items();
     let job = count::job_of(graph, items, policy);
     let marks = Marks::new(graph, job);
-    let flags = Array { stride: items.record_size() as u32, ..Array::caller(Role::Flags) };
-    graph.push(marks.mark(job, "mark the flagged items", wgsl::MarkFlags { flags }, false));
+    let (flags, flags_a_word) = (Array::caller(Role::Flags), 4 / items.record_size() as u32);
+    graph.push(marks.mark(job, "mark the flagged items", wgsl::MarkFlags { flags, flags_a_word }, false));
 
     let kept = |Column { input, output, size }| Kept {
         source: Array { stride: size as u32, ..Array::caller(input) },

@@ -1,13 +1,12 @@
 // A bit for each item that is to be kept, after a count of those bits for each block. A workgroup takes one
-// block, chunk by chunk, and a thread has one word of each chunk.
+// block, chunk by chunk. A thread has one word of each chunk, with the marks of ITEMS neighbours.
 
 #import lines
 #import workgroup/scan
 
 #array marks
 
-#export const MARKS_A_WORD = 32u;
-const CHUNK = THREADS * MARKS_A_WORD;
+const CHUNK = THREADS * ITEMS;
 
 // The block's first chunk, and the one after its last.
 fn chunks_of(block: u32, blocks: u32) -> vec2u {

@@ -1,8 +1,13 @@
-// The first pass of a compaction. The kernel defines `is_marked(item)`.
+// The first pass of a compaction. The kernel defines `marks_from(first)`, with a bit for each item of an octet.
+// Its bits past the count may be rubbish.
 
 #import marks/layout
 
 #switch adds_marks // to those of an earlier dispatch
+
+// The neighbours that a thread reads. With more, a warp's load would touch too many lines of the cache.
+const OCTET = 8u;
+const OCTETS = ITEMS / OCTET;
 
 #shared striped: THREADS
 
@@ -16,7 +21,7 @@ fn main(
     let chunks = chunks_of(workgroup.x, grid.x);
     var marked = 0u;
     for (var chunk = chunks.x; chunk < chunks.y; chunk++) {
-        set_striped(thread, striped_marks(chunk * CHUNK + thread));
+        set_striped(thread, striped_marks(chunk * CHUNK + thread * OCTET));
         workgroupBarrier();
         var word = consecutive_marks();
         if adds_marks() {
@@ -32,26 +37,23 @@ fn main(
     }
 }
 
-// Those of every THREADS-th item, so that loads coalesce.
-fn striped_marks(first: u32) -> u32 {
+// Those of every THREADS-th octet, a byte each.
+fn striped_marks(own_first: u32) -> u32 {
     var word = 0u;
-    for (var batch = 0u; batch < MARKS_A_WORD; batch += ITEMS) {
-        #unroll
-        for (var k = 0u; k < ITEMS; k++) {
-            let item = first + (batch + k) * THREADS;
-            word |= (u32(is_marked(min(item, count - 1u))) & u32(item < count)) << (batch + k);
-        }
+    #unroll
+    for (var nth = 0u; nth < OCTETS; nth++) {
+        let first = min(own_first + nth * THREADS * OCTET, count);
+        word |= (marks_from(first) & low_mask(min(count - first, OCTET))) << (nth * OCTET);
     }
     return word;
 }
 
 fn consecutive_marks() -> u32 {
     var word = 0u;
-    for (var turn = 0u; turn < MARKS_A_WORD; turn++) {
-        // Each thread starts at another bit, and so in another bank.
-        let bit = (turn + thread) % MARKS_A_WORD;
-        let slot = thread * MARKS_A_WORD + bit;
-        word |= ((get_striped(slot % THREADS) >> (slot / THREADS)) & 1u) << bit;
+    #unroll
+    for (var nth = 0u; nth < OCTETS; nth++) {
+        let octet = thread * OCTETS + nth;
+        word |= ((get_striped(octet % THREADS) >> (octet / THREADS * OCTET)) & low_mask(OCTET)) << (nth * OCTET);
     }
     return word;
 }

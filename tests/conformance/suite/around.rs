@@ -8,6 +8,7 @@ const SMALL_BLOCKS: Tuning = &[
     ("sum_items", 3),
     ("sum_blocks", 41),
     ("mark_threads", 32),
+    ("mark_items", 32),
     ("mark_blocks", 5),
     SMALL_TILE,
 ];
@@ -265,7 +266,7 @@ pub fn steps_on_any_device(_: &dyn Planner) -> Vec<Case> {
         &[("workgroups", 1)],
         &[("emulated_width", 32), ("sum_threads", 64), ("mark_threads", 64), ("sum_items", 3)],
         &[("emulated_width", 64), ("sum_threads", 128), ("mark_threads", 128), ("sum_items", 3)],
-        &[("lanes", 4), ("sum_threads", 20), ("mark_threads", 20), ("mark_items", 1), ("sum_items", 31)],
+        &[("lanes", 4), ("sum_threads", 20), ("mark_threads", 20), ("mark_items", 8), ("sum_items", 31)],
         // The subgroups do not line up with these warps, unless they are as wide.
         &[("lanes", 32), ("expects_subgroups", 1)],
     ];
