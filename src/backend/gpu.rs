@@ -6,7 +6,7 @@ use super::adapter::{accelerate, find_adapter};
 use super::buffers::Buffers;
 use super::pieces::Pieces;
 use super::sorter::{Plan, Sorter};
-use super::transfer::{Spares, Transfer};
+use super::transfer::{Spares, Transfer, deliver};
 use super::waiting::Wait;
 use super::wgpu::{self, DeviceDescriptor, Features};
 use crate::api::error::Result;
@@ -273,10 +273,11 @@ impl Gpu {
             for (need, slice) in &mut slices {
                 let (Bytes::Mutable(slice), mut at) = (slice, 0) else { continue };
                 for (_, bytes) in roles.iter().zip(&downloads).filter(|(role, _)| **role == need.role) {
-                    slice[at..][..bytes.len()].copy_from_slice(bytes);
+                    deliver(bytes, &mut slice[at..])?;
                     at += bytes.len();
                 }
             }
+            Ok(())
         };
         trip.land(context, &self.spares, wait, receive).await
     }

@@ -12,6 +12,7 @@ mod one_liners;
 mod pieces;
 mod pipelines;
 mod sorter;
+mod threads;
 mod transfer;
 mod waiting;
 

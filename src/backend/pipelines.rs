@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, PoisonError};
 
 use super::context::Context;
+use super::threads::side_by_side;
 use super::wgpu;
 use crate::api::error::Result;
 use crate::kernels::{Binding, Program};
@@ -33,20 +34,9 @@ impl Pipelines {
             known().insert(program.clone(), compiled);
             Ok(())
         };
-        #[cfg(not(target_family = "wasm"))]
-        std::thread::scope(|scope| {
-            let side_by_side =
-                new.iter().skip(1).filter(|_| context.device.adapter_info().backend != wgpu::Backend::Gl);
-            let spawn =
-                |&program| std::thread::Builder::new().spawn_scoped(scope, move || compile(program)).ok();
-            let threads: Vec<_> = side_by_side.filter_map(spawn).collect();
-            let outcome = new.iter().take(1).try_for_each(|program| compile(program));
-            // A scope alone would not wait for the threads' destructors, the driver's among them. A program whose
-            // thread fails is tried again below, where its error is returned.
-            threads.into_iter().for_each(|thread| _ = thread.join());
-            outcome
-        })?;
-        new.into_iter().filter(|program| !known().contains_key(program)).try_for_each(compile)?;
+        // OpenGL's context serves one thread at a time.
+        let is_gl = new.len() > 1 && context.device.adapter_info().backend == wgpu::Backend::Gl;
+        side_by_side(Vec::from_iter(new), if is_gl { 1 } else { usize::MAX }, compile)?;
         Ok(programs.iter().map(|&program| known()[program].clone()).collect())
     }
 }

@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use futures_intrusive::channel::shared::oneshot_channel;
 
 use super::context::Context;
+use super::threads::side_by_side;
 use super::waiting::Wait;
 use super::wgpu::{self, Buffer, BufferUsages, MapMode};
 use crate::api::error::{Error, Result, ensure};
@@ -18,6 +19,10 @@ const ON_DEVICE: BufferUsages = BufferUsages::STORAGE
 
 /// A trip that takes more keeps nothing.
 const MOST_SPARE_BYTES: u64 = 512 << 20;
+
+/// One core cannot fill the bus, so several copy, this many bytes at a time.
+const STRETCH: usize = 4 << 20;
+const COPIERS: usize = 8;
 
 /// The buffers of the last trip. Those for uploads are mapped.
 #[derive(Debug, Default)]
@@ -60,11 +65,13 @@ impl<'a> Transfer<'a> {
     pub fn upload(&mut self, contents: &[u8]) -> Result<Buffer> {
         let bytes = contents.len() as u64;
         let (staging, buffer) = (self.buffer("wgsort upload", bytes, UPLOAD), self.blank(bytes));
-        staging
-            .get_mapped_range_mut(..)
-            .map_err(Error::device)?
-            .slice(..contents.len())
-            .copy_from_slice(contents);
+        let write = |(stretch, at): (&[u8], u64)| {
+            let range = at..at + stretch.len().next_multiple_of(4) as u64;
+            let mut view = staging.get_mapped_range_mut(range).map_err(Error::device)?;
+            view.slice(..stretch.len()).copy_from_slice(stretch);
+            Ok(())
+        };
+        side_by_side(contents.chunks(STRETCH).zip((0..).step_by(STRETCH)).collect(), COPIERS, write)?;
         staging.unmap();
         self.copy((&staging, 0), (&buffer, 0), bytes);
         Ok(buffer)
@@ -120,7 +127,7 @@ impl Trip {
         context: &Context,
         spares: &Spares,
         wait: Wait,
-        receive: impl FnOnce(Vec<&[u8]>),
+        receive: impl FnOnce(Vec<&[u8]>) -> Result<()>,
     ) -> Result<()> {
         let is_kept = self.used.iter().map(Buffer::size).sum::<u64>() <= MOST_SPARE_BYTES;
         let uploads = self.used.iter().filter(|buffer| is_kept && buffer.usage() == UPLOAD);
@@ -145,7 +152,7 @@ impl Trip {
             views.iter().zip(&self.readbacks).map(|(view, (_, bytes))| &view[..*bytes]).collect();
         let has_run = downloads.pop().is_some_and(|proof| proof[0] == 0);
         ensure!(has_run, Device, "the sort did not run: give Gpu::from_device the device's own queue");
-        receive(downloads);
+        receive(downloads)?;
         drop(views);
         if is_kept {
             self.readbacks.iter().for_each(|(buffer, _)| buffer.unmap());
@@ -153,6 +160,15 @@ impl Trip {
         }
         Ok(())
     }
+}
+
+/// Copies a download to where the caller wants it.
+pub(super) fn deliver(download: &[u8], slice: &mut [u8]) -> Result<()> {
+    let stretches = download.chunks(STRETCH).zip(slice[..download.len()].chunks_mut(STRETCH));
+    side_by_side(stretches.collect(), COPIERS, |(from, to)| {
+        to.copy_from_slice(from);
+        Ok(())
+    })
 }
 
 /// A browser runs the callbacks itself.
