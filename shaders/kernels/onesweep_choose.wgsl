@@ -19,7 +19,7 @@
 #array chunks? // if a local sort follows
 
 #if MAY_GUESS
-#import onesweep/spot_check
+#import onesweep/spot_verdict
 #endif
 
 const CELLS = PLACES * RADIX;
@@ -40,6 +40,9 @@ fn main(@builtin(local_invocation_index) index: u32) {
         }
         owned += totals[nth];
     }
+#if MAY_GUESS
+    read_findings();
+#endif
     for (var place = thread; place < PLACES; place += THREADS) {
         atomicStore(&commonest[place], 0u);
     }
@@ -54,10 +57,9 @@ fn main(@builtin(local_invocation_index) index: u32) {
         before += totals[nth];
     }
     workgroupBarrier();
-    let differing = differing_places();
-    let first_place = first_global_place(differing);
     if thread == 0u {
-        choose_passes(differing, first_place);
+        let differing = differing_places();
+        choose_passes(differing, first_global_place(differing));
     }
 }
 
@@ -87,10 +89,6 @@ fn differing_places() -> u32 {
     return differing;
 }
 
-fn bits_from(place: u32) -> u32 {
-    return params.key_mask & ~low_mask(shift_of_place(place));
-}
-
 fn choose_passes(differing: u32, first_place: u32) {
     let places = differing & ~low_mask(first_place);
     if WIDE {
@@ -118,20 +116,19 @@ fn first_global_place(differing: u32) -> u32 {
     let fitting = f32(params.longest_bucket);
     var guess = f32(count);
     var bound = count;
-    var first = 0u;
-    for (var place = PLACES - 1u; place >= max(LOW_PLACES, 2u); place--) {
+    for (var place = PLACES - 1u; place >= LOWEST_CUT; place--) {
         let most = atomicLoad(&commonest[place]);
         guess *= f32(most) / f32(max(count, 1u));
         bound = min(bound, most);
-        let is_wanted = first == 0u && countOneBits(differing & low_mask(place)) >= worth && guess < fitting;
         var fits = bound <= params.longest_bucket;
 #if MAY_GUESS
-        let seems_to_fit = spot_check(is_wanted && !fits, bits_from(place), guess, fitting);
-        fits = fits || seems_to_fit;
+        fits |= place < PLACES - 1u && seems_to_fit(place, guess, fitting);
 #endif
-        first = select(first, place, is_wanted && fits);
+        if fits && guess < fitting && countOneBits(differing & low_mask(place)) >= worth {
+            return place;
+        }
     }
-    return first;
+    return 0u;
 }
 
 // Passes go back and forth, and the last of a word's params.passes writes the output.

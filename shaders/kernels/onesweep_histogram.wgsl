@@ -1,14 +1,25 @@
 // Adds to `totals` how often each digit occurs in each digit place, and clears the statuses.
+// Meanwhile the first workgroups may make the spot checks.
 
 #import onesweep/tables
 
 #const PLACES
+#flag SPOT_CHECKS
 #array keys_in, totals
 #array halves_in? // a WIDE key's low words
 #array keys_out?, halves_out? // where the keys are copied to, if the passes start elsewhere
 #atomic totals
 
-var<workgroup> counts: array<atomic<u32>, PLACES * RADIX>;
+#if SPOT_CHECKS
+#import onesweep/spot_tally
+
+const CHECKERS = PLACES - 1u - LOWEST_CUT;
+#shared counts: max(PLACES * RADIX, TALLY_WORDS)
+#else
+const CHECKERS = 0u;
+#shared counts: PLACES * RADIX
+#endif
+#atomic counts
 
 @compute @workgroup_size(THREADS)
 fn main(
@@ -16,13 +27,21 @@ fn main(
     @builtin(num_workgroups) grid: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
+#if SPOT_CHECKS
+    for (var nth = workgroup.x; nth < CHECKERS; nth += grid.x) {
+        spot_check(thread, LOWEST_CUT + nth);
+    }
+#endif
     for (var cell = thread; cell < PLACES * RADIX; cell += THREADS) {
-        atomicStore(&counts[cell], 0u);
+        set_counts(cell, 0u);
     }
     workgroupBarrier();
+    // The checkers are spared the count, unless the grid has no others.
+    let counters = max(grid.x, CHECKERS + 1u) - CHECKERS;
+    let counter = grid.x - 1u - workgroup.x;
     // From the end, which leaves in the cache the keys that the first scatter starts with.
     let ranges = div_ceil(count, THREADS * ITEMS);
-    for (var nth = workgroup.x; nth < ranges; nth += grid.x) {
+    for (var nth = select(ranges, counter, counter < counters); nth < ranges; nth += counters) {
         count_keys((ranges - 1u - nth) * THREADS * ITEMS + thread);
     }
     let statuses = div_ceil(tile_count(), BLOCK_TILES) * BLOCK_CELLS;
@@ -31,7 +50,7 @@ fn main(
     }
     workgroupBarrier();
     for (var cell = thread; cell < PLACES * RADIX; cell += THREADS) {
-        let counted = atomicLoad(&counts[cell]);
+        let counted = get_counts(cell);
         if counted > 0u {
             _ = add_totals(cell, counted);
         }

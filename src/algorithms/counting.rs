@@ -49,7 +49,8 @@ pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arra
     };
     let kernel = wgsl::CountingSort {
         reversible: job.word.is_reversible(),
-        many_tiles: job.loops_over(most) || workgroups < most,
+        // A sample sort loops even where it need not, and so shares its pipelines with longer ones.
+        many_tiles: job.loops_over(most) || workgroups < if job.level.is_some() { u32::MAX } else { most },
         listed: matches!(ranges, Ranges::Segments(_)),
         merged: matches!(ranges, Ranges::Merged),
         source_varies: matches!(ranges, Ranges::Chunks { source_varies: true, .. }),

@@ -6,7 +6,7 @@ use super::radix::Pass;
 use crate::array::Array;
 use crate::graph::{Draft, Graph};
 use crate::job::{Arrays, DoubleBuffer, Job};
-use crate::kernels::wgsl::{self, BLOCK_TILES, MAX_PASSES, RADIX};
+use crate::kernels::wgsl::{self, BLOCK_TILES, FINDINGS, MAX_PASSES, RADIX};
 use crate::policy::{Item, Shape};
 
 /// What a status can count.
@@ -24,26 +24,23 @@ pub fn fits(job: Job<'_>) -> bool {
 pub fn sort(graph: &mut Graph, job: Job<'_>, mut arrays: Arrays) {
     let (shape, digits) = (scatter_shape(job), job.word.digit_count());
     let places = if job.word.is_wide() { 2 * digits } else { digits };
-    let (totals, decisions) = (graph.state(places * RADIX), LocalSort::decisions(graph));
+    let (totals, decisions) = (graph.state(places * (RADIX + FINDINGS)), LocalSort::decisions(graph));
     let tables = wgsl::OnesweepTables { tables: graph.scratch(table_rows(job.tile_count(shape)) * RADIX) };
-    let with_tables = |step: Draft| step.with(tables.clone()).with(job.tiles(shape));
+    let with_tables =
+        |step: Draft| step.with(tables.clone()).with(job.tiles(shape)).with(job.policy.spot_check());
 
+    let local_sort = possible_local_sort(graph, job, places, decisions);
     let copied = copied_by_histogram(arrays, digits);
-    graph.push(with_tables(histogram(job, arrays, copied, places, totals)));
+    graph.push(with_tables(histogram(job, arrays, copied, places, totals, may_guess(local_sort))));
     arrays = copied.unwrap_or(arrays);
 
     // An array that is sorted in place must leave and come back. Any other must leave.
     let any_in_place = |in_place| arrays.named().any(|(_, array)| array.in_place() == in_place);
     let passes = if any_in_place(true) { digits.next_multiple_of(2) } else { digits };
-    let local_sort = possible_local_sort(graph, job, places, decisions);
     let kernel = choice(job, local_sort, places, passes, any_in_place(false).into(), totals);
     let choose = job
         .step("choose the passes", kernel, job.policy.onesweep_choice(), 1)
-        .with(wgsl::OnesweepSpotCheck {
-            least_buckets: job.policy.numbers.least_buckets,
-            keys_in: arrays.keys.source,
-        })
-        .with(job.policy.random());
+        .with(wgsl::OnesweepSpotVerdict { least_buckets: job.policy.numbers.least_buckets });
     graph.push(with_tables(choose).with(wgsl::DecisionsWriter { decisions }));
 
     let mut scatters = |job, arrays, first_number| {
@@ -91,9 +88,19 @@ fn copied_by_histogram(arrays: Arrays, digits: u32) -> Option<Arrays> {
     spares_a_pass.then_some(Arrays { keys: DoubleBuffer { source: keys.alternate, ..keys }, ..arrays })
 }
 
-fn histogram(job: Job<'_>, arrays: Arrays, copied: Option<Arrays>, places: u32, totals: Array) -> Draft {
+fn histogram(
+    job: Job<'_>,
+    arrays: Arrays,
+    copied: Option<Arrays>,
+    places: u32,
+    totals: Array,
+    may_guess: bool,
+) -> Draft {
+    // As in the kernel: one for each place where the passes may end, but for the top one.
+    let checkers = if may_guess { places - 1 - if job.word.is_wide() { places / 2 } else { 2 } } else { 0 };
     let kernel = wgsl::OnesweepHistogram {
         places,
+        spot_checks: checkers > 0,
         totals,
         keys_in: arrays.keys.source,
         halves_in: arrays.halves.map(|low| low.source),
@@ -101,8 +108,13 @@ fn histogram(job: Job<'_>, arrays: Arrays, copied: Option<Arrays>, places: u32, 
         halves_out: copied.and_then(|copied| Some(copied.halves?.source)),
     };
     let shape = job.policy.onesweep_histogram(job.lines.items);
-    let workgroups = job.tile_count(shape).min(job.policy.numbers.resident);
-    job.step("histogram of all digits", kernel, shape, workgroups)
+    let workgroups = (job.tile_count(shape) + checkers).min(job.policy.numbers.resident);
+    job.step("histogram of all digits", kernel, shape, workgroups).with(job.policy.random())
+}
+
+/// With no way to sort an oversized bucket, every bucket must be known to fit.
+fn may_guess(local_sort: Option<LocalSort>) -> bool {
+    local_sort.is_some_and(|local_sort| local_sort.has_oversized)
 }
 
 /// The local sort that `onesweep_choose.wgsl` could choose.
@@ -136,8 +148,7 @@ fn choice(
     totals: Array,
 ) -> wgsl::OnesweepChoose {
     let (policy, chunk) = (job.policy, local_sort.map_or(0, |local_sort| local_sort.shape.tile()));
-    // With no way to sort an oversized bucket, every bucket must be known to fit.
-    let may_guess = local_sort.is_some_and(|local_sort| local_sort.has_oversized);
+    let may_guess = may_guess(local_sort);
     wgsl::OnesweepChoose {
         places,
         passes,

@@ -11,7 +11,7 @@ use crate::kernels::wgsl;
 use crate::policy::{Cuts, Item, Shape};
 
 pub fn cuts(job: Job<'_>) -> Cuts {
-    job.policy.cuts(job.lines.length, job.item)
+    job.policy.cuts(job.lines.length, job.lines.number, job.item)
 }
 
 /// Whether the tables stay within the bound on scratch. Where tiles are small, a line that just overflows one

@@ -54,7 +54,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (POSITIVE, &["workgroups", "varying_workgroups", "local_workgroups", "resident", "blocks"]),
     (POSITIVE, &["buckets_a_chunk", "deep_buckets_a_chunk", "bucket", "merge_items"]),
     (Whole(1, UNROLLED), &["elementwise_items", "scan_items", "onesweep_histogram_items", "window"]),
-    (Whole(1, UNROLLED), &["wide_scatter_items", "spot_check_items"]),
+    (Whole(1, UNROLLED), &["wide_scatter_items"]),
     // The first probe only tells which bucket is meant.
     (Whole(2, UNROLLED), &["search_items"]),
     // The counting sort swaps a thread's items in pairs, and its padding suits no power of two above 32.
@@ -80,10 +80,11 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (Whole(2, 1024), &["most_ways"]),
     (Whole(1, 32), &["pivot_items", "least_pivots"]),
     (PowerOfTwo(4, 512), &["cut_list"]),
+    (PowerOfTwo(4, 1 << 16), &["spot_samples"]),
     // Its tiles are rounded up, and cut to fit the device.
     (POSITIVE, &["local_tile", "smallest_local_tile", "largest_local_tile", "bucket_tile"]),
     (Whole(1, 1 << 23), &["samples", "deep_samples"]),
-    (Whole(1, RADIX_BITS), &["most_bucket_bits"]),
+    (Whole(1, RADIX_BITS), &["most_bucket_bits", "few_lines_bits"]),
     (Whole(SMALLEST_TILE, LARGEST_TILE), &["oversized_tile", "minima_tile"]),
     // The tile sort, the merge and the transpose cut positions into fields of bits.
     (Capped(SMALLEST_TILE, LARGEST_TILE), &["largest_tile"]),
@@ -97,7 +98,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (PowerOfTwo(32, SMALLEST_TILE), &["transpose_threads"]),
     // A thread has a bit of one word for each item.
     (Whole(1, 31), &["sum_items"]),
-    (PowerOfTwo(1, 32), &["mark_items"]),
+    (PowerOfTwo(8, 32), &["mark_items"]),
     (Whole(2, 32), &["team_items"]),
     (Whole(1, 1024), &["groups_an_item"]),
     (Whole(0, 1024), &["least_team_items", "list_room", "pairs_an_item"]),

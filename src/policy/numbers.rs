@@ -83,9 +83,10 @@ numbers! {
     large_counting_items: BySize<u32> = BySize(&[(128, 4), (1024, 8)], 16), // by the length
     small_counting_items: BySize<u32> = BySize(&[(2048, 4)], 8),
     // So few lines leave the device idle, and a tile that is too large costs them little. Theirs are powers of two from
-    // this one up, so that sorts of changing shapes share pipelines.
+    // this one up, and their buckets' bits multiples of these, so that sorts of changing shapes share pipelines.
     few_lines: u32 = 64,
     few_lines_tile: u32 = 1024,
+    few_lines_bits: u32 = 2,
     // Segments, which were never swept. Up to the first length they share the network's tiles, and up to the second
     // they are counted. Each dispatch of that takes lengths down to this part of its tile.
     packed_segment: u32 = 256,
@@ -142,9 +143,9 @@ numbers! {
     // The longest bucket that may be expected, in sixteenths of a chunk or in items.
     bucket_sixteenths: u32 = 15,
     longest_bucket: Option<u32> = None,
-    // The spot check, which takes 8 µs. Its 4,096 keys find a bucket of about a three-hundredth of the array.
     choice_threads: u32 = 256,
-    spot_check_items: u32 = 16,
+    // The spot check's keys find a bucket of about a three-hundredth of the array.
+    spot_samples: u32 = 4096,
     least_buckets: u32 = 2048,
     // A chunk ends where a bucket does, so only so many thirty-seconds of a tile lie between two cuts.
     spacing: u32 = 28,
@@ -228,8 +229,8 @@ numbers! {
     sum_threads: u32 = 256,
     sum_items: u32 = 11, // of one word each
     sum_blocks: u32 = 396,
-    mark_threads: u32 = 256,
-    mark_items: u32 = 8, // the loads that a thread has under way
+    mark_threads: u32 = 128,
+    mark_items: u32 = 16,
     mark_blocks: u32 = 1024,
 
     // For tests, which pretend to have other devices.

@@ -3,7 +3,7 @@
 use super::fitting::Policy;
 use super::shape::Shape;
 use super::tunable::BySize;
-use crate::kernels::wgsl::RADIX;
+use crate::kernels::wgsl::{self, RADIX};
 
 /// What a scatter moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,13 +102,14 @@ impl Policy {
         self.shape(self.numbers.onesweep_histogram_threads.at(items), self.numbers.onesweep_histogram_items)
     }
 
-    /// Its spot check takes less than a word of workgroup memory for each key.
+    /// It takes less than a word of workgroup memory for each key.
+    pub fn spot_check(&self) -> wgsl::OnesweepSpotCheck {
+        let fitting = 1 << (self.workgroup_words() / 4 * 5).max(4).ilog2();
+        wgsl::OnesweepSpotCheck { samples: self.numbers.spot_samples.min(fitting) }
+    }
+
     pub fn onesweep_choice(&self) -> Shape {
-        let shape = self.shape(self.numbers.choice_threads, 1);
-        Shape {
-            items: self.numbers.spot_check_items.min(self.workgroup_words() / shape.threads).max(1),
-            ..shape
-        }
+        self.shape(self.numbers.choice_threads, 1)
     }
 
     pub fn onesweep_local_sort(&self, items: u32, floats: bool, count_varies: bool) -> Shape {

@@ -19,7 +19,7 @@ pub(crate) struct Cuts {
 
 impl Policy {
     /// As few levels as leave buckets that seldom exceed a chunk.
-    pub fn cuts(&self, length: u32, item: Item) -> Cuts {
+    pub fn cuts(&self, length: u32, lines: u32, item: Item) -> Cuts {
         let numbers = &self.numbers;
         let bits_for = |bucket: u32| length.div_ceil(bucket.max(1)).next_power_of_two().ilog2().max(1);
         let cuts = |levels, bucket_bits: u32, samples: u32, bucket| {
@@ -39,7 +39,8 @@ impl Policy {
         };
         // Packing takes a thread for each bucket.
         let most_bits = numbers.most_bucket_bits.min(self.division().threads.ilog2()).max(1);
-        let bits = bits_for(numbers.bucket).min(most_bits);
+        let step = if lines <= numbers.few_lines { numbers.few_lines_bits } else { 1 };
+        let bits = bits_for(numbers.bucket).next_multiple_of(step).min(most_bits);
         let one = cuts(1, bits, numbers.samples, length >> bits);
         if length <= numbers.sample_up_to.unwrap_or((one.local_sort.tile() / numbers.buckets_a_chunk) << bits)
         {
@@ -53,7 +54,8 @@ impl Policy {
 
     /// For items that the other sorts can move too.
     pub fn sample_sort_wins(&self, length: u32, lines: u32, item: Item) -> bool {
-        lines >= self.numbers.sample_lines && self.cuts(length, item).levels <= self.numbers.narrow_levels
+        lines >= self.numbers.sample_lines
+            && self.cuts(length, lines, item).levels <= self.numbers.narrow_levels
     }
 
     /// It also holds the splitters.

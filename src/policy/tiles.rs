@@ -138,16 +138,21 @@ impl Policy {
     }
 
     /// A power of two.
-    pub fn merged_piece(&self, length: u32) -> u32 {
+    fn merged_length(&self, length: u32) -> u32 {
         self.numbers.merged_piece.at(length).min(self.largest_tile())
     }
 
+    /// The merge takes only sorts that leave the device idle.
+    pub fn merged_piece(&self, length: u32) -> Shape {
+        self.counting(self.merged_length(length), 0)
+    }
+
     pub fn merge_wins(&self, length: u32, items: u32) -> bool {
-        let piece = self.merged_piece(length);
+        let piece = self.merged_length(length);
         let searches = u64::from(items) * u64::from(length.div_ceil(piece));
         length > self.largest_tile().min(self.numbers.merge_above)
             && searches <= self.numbers.merge_searches.into()
-            && self.counting(piece, items).tile() == piece
+            && self.merged_piece(length).tile() == piece
     }
 
     /// A thread's items are the pieces that it searches at once.

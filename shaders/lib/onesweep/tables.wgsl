@@ -37,3 +37,10 @@ const LOW_PLACES = select(0u, 32u / RADIX_BITS, WIDE);
 fn shift_of_place(place: u32) -> u32 {
     return params.low_bit + place * RADIX_BITS % 32u;
 }
+
+// The passes leave at least the places below this one to a local sort.
+const LOWEST_CUT = max(LOW_PLACES, 2u);
+
+fn bits_from(place: u32) -> u32 {
+    return params.key_mask & ~low_mask(shift_of_place(place));
+}
