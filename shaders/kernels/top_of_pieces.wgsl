@@ -107,12 +107,8 @@ fn index_at(piece: Piece, position: u32) -> u32 {
 
 // What lies past the end is all ones, and last by position too.
 fn key_of_item(piece: Piece, index: u32, position: u32) -> vec2u {
-#if WIDE
-    let key = ordinal_at(piece.line.start + index) & vec2(params.key_mask, params.half_mask);
-    return select(vec2(0xffffffffu), key, position < piece.length);
-#else
-    return vec2(select(0xffffffffu, key_word(piece.line.start + index), position < piece.length), 0u);
-#endif
+    let past_the_end = vec2(0xffffffffu, select(0u, 0xffffffffu, WIDE));
+    return select(past_the_end, whole_key(piece.line.start + index), position < piece.length);
 }
 
 // The members swap places from item to item, lest a pattern in the keys give a few groups all the first ones.

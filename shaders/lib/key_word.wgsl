@@ -50,3 +50,12 @@ fn key_word(item: u32) -> u32 {
     let both = ordinal_at(item);
     return select(both.x, both.y, params.takes_low_word != 0u) & params.key_mask;
 }
+
+// The same, or both words of a WIDE key.
+fn whole_key(item: u32) -> vec2u {
+#if WIDE
+    return ordinal_at(item) & vec2(params.key_mask, params.half_mask);
+#else
+    return vec2(key_word(item), 0u);
+#endif
+}

@@ -7,10 +7,10 @@ mod bitonic;
 pub mod compact;
 pub mod count;
 mod counting;
+mod filter;
 pub mod gather;
 mod local_sort;
 mod merge;
-mod minima;
 pub mod multiway;
 pub mod onesweep;
 mod radix;
@@ -117,8 +117,7 @@ impl Arrangement {
 pub(crate) enum Selection {
     /// It leaves the first items alone, and in order.
     Thresholds,
-    Descent,
-    WholeGroups,
+    Filter,
     RadixSelect,
     /// Every item survives, and only the gaps between rows are left out.
     All,
@@ -128,8 +127,7 @@ impl Selection {
     pub fn name(self) -> &'static str {
         match self {
             Self::Thresholds => "thresholds",
-            Self::Descent => "descent through minima",
-            Self::WholeGroups => "radix select among minima",
+            Self::Filter => "filter",
             Self::RadixSelect => "radix select",
             Self::All => "a list without the gaps",
         }
@@ -137,14 +135,14 @@ impl Selection {
 
     pub fn survivors(self, job: Job<'_>, top: u32) -> Lines {
         job.lines.cut_to(match self {
-            Self::WholeGroups => minima::members(job, top),
+            Self::Filter => filter::sampling(job, top).room,
             Self::All => job.lines.length,
             _ => top,
         })
     }
 
-    /// Lists the survivors' addresses in `order`. The least significant of `keys` comes first. Only
-    /// thresholds take any `outputs`.
+    /// Lists the survivors' addresses in `order`. The least significant of `keys` comes first, and only radix select
+    /// takes several. Only thresholds take any `outputs`.
     pub fn select(
         self,
         graph: &mut Graph,
@@ -156,8 +154,7 @@ impl Selection {
     ) {
         match self {
             Self::Thresholds => threshold::select(graph, job, keys[0], top, order, outputs),
-            Self::Descent => minima::descend(graph, job, keys[0], top, order),
-            Self::WholeGroups => minima::select_groups(graph, job, keys[0], top, order),
+            Self::Filter => filter::select(graph, job, keys[0], top, order),
             Self::RadixSelect => radix_select::select(graph, job, keys, top, order),
             Self::All => gather::addresses(graph, job, order),
         }

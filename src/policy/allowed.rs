@@ -39,17 +39,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (ANY, &["threads", "items", "elementwise_threads", "tile_threads", "merge_threads", "search_threads"]),
     (ANY, &["histogram_threads", "even_histogram_threads", "other_histogram_threads", "scan_warps"]),
     (ANY, &["onesweep_histogram_threads", "oversized_threads", "sum_threads", "mark_threads"]),
-    (
-        ANY,
-        &[
-            "descent_threads",
-            "descent_up_to",
-            "most_groups",
-            "division_threads",
-            "team_threads",
-            "least_groups",
-        ],
-    ),
+    (ANY, &["division_threads", "team_threads", "least_groups", "filter_threads"]),
     // Grids and divisors.
     (POSITIVE, &["workgroups", "varying_workgroups", "local_workgroups", "resident", "blocks"]),
     (POSITIVE, &["buckets_a_chunk", "deep_buckets_a_chunk", "bucket", "merge_items"]),
@@ -85,7 +75,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (POSITIVE, &["local_tile", "smallest_local_tile", "largest_local_tile", "bucket_tile"]),
     (Whole(1, 1 << 23), &["samples", "deep_samples"]),
     (Whole(1, RADIX_BITS), &["most_bucket_bits", "few_lines_bits"]),
-    (Whole(SMALLEST_TILE, LARGEST_TILE), &["oversized_tile", "minima_tile"]),
+    (Whole(SMALLEST_TILE, LARGEST_TILE), &["oversized_tile"]),
     // The tile sort, the merge and the transpose cut positions into fields of bits.
     (Capped(SMALLEST_TILE, LARGEST_TILE), &["largest_tile"]),
     (Capped(32, LARGEST_TILE), &["smallest_tile"]),
@@ -109,8 +99,9 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (Whole(16, 1024), &["most_kib"]),
     // Parts of a chunk.
     (Whole(1, 32), &["spacing", "bucket_sixteenths"]),
-    // Each level of minima must be shorter than the last.
-    (Whole(2, u32::MAX), &["group"]),
+    (POSITIVE, &["draw_stride", "top_draws", "most_draws"]),
+    (Whole(0, 200), &["filter_deviations"]),
+    (PowerOfTwo(1, 32), &["draw_items", "filter_items"]),
     (Whole(2, 1 << 16), &["survivors_share"]),
     // The widths that WebGPU allows a subgroup, of which the emulation has the wide ones.
     (PowerOfTwo(4, 32), &["lanes", "least_width"]),

@@ -55,6 +55,7 @@ const FEW_REGISTERS: Numbers = Numbers {
     many_local_items: always(8),
     varying_local_items: always(8),
     bucket_items: 8,
+    filter_items: 8,
     multiway_items: always(8),
     largest_local_tile: 4096,
     short_sort: 900_000,

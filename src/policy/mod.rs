@@ -5,6 +5,7 @@
 pub(crate) mod allowed;
 mod around;
 mod classes;
+mod filter;
 mod fitting;
 mod multiway;
 mod numbers;
@@ -15,6 +16,7 @@ mod shape;
 mod tiles;
 mod tunable;
 
+pub(crate) use filter::Sampling;
 pub(crate) use fitting::{Policy, setter};
 pub(crate) use multiway::Merges;
 pub(crate) use radix::Item;

@@ -52,8 +52,4 @@ impl Policy {
         let shape = self.of_whole_bits(self.numbers.cut_threads.at(ways), 1);
         Shape { items: ways.div_ceil(shape.threads).next_power_of_two(), ..shape }
     }
-
-    fn of_whole_bits(&self, threads: u32, items: u32) -> Shape {
-        self.shape(1 << self.shape(threads, 1).threads.ilog2(), items)
-    }
 }

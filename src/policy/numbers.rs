@@ -211,18 +211,21 @@ numbers! {
     least_groups: u32 = 8,
     list_room: u32 = 16,
     pairs_an_item: u32 = 8,
-    // In a larger sort of long rows, a descent through minima is the faster.
+    // In a larger sort of long rows, the filter is the faster.
     thresholds_up_to: u32 = 1 << 22,
 
-    // Any other top-k. Larger groups leave fewer minima, but more survivors.
-    group: u32 = 16,
-    minima_tile: u32 = 4096,
-    descent_up_to: u32 = 1024,
-    descent_threads: u32 = 128,
-    // Beyond this many groups, another level of minima costs less than a larger workgroup.
-    most_groups: u32 = 512,
-    // Whole groups survive only if they are at most this part of their line.
-    survivors_share: u32 = 32,
+    // Top-k by a filter. It draws one item in so many, or fewer if that would draw more than so many of the first k, or
+    // of a row.
+    draw_stride: u32 = 48,
+    top_draws: u32 = 128,
+    most_draws: u32 = 1 << 17,
+    draw_items: u32 = 4,
+    // In tenths. With these, the sample misleads in fewer than one row in a million.
+    filter_deviations: u32 = 54,
+    filter_threads: u32 = 128,
+    filter_items: u32 = 16, // of one word each
+    // It serves if at most this part of a row survives.
+    survivors_share: u32 = 3,
 
     // The steps around a sort, which were never swept. Three such tiles of sums fit a multiprocessor's workgroup
     // memory, and all the blocks then run at once.
@@ -255,3 +258,6 @@ pub(super) const FORMER_NAMES: [(&str, &str); 10] = [
     ("sweep_histogram_items", "onesweep_histogram_items"),
     ("sweep_histogram_threads", "onesweep_histogram_threads"),
 ];
+
+/// Those whose algorithm has gone, which change nothing.
+pub(super) const RETIRED_NAMES: [&str; 4] = ["descent_threads", "descent_up_to", "group", "most_groups"];

@@ -9,7 +9,7 @@ use crate::api::operands::{Bitmap, Role};
 use crate::api::sort::Sort;
 use crate::array::{Array, Bits};
 use crate::graph::Graph;
-use crate::job::{Arrays, DoubleBuffer, Job, StoredKey, Word};
+use crate::job::{Arrays, DoubleBuffer, Field, Job, StoredKey, Word};
 use crate::kernels::wgsl;
 use crate::strategy::Strategy;
 
@@ -23,7 +23,7 @@ pub fn sort_addresses<'a>(
 ) -> (Job<'a>, Array) {
     let fields: Vec<_> = strategy.fields.iter().map(|&field| keys[field.key].field(field)).collect();
     let (mut job, order) = match strategy.selection {
-        Some(selection) => select(graph, job, sort, strategy, selection, &fields),
+        Some(selection) => select(graph, job, sort, strategy, selection, keys),
         None => (job, job.column(graph)),
     };
 
@@ -55,8 +55,11 @@ fn select<'a>(
     sort: &Sort,
     strategy: &Strategy,
     selection: Selection,
-    fields: &[StoredKey<'a>],
+    keys: &[StoredKey<'a>],
 ) -> (Job<'a>, Array) {
+    let joined = Field::joined(&strategy.fields, sort).filter(|_| selection == Selection::Filter);
+    let fields = joined.as_ref().map_or(&strategy.fields[..], std::slice::from_ref);
+    let fields: Vec<_> = fields.iter().map(|&field| keys[field.key].field(field)).collect();
     let lines = strategy.lines;
     let order = graph.scratch(lines.extent);
     if lines.segments {
@@ -64,7 +67,7 @@ fn select<'a>(
         let unused = job.column(graph);
         extract(graph, job, &fields[..1], unused, order, true);
     }
-    selection.select(graph, job, fields, sort.kept() as u32, order, selected_outputs(sort, strategy));
+    selection.select(graph, job, &fields, sort.kept() as u32, order, selected_outputs(sort, strategy));
     let cut = |count| count::cut(graph, job.policy, count, lines.length);
     let count = if lines.length < job.lines.length { job.count.map(cut) } else { job.count };
     (Job { lines, count, ..job }, order)

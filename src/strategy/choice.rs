@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::method::{FAST_KERNELS_BUFFERS, arrangement};
+use super::method::{FAST_KERNELS_BUFFERS, arrangement, method};
 use super::wide;
-use crate::algorithms::{Arrangement, Selection};
+use crate::algorithms::{Arrangement, Method, Selection};
 use crate::api::sort::{Algorithm, Sort};
 use crate::job::{Field, Job, Lines, Word};
 use crate::policy::{Item, Policy};
@@ -56,9 +56,8 @@ impl Strategy {
             let whole = WordSort { fields: 0..fields.len(), is_compared: false, word, item, arrangement };
             return Self { selection: None, lines, items: Items::Direct, fields, words: vec![whole] };
         }
-        if let Some(field) =
-            Field::joined(&fields, sort).filter(|field| suits_thresholds(sort, job, field.word))
-        {
+        let joined = Field::joined(&fields, sort);
+        if let Some(field) = joined.filter(|field| suits_thresholds(sort, job, field.word)) {
             let lines = Selection::Thresholds.survivors(job, sort.kept() as u32);
             return Self {
                 selection: Some(Selection::Thresholds),
@@ -68,7 +67,7 @@ impl Strategy {
                 words: vec![],
             };
         }
-        let selection = selection(sort, job, fields.len());
+        let selection = selection(sort, job, joined.is_some());
         job.lines = selection.map_or(job.lines, |selection| selection.survivors(job, sort.kept() as u32));
 
         let word_sort = |(own, word): (Range<usize>, Word)| {
@@ -145,22 +144,20 @@ fn suits_thresholds(sort: &Sort, job: Job<'_>, word: Word) -> bool {
     }
     let (top, key_words) = (sort.kept() as u32, word.key_words());
     let has_pieces = lines.length > policy.teams(lines.length, top, key_words).piece();
-    let may_descend = selection(sort, job, Field::all(sort).len()) == Some(Selection::Descent);
-    let descent_wins = has_pieces && may_descend && lines.items > policy.numbers.thresholds_up_to;
-    !descent_wins && policy.thresholds_win(lines.length, top, key_words)
+    let filter_wins = has_pieces
+        && lines.items > policy.numbers.thresholds_up_to
+        && selection(sort, job, true) == Some(Selection::Filter);
+    !filter_wins && policy.thresholds_win(lines.length, top, key_words)
 }
 
-fn selection(sort: &Sort, job: Job<'_>, fields: usize) -> Option<Selection> {
+fn selection(sort: &Sort, job: Job<'_>, has_one_number: bool) -> Option<Selection> {
     let (Job { policy, lines, .. }, top) = (job, sort.kept() as u32);
-    // A short line's one dispatch is cheaper than any selection, and a comparison has no digits.
-    if top == lines.length || !job.has_long_lines() || sort.has_comparison() {
+    // A sort of one dispatch or two is cheaper than any selection, and a comparison has no digits.
+    let is_brief = !job.has_long_lines() || method(job, sort.algorithm) == Method::Merge;
+    if top == lines.length || is_brief || sort.has_comparison() {
         let has_gaps = lines.extent > lines.items && !lines.segments;
         return (sort.top.is_some() && has_gaps).then_some(Selection::All);
     }
-    let has_minima = lines.are_ranges() && fields == 1 && !lines.count_varies && sort.custom().is_none();
-    Some(match has_minima {
-        true if policy.descent_wins(top) => Selection::Descent,
-        true if policy.whole_groups_win(top, lines.length) => Selection::WholeGroups,
-        _ => Selection::RadixSelect,
-    })
+    let may_filter = lines.are_rows() && has_one_number && policy.filter_wins(lines.length, top);
+    Some(if may_filter { Selection::Filter } else { Selection::RadixSelect })
 }

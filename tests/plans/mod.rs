@@ -5,6 +5,7 @@ mod classes;
 mod devices;
 mod layers;
 mod lowering;
+mod sampling;
 mod shader;
 mod shapes;
 mod strategies;

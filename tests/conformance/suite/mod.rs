@@ -1,6 +1,7 @@
 //! The list of cases, in named groups. Lengths follow the device's own tiles.
 
 mod around;
+mod filters;
 mod lengths;
 mod multiway;
 mod options;
@@ -12,6 +13,7 @@ mod tour;
 mod wide;
 
 pub use around::*;
+pub use filters::*;
 pub use lengths::*;
 pub use multiway::*;
 pub use options::*;
@@ -37,7 +39,7 @@ macro_rules! __with_groups {
         $callee! {
             tour, short_lengths, partial_tiles, boundaries, scan_boundaries, many_tiles, other_shapes, orders, bit_ranges,
             counts, shared_buffers, tensors, line_lengths, long_lines, many_lines, segments, unstable, key_types,
-            wide_keys, values, records, several_keys, top_k, custom_orders, sweeps, stalled_tiles, finishes, counting, counted_segments, merges, multiway_merges, merged_segments, wide_merges, partitions, wide_rows, wide_lines, two_keys, thresholds, groups, random_shortcuts, specialized, all_atomic, classes, emulated_widths, mixed, random,
+            wide_keys, values, records, several_keys, top_k, custom_orders, sweeps, stalled_tiles, finishes, counting, counted_segments, merges, multiway_merges, merged_segments, wide_merges, partitions, wide_rows, wide_lines, two_keys, thresholds, filters, random_shortcuts, specialized, all_atomic, classes, emulated_widths, mixed, random,
             scans, reductions, compactions, key_tables, runs, steps_on_any_device,
             nans, nulls, strings, packed_keys, row_lengths, ranges, line_counts, dense_outputs
         }

@@ -233,39 +233,6 @@ pub fn partitions(_: &dyn Planner) -> Vec<Case> {
     cases
 }
 
-/// A top-k by the minima of groups, with ties across groups and a last group that is not whole.
-pub fn groups(_: &dyn Planner) -> Vec<Case> {
-    let layouts = [Layout::tensor(&[20_480], 0), Layout { row_gap: 5, ..Layout::tensor(&[3, 20_511], 1) }];
-    let mut cases = Vec::new();
-    // Down one level and two, and by radix select among the minima.
-    let ways: [(Tuning, _); 3] = [
-        (&[NO_THRESHOLDS], "descent"),
-        (&[NO_THRESHOLDS, ("most_groups", 1), ("descent_threads", 1)], "descent"),
-        (&[NO_THRESHOLDS, ("descent_up_to", 1), ("descent_threads", 1)], "among minima"),
-    ];
-    for (layout, (tuning, strategy)) in
-        layouts.into_iter().flat_map(|layout| ways.map(|way| (layout.clone(), way)))
-    {
-        let case = Case { top: Some(37), data: Data::Uniform, tuning, ..laid_out(layout) }.taking(strategy);
-        cases.extend(Data::ALL.map(|(_, data)| Case { data, ..case.clone() }));
-        for (key, descending) in KEYS.into_iter().zip([true, false].into_iter().cycle()) {
-            let order = Order { descending, floats: FloatOrder::Numpy, ..Order::of(key) };
-            // Two words have no one minimum.
-            cases.push(Case { order, ..case.clone() }.taking(if key.size() < 8 {
-                strategy
-            } else {
-                "radix select,"
-            }));
-        }
-        // One word of a wide key, a few bits, and keys within records.
-        for (key, bits) in [(Key::F64, 3..30), (Key::I64, 40..64), (Key::U32, 9..14)] {
-            cases.push(Case { order: Order { bits: Some(bits), ..Order::of(key) }, ..case.clone() });
-        }
-        cases.extend([(16, 4), (7, 3)].map(|record| Case { record: Some(record), ..case.clone() }));
-    }
-    cases
-}
-
 pub fn random_shortcuts(_: &dyn Planner) -> Vec<Case> {
     let tunings: [Tuning; 2] = [&ONESWEEP, &[ONESWEEP[0], SMALL_TILE]];
     let cases = (1000..).map(Case::random).filter(|case| case.layout.extent() > 1000);

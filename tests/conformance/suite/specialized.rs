@@ -46,9 +46,8 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
     let common = [("shortcuts", 1), ("items", 2), ("local_items", 4), ("sample_items", 4), SMALL_TILE, SEED];
     let with = |further: &[_]| -> Tuning { [device, &common, further].concat().leak() };
     let short = with(&[("counting_from", 200), ("radix_from", 128)]);
-    let long = with(&[ONESWEEP[1], ONESWEEP[3], ONESWEEP[4], ("bucket", 128), ("group", 4), NO_THRESHOLDS]);
+    let long = with(&[ONESWEEP[1], ONESWEEP[3], ONESWEEP[4], ("bucket", 128)]);
     let deep = with(&[ONESWEEP[3], ("most_bucket_bits", 4)]);
-    let whole_groups = with(&[("group", 4), ("descent_up_to", 1), ("descent_threads", 1), NO_THRESHOLDS]);
     let tuned = |tuning, layout| Case { tuning, layout, data: Data::Uniform, ..pairs(1) };
     let rows = |tuning, rows, length| tuned(tuning, Layout::tensor(&[rows, length], 1));
     let top = |case| Case { top: Some(37), ..case };
@@ -72,9 +71,8 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
             .taking("counting sort of longer ones"),
         Case { then_by: vec![(Order::of(Key::F32), None)], ..rows(short, 9, 250) }.taking("both keys"),
         Case { top: Some(20), indices: true, ..rows(with(SMALL_PIECES), 2, 9001) }.taking("thresholds"),
-        top(rows(long, 2, 9001)).taking("descent"),
-        top(rows(whole_groups, 2, 9001)).taking("radix select among minima"),
-        Case { count: Count::Cpu(8000), ..top(rows(whole_groups, 2, 9001)) }.taking("radix select,"),
+        top(rows(with(MISLED), 8, 3001)).taking("filter"),
+        Case { then_by: vec![(Order::of(Key::U8), None)], ..top(rows(long, 2, 9001)) }.taking("radix select"),
     ];
     sorts.into_iter().chain(steps).collect()
 }

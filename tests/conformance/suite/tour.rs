@@ -68,14 +68,12 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
     cases.extend([Data::Normal, Data::Clusters].map(|data| Case { data, ..wide.clone() }));
     cases.extend([
         Case { data: Data::Bits(0xff01), tuning: &ONESWEEP, ..Case::new(Key::U32, 9001) },
-        Case {
-            tuning: &[("descent_up_to", 1), ("descent_threads", 1), NO_THRESHOLDS],
-            ..top(Layout::tensor(&[21_001], 0))
-        },
+        Case { tuning: FILTER, ..top(Layout::tensor(&[21_001], 0)) },
+        Case { tuning: MISLED, ..top(Layout::tensor(&[8, 3001], 1)) },
         Case {
             order: Order::of(Key::F16),
             data: Data::Uniform,
-            tuning: &[NO_THRESHOLDS],
+            tuning: &[NO_THRESHOLDS, ("merge_searches", 0), ("survivors_share", 1 << 16)],
             ..top(Layout::tensor(&[21_001], 0))
         },
         Case { data: Data::Normal, indices: true, ..top(Layout::tensor(&[21_001], 0)) },
