@@ -1,4 +1,4 @@
-// Runs twice: first it counts each bin's segments into `bins`, and then it lists the
+// Runs twice: first it counts each bin's segments into `bins` and enters the tiny ones in any `windows`, and then it lists the
 // short ones in `short_lines`, bin after bin. The order within a bin changes no result.
 
 #import math
@@ -6,6 +6,11 @@
 
 #array bins, short_lines?
 #atomic bins
+#flag HAS_WINDOWS
+
+#if HAS_WINDOWS
+#import segments/windows
+#endif
 
 const NO_BIN = 0xffffffffu;
 
@@ -60,9 +65,35 @@ fn bin_of(segment: u32) -> u32 {
         write_bins(FALLING, 1u);
     }
 #endif
-    let length = line_at(segment).length;
-    return select(min(log2_ceil(length), LONG_BIN), NO_BIN, length == 0u);
+    let line = line_at(segment);
+#if HAS_WINDOWS
+    if line.length <= LONGEST_TINY {
+        enter_in_window(line);
+        return NO_BIN;
+    }
+#endif
+    return select(min(log2_ceil(line.length), LONG_BIN), NO_BIN, line.length == 0u);
 }
+
+#if HAS_WINDOWS
+#atomic windows
+
+// Unless offsets fall, no two segments add the same bit.
+fn enter_in_window(line: Line) {
+#if !short_lines
+    let window = line.start / WINDOW_SPACING * WINDOW_WORDS;
+    let first = line.start % WINDOW_SPACING;
+    let end = first + line.length;
+    if line.length > 0u {
+        _ = add_windows(window + STARTS + first / 32u, 1u << (first % 32u));
+    }
+    for (var slot = first; slot < end; slot = (slot | 31u) + 1u) {
+        let to_the_end = 0xffffffffu >> (32u - min(end - slot, 32u));
+        _ = add_windows(window + COVERED + slot / 32u, to_the_end << (slot % 32u));
+    }
+#endif
+}
+#endif
 
 fn claim(bin: u32, size: u32) {
     if size == 0u {

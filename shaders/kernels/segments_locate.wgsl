@@ -1,4 +1,4 @@
-// Clears `bins`, and writes to `tile_lines` the long segment, if any, that owns each tile number.
+// Clears `bins` and any `windows`, and writes to `tile_lines` the long segment, if any, that owns each tile number.
 //
 // A long segment takes its tile numbers from start / params.tile_spacing on. The spacing is at most
 // half a tile, so it is done before the next segment's begin, with no prefix sum to agree on. A
@@ -7,12 +7,22 @@
 #import segments/offsets
 
 #array bins, tile_lines
+#flag HAS_WINDOWS
+
+#if HAS_WINDOWS
+#import segments/windows
+#endif
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grid: vec3u) {
     for (var word = id.x; word <= FALLING; word += grid.x * THREADS) {
         write_bins(word, 0u);
     }
+#if HAS_WINDOWS
+    for (var word = id.x; word < window_count() * WINDOW_WORDS; word += grid.x * THREADS) {
+        write_windows(word, 0u);
+    }
+#endif
     for (var number = id.x; number < count / params.tile_spacing; number += grid.x * THREADS) {
         let item = (number + 1u) * params.tile_spacing - 1u;
         var line = line_at(last_segment_from(item));

@@ -4,6 +4,7 @@
 // Only ordinals and slots take part in the sort, and then each array follows once. A thread writes
 // only the addresses that it has read, so the arrays may be sorted in place.
 
+#import tile/slots
 #import tile/transfer
 
 #flag MERGE

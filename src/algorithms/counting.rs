@@ -41,7 +41,9 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
 
 pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arrays) -> Draft {
     let (most, workgroups) = match ranges {
-        Ranges::Tiles | Ranges::Merged => (job.tile_count(shape), u32::MAX),
+        Ranges::Tiles | Ranges::Merged => {
+            (job.tile_count(shape), job.policy.numbers.line_workgroups.at(shape.tile()))
+        }
         // Many of these may not exist.
         Ranges::Segments(most) | Ranges::Chunks { most, .. } => {
             (most, job.policy.numbers.local_workgroups.at(shape.tile()))

@@ -21,6 +21,7 @@ pub mod sums;
 pub mod threshold;
 mod tile;
 mod transpose;
+mod window;
 
 use crate::array::Array;
 use crate::graph::Graph;
@@ -31,6 +32,7 @@ use crate::job::{Arrays, Job, Lines, StoredKey};
 pub(crate) enum Method {
     TileBitonic,
     TileRadix,
+    Window,
     Counting,
     Merge,
     Multiway,
@@ -45,6 +47,7 @@ impl Method {
         match self {
             Self::TileBitonic => "bitonic tile sort",
             Self::TileRadix => "radix tile sort",
+            Self::Window => "odd-even sort",
             Self::Counting => "counting sort",
             Self::Merge => "merge sort",
             Self::Multiway => "multiway merge sort",
@@ -59,6 +62,7 @@ impl Method {
         match self {
             Self::TileBitonic => tile::sort(graph, job, arrays, tile::Work::Bitonic),
             Self::TileRadix => tile::sort(graph, job, arrays, tile::Work::Radix),
+            Self::Window => window::sort(graph, job, arrays),
             Self::Counting => counting::sort(graph, job, arrays),
             Self::Merge => gather::with_one_payload(graph, job, arrays, merge::sort),
             Self::Multiway => gather::with_one_payload(graph, job, arrays, multiway::sort),

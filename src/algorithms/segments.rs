@@ -16,6 +16,8 @@ pub fn bin<'a>(graph: &mut Graph, job: Job<'a>, long_shape: Shape) -> Job<'a> {
         return job;
     }
     let numbers = (lines.length / spacing).max(1);
+    let window_words = job.policy.window_count(lines.length) * (job.policy.window().tile() / 16);
+    let has_windows = job.counts_segments;
     let bins @ Bins { sizes, tile_lines, short_lines, .. } = Bins {
         spacing,
         long_bin: longest_short.ilog2() + 1,
@@ -23,15 +25,17 @@ pub fn bin<'a>(graph: &mut Graph, job: Job<'a>, long_shape: Shape) -> Job<'a> {
         sizes: graph.state(4 * BINS_VECTORS),
         tile_lines: graph.scratch(2 * numbers),
         short_lines: graph.scratch(lines.number.min(lines.length)),
+        windows: has_windows.then(|| graph.scratch(window_words)),
     };
     let (job, shape) = (Job { bins: Some(bins), ..job }, job.policy.elementwise());
 
-    let locate = wgsl::SegmentsLocate { bins: sizes, tile_lines };
-    graph.push(job.step("locate the long segments", locate, shape, numbers.div_ceil(shape.threads)));
+    let locate = wgsl::SegmentsLocate { has_windows, bins: sizes, tile_lines };
+    let threads = numbers.max(if has_windows { window_words / 16 } else { 0 });
+    graph.push(job.step("locate the long segments", locate, shape, threads.div_ceil(shape.threads)));
     for (label, short_lines) in
         [("count the segments by size", None), ("list the short segments", Some(short_lines))]
     {
-        let kernel = wgsl::SegmentsBin { bins: sizes, short_lines };
+        let kernel = wgsl::SegmentsBin { has_windows, bins: sizes, short_lines };
         graph.push(job.step(label, kernel, shape, lines.number.div_ceil(shape.tile())));
     }
     job

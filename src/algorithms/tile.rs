@@ -21,7 +21,7 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays, work: Work) {
     let (label, shape, tiles, sequence_bits);
     if lines.segments {
         (label, sequence_bits) = ("sort of short segments", 0);
-        shape = job.policy.tile(job.longest_packed_segment(), u32::MAX, bitonic);
+        shape = job.policy.tile(job.longest_short_line(), u32::MAX, bitonic);
         // A segment fills more than half of its sequence, and each bin ends in one partial tile.
         tiles = (2 * lines.length / shape.tile() + MAX_BINS).min(lines.number);
     } else {
@@ -31,7 +31,7 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays, work: Work) {
         tiles = lines.number.div_ceil(shape.tile() / sequence);
     }
     let slots = wgsl::TileSlots { sequence_bits, long_segments: false };
-    let listed = job.bins.map(|bins| bins.listed(0, job.longest_packed_segment()));
+    let listed = job.bins.map(|bins| bins.listed(0, job.longest_short_line()));
     graph.push(step(job, label, work, shape, tiles).with(slots).with(listed).with(arrays));
 }
 

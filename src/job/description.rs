@@ -30,7 +30,7 @@ pub(crate) struct Job<'a> {
     pub line_count: Option<Array>,
     /// Of any segments.
     pub offsets: Array,
-    /// Whether the longer of its short segments take the counting sort.
+    /// Whether its tiny segments take windows, and its other short ones the counting sort.
     pub counts_segments: bool,
     /// Segments have these, once they are binned.
     pub bins: Option<Bins>,
@@ -85,6 +85,7 @@ impl<'a> Job<'a> {
             .with(policy.ranking(shape.ranking_batch()))
             .with(policy.counting_bins(false))
             .with(self.bins)
+            .with(self.bins.and_then(|bins| Some(policy.windows(bins.windows?))))
             .with(self.level)
     }
 
@@ -148,11 +149,6 @@ impl<'a> Job<'a> {
             true => self.policy.segment_tile(self.lines.items, self.item),
             false => self.policy.largest_tile() / self.lines_abreast(),
         }
-    }
-
-    /// The longest segment that shares a tile with others.
-    pub fn longest_packed_segment(&self) -> u32 {
-        if self.counts_segments { self.policy.numbers.packed_segment } else { self.longest_short_line() }
     }
 
     pub fn has_long_lines(&self) -> bool {

@@ -39,7 +39,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (ANY, &["threads", "items", "elementwise_threads", "tile_threads", "merge_threads", "search_threads"]),
     (ANY, &["histogram_threads", "even_histogram_threads", "other_histogram_threads", "scan_warps"]),
     (ANY, &["onesweep_histogram_threads", "oversized_threads", "sum_threads", "mark_threads"]),
-    (ANY, &["division_threads", "team_threads", "least_groups", "filter_threads"]),
+    (ANY, &["division_threads", "team_threads", "least_groups", "filter_threads", "window_threads"]),
     // Grids and divisors.
     (POSITIVE, &["workgroups", "varying_workgroups", "local_workgroups", "resident", "blocks"]),
     (POSITIVE, &["buckets_a_chunk", "deep_buckets_a_chunk", "bucket", "merge_items"]),
@@ -80,7 +80,8 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (Capped(SMALLEST_TILE, LARGEST_TILE), &["largest_tile"]),
     (Capped(32, LARGEST_TILE), &["smallest_tile"]),
     (Capped(1, LARGEST_TILE), &["segment_tile", "merged_piece", "piece"]),
-    (PowerOfTwo(1, LARGEST_TILE), &["packed_segment", "counted_segment"]),
+    (PowerOfTwo(1, LARGEST_TILE), &["tiny_segment", "counted_segment"]),
+    (PowerOfTwo(4, 16), &["window_items"]),
     (PowerOfTwo(2, LARGEST_TILE), &["segment_spread"]),
     (Capped(1, LARGEST_TILE / SMALLEST_TILE), &["lines_abreast", "transpose_items"]),
     (PowerOfTwo(1, SMALLEST_TILE / 2), &["tile_items"]),
@@ -99,7 +100,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (Whole(16, 1024), &["most_kib"]),
     // Parts of a chunk.
     (Whole(1, 32), &["spacing", "bucket_sixteenths"]),
-    (POSITIVE, &["draw_stride", "top_draws", "most_draws"]),
+    (POSITIVE, &["draw_stride", "top_draws", "most_draws", "line_workgroups"]),
     (Whole(0, 200), &["filter_deviations"]),
     (PowerOfTwo(1, 32), &["draw_items", "filter_items"]),
     (Whole(2, 1 << 16), &["survivors_share"]),

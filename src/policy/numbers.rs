@@ -87,11 +87,15 @@ numbers! {
     few_lines: u32 = 64,
     few_lines_tile: u32 = 1024,
     few_lines_bits: u32 = 2,
-    // Segments, which were never swept. Up to the first length they share the network's tiles, and up to the second
-    // they are counted. Each dispatch of that takes lengths down to this part of its tile.
-    packed_segment: u32 = 256,
+    // Segments of up to the first length share windows, and up to the second they are counted. Each dispatch of that
+    // takes lengths down to this part of its tile.
+    tiny_segment: u32 = 64,
     counted_segment: u32 = 4096,
     segment_spread: u32 = 4,
+    window_threads: u32 = 256,
+    window_items: u32 = 8,
+    // The workgroups that share the lines, by their tile.
+    line_workgroups: BySize<u32> = BySize(&[], u32::MAX),
     // A thread takes on up to so many where its workgroup would not fit.
     most_counting_items: u32 = 16,
     // The sizes of the fullest bin that it acts on. Even keys fill that to about 7.

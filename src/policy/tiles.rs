@@ -1,8 +1,10 @@
 //! Sorts within a workgroup, and the merge of what they leave.
 
 use super::fitting::Policy;
+use super::numbers::Numbers;
 use super::radix::Item;
 use super::shape::{COUNTING_LIMIT, LARGEST_TILE, SMALLEST_TILE, Shape};
+use crate::array::Array;
 use crate::kernels::wgsl;
 
 impl Policy {
@@ -108,22 +110,46 @@ impl Policy {
             && self.counting(length, items).tile() >= length
     }
 
+    /// Its tile is a power of two.
+    pub fn window(&self) -> Shape {
+        let Numbers { window_threads, window_items, .. } = self.numbers;
+        let threads =
+            window_threads.min(self.largest_tile() / window_items).max(SMALLEST_TILE / window_items);
+        self.of_whole_bits(threads, window_items)
+    }
+
+    fn longest_tiny_segment(&self) -> u32 {
+        self.numbers.tiny_segment.min(self.window().tile() / 4)
+    }
+
+    pub fn window_count(&self, items: u32) -> u32 {
+        items.div_ceil(self.window().tile() - self.longest_tiny_segment())
+    }
+
+    pub fn windows(&self, windows: Array) -> wgsl::SegmentsWindows {
+        wgsl::SegmentsWindows {
+            window: self.window().tile(),
+            longest_tiny: self.longest_tiny_segment(),
+            windows,
+        }
+    }
+
     pub fn longest_counted_segment(&self) -> u32 {
         self.numbers.counted_segment.min(self.largest_tile())
     }
 
     /// The lengths that share a dispatch: those above the first, up to the second.
     pub fn counted_segments(&self) -> impl Iterator<Item = (u32, u32)> {
-        let (packed, spread) = (self.numbers.packed_segment, self.numbers.segment_spread);
+        let (tiny, spread) = (self.longest_tiny_segment(), self.numbers.segment_spread);
         let longest =
             std::iter::successors(Some(self.longest_counted_segment()), move |up_to| Some(up_to / spread));
-        longest.take_while(move |&up_to| up_to > packed).map(move |up_to| (packed.max(up_to / spread), up_to))
+        longest.take_while(move |&up_to| up_to > tiny).map(move |up_to| (tiny.max(up_to / spread), up_to))
     }
 
     pub fn counts_segments(&self, items: u32) -> bool {
         let longest = self.longest_counted_segment();
         self.numbers.shortcuts
-            && self.numbers.packed_segment < longest.min(items)
+            && self.longest_tiny_segment() < longest.min(items)
             && self.counted_segments().all(|(_, up_to)| self.counting(up_to, u32::MAX).tile() >= up_to)
     }
 

@@ -10,8 +10,12 @@ pub(super) const FAST_KERNELS_BUFFERS: u32 = 6;
 
 pub(super) fn arrangement(job: Job<'_>, algorithm: Algorithm) -> Arrangement {
     if job.lines.segments {
-        // Most segments are short, where the network is the faster.
-        let short = if algorithm == Algorithm::Radix { Method::TileRadix } else { Method::TileBitonic };
+        let short = match algorithm {
+            _ if job.counts_segments => Method::Window,
+            Algorithm::Radix => Method::TileRadix,
+            // Most segments are short, where the network is the faster.
+            _ => Method::TileBitonic,
+        };
         let middling = job.counts_segments.then_some(Method::Counting);
         Arrangement::Binned { short, middling, long: job.has_long_lines().then(|| method(job, algorithm)) }
     } else if job.lines.interleaved && job.has_long_lines() && algorithm != Algorithm::Bitonic {

@@ -1,5 +1,6 @@
 // Segments are binned by size. Bin b holds those of more than 2^(b - 1) and at most 2^b items, up to
-// the last that fits a tile. LONG_BIN, the one after it, holds all longer ones. Empty ones have none.
+// the last that fits a tile. LONG_BIN, the one after it, holds all longer ones. Empty ones have none, and nor have
+// those that a window takes.
 //
 // `bins` holds each bin's size, then a cursor for each, and then whether any offset fell.
 

@@ -29,8 +29,6 @@ struct Packing {
     start: u32,
 }
 
-const PADDING = 0xffffffffu;
-
 fn address_of(packing: Packing, slot: u32) -> u32 {
     let sequence = slot >> packing.bits;
     let line = line_of_sequence(packing, min(sequence, packing.lines - 1u));

@@ -42,8 +42,8 @@ pub fn multiway_merges(_: &dyn Planner) -> Vec<Case> {
 
 /// Lines whose lengths only the GPU knows.
 pub fn merged_segments(_: &dyn Planner) -> Vec<Case> {
-    const SEGMENTS: Tuning = merging!(("most_ways", 5), ("packed_segment", 64));
-    const SHORT_SCATTER: Tuning = merging!(("packed_segment", 64), ("threads", 32), ("items", 4));
+    const SEGMENTS: Tuning = merging!(("most_ways", 5));
+    const SHORT_SCATTER: Tuning = merging!(("threads", 32), ("items", 4));
     let of = |layout| Case { tuning: SEGMENTS, scratch: true, ..laid_out(layout) };
     let drawn = of(Layout::segmented(20_001, Segments::PowerLaw(9000)));
     let mut cases: Vec<_> = Data::ALL.map(|(_, data)| Case { data, ..drawn.clone() }).into();

@@ -67,8 +67,7 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
         Case { algorithm: Algorithm::Bitonic, ..rows(long, 2, 1000) }.taking("bitonic network"),
         Case { indices: true, ..tuned(short, Layout::tensor(&[1000, 2], 0)) }.taking("between transposes"),
         tuned(long, Layout::segmented(5000, Segments::UpTo(700))).taking("plain radix sort of long ones"),
-        tuned(with(&[("packed_segment", 64)]), Layout::segmented(5000, Segments::UpTo(300)))
-            .taking("counting sort of longer ones"),
+        tuned(with(&[]), Layout::segmented(5000, Segments::UpTo(300))).taking("counting sort of longer ones"),
         Case { then_by: vec![(Order::of(Key::F32), None)], ..rows(short, 9, 250) }.taking("both keys"),
         Case { top: Some(20), indices: true, ..rows(with(SMALL_PIECES), 2, 9001) }.taking("thresholds"),
         top(rows(with(MISLED), 8, 3001)).taking("filter"),

@@ -33,7 +33,7 @@ const AGENDA: &[(&str, Kind, &[&str])] = &[
     ("rows-32768/L", Fine, &["shortcuts", "threads", "items", "bucket", "local_tile"]),
     ("rows-T/L", Threshold, &["sample_up_to"]),
     ("argsort-f64/L", Fine, &["wide_items", "local_tile", "threads", "items", "deep_samples"]),
-    ("segments-65536/L", Fine, &["shortcuts", "packed_segment", "counted_segment", "tile_items"]),
+    ("segments-65536/L", Fine, &["shortcuts", "tiny_segment", "counted_segment", "window_items"]),
     ("top-50/L", Fine, &["team_items", "team_threads", "groups_an_item"]),
     ("top-500/L", Fine, &["filter_threads", "filter_items", "most_draws"]),
     // The lesser kernels.
