@@ -14,6 +14,9 @@ fn main(
     @builtin(num_workgroups) grid: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
+#if SAVES_DIGITS
+    join_warp(thread);
+#endif
     for (var block = workgroup.x; block < block_count(); block += grid.x) {
         for (var digit = thread; digit < RADIX; digit += THREADS) {
             atomicStore(&counts[digit], 0u);
@@ -29,13 +32,21 @@ fn main(
     }
 }
 
+fn position_of(item: u32, thread: u32) -> u32 {
+#if SAVES_DIGITS
+    return tile_position(item);
+#else
+    return item * THREADS + thread;
+#endif
+}
+
 fn count_tile(tile: u32, thread: u32) {
     // The keys are on their way while the counts so far are written.
     let range = range_of(tile_at(tile));
     var keys: array<vec2u, ITEMS>;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        let position = k * THREADS + thread;
+        let position = position_of(k, thread);
         let at = address(select(0u, range.start + position, position < range.length));
         keys[k].x = read_keys_in(at);
 #if WIDE
@@ -48,13 +59,17 @@ fn count_tile(tile: u32, thread: u32) {
     }
     prepare_digits(tile, thread);
     workgroupBarrier();
+    var digits: array<u32, ITEMS>;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
 #if WIDE
-        let digit = bucket_of(keys[k].x, keys[k].y);
+        digits[k] = bucket_of(keys[k].x, keys[k].y);
 #else
-        let digit = digit_of(keys[k].x);
+        digits[k] = digit_of(keys[k].x);
 #endif
-        atomicAdd(&counts[select(RADIX, digit, k * THREADS + thread < range.length)], 1u);
+        atomicAdd(&counts[select(RADIX, digits[k], position_of(k, thread) < range.length)], 1u);
     }
+#if SAVES_DIGITS
+    save_digits(tile, range, &digits);
+#endif
 }

@@ -23,13 +23,18 @@ fn scatter_tile(number: u32) {
     // The keys are on their way while the tables are read.
     var keys: Words;
     load_keys(tile, length, &keys);
+#if SAVES_DIGITS
+    var digits = load_digits(number, range_of(tile));
+#else
     if DIGITS_ARE_SEARCHED {
         prepare_digits(number, thread);
         workgroupBarrier();
     }
+#endif
     let by_subgroup = subgroups_line_up();
     find_runs_in_output(number, tile, by_subgroup);
-#if WIDE
+#if SAVES_DIGITS
+#elif WIDE
     var digits = find_wide_buckets(tile, length, &keys);
 #else
     var digits = find_digits(length, &keys);

@@ -9,13 +9,9 @@ use crate::kernels::{Interface, Offers};
 use crate::policy::Shape;
 
 pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
-    let (passes, tables) = (job.word.digit_count(), Tables::new(graph, job, job.scatter_shape(), 0));
+    let (passes, tables) = (job.word.digit_count(), Tables::new(graph, job, job.scatter_shape(), 0, false));
     for nth in 0..passes {
-        let digit @ Digit { shift, mask } = job.word.digit(nth);
-        let by_bits = |step: Draft| {
-            step.with(wgsl::RadixDigit { by_splitters: false }).with(wgsl::RadixBitField { shift, mask })
-        };
-        tables.pass(graph, job, &digit.to_string(), Pass { arrays, nth, passes }, by_bits);
+        tables.pass(graph, job, Some(job.word.digit(nth)), Pass { arrays, nth, passes });
     }
     for (name, array) in arrays.named() {
         match array.after(passes, passes) {
@@ -34,57 +30,52 @@ pub struct Tables {
     pub scatter: Shape,
     block_bits: u32,
     blocks: u32,
+    /// Where the digits are, if the histogram saves them.
+    saved_rows: Option<u32>,
     memory: Array,
 }
 
 impl Tables {
     /// It leaves `other_rows` of the bound on scratch to other tables.
-    pub fn new(graph: &mut Graph, job: Job<'_>, scatter: Shape, other_rows: u32) -> Self {
+    pub fn new(graph: &mut Graph, job: Job<'_>, scatter: Shape, other_rows: u32, saves_digits: bool) -> Self {
         let tiles = job.tile_count(scatter);
         let most_blocks = job.affordable_rows(1).saturating_sub(tiles / 2 + other_rows).max(1);
         let block_bits = job.policy.block_bits(tiles, most_blocks, scatter);
         let blocks = tiles.div_ceil(1 << block_bits);
-        Self {
-            scatter,
-            block_bits,
-            blocks,
-            memory: graph.scratch(u64::from(2 * (1 + blocks) + tiles) * u64::from(RADIX / 2)),
-        }
+        let counts = u64::from(2 * (1 + blocks) + tiles) * u64::from(RADIX / 2);
+        let digits = u64::from(job.lines.extent / 4) + u64::from(tiles + 1) * u64::from(scatter.lanes + 1);
+        let memory = graph.scratch(counts + if saves_digits { digits } else { 0 });
+        Self { scatter, block_bits, blocks, saved_rows: saves_digits.then_some(counts as u32), memory }
     }
 
-    /// `with_digit` gives a step the interface of `radix/digit.wgsl`.
-    pub fn pass(
-        self,
-        graph: &mut Graph,
-        job: Job<'_>,
-        subject: &str,
-        pass: Pass,
-        with_digit: impl Fn(Draft) -> Draft,
-    ) {
+    /// With no digit, it is by the buckets of the job's level.
+    pub fn pass(self, graph: &mut Graph, job: Job<'_>, digit: Option<Digit>, pass: Pass) {
+        let subject = digit.map_or("the buckets".into(), |digit| digit.to_string());
         let (policy, tiles) = (job.policy, job.tile_count(self.scatter));
         let histogram = wgsl::RadixHistogram {
             keys_in: pass.before(pass.arrays.keys),
             halves_in: pass.arrays.halves.map(|halves| pass.before(halves)),
         };
+        let saves_digits = self.saved_rows.is_some();
+        let shape = if saves_digits { self.scatter } else { policy.histogram(self.scatter.tile()) };
         let steps = [
-            job.step(
-                format!("histogram of {subject}"),
-                histogram,
-                policy.histogram(self.scatter.tile()),
-                self.blocks,
-            ),
+            job.step(format!("histogram of {subject}"), histogram, shape, self.blocks),
             job.step(format!("scan of {subject}"), wgsl::RadixScan {}, policy.scan(self.blocks), RADIX),
             pass.scatter(job, format!("scatter of {subject}"), wgsl::RadixScatter {}, self.scatter, tiles),
         ];
         for step in steps {
-            graph.push(with_digit(step).with(self).with(job.tiles(self.scatter)));
+            let bit_field = digit.map(|Digit { shift, mask }| wgsl::RadixBitField { shift, mask });
+            let step =
+                step.with(wgsl::RadixDigit { by_splitters: digit.is_none(), saves_digits }).with(bit_field);
+            graph.push(step.with(self).with(job.tiles(self.scatter)));
         }
     }
 }
 
 impl Interface for Tables {
     fn offer(self, offers: &mut Offers) {
-        let Self { block_bits, blocks, memory, .. } = self;
+        let Self { block_bits, blocks, saved_rows, memory, .. } = self;
+        saved_rows.map(|saved_rows| wgsl::RadixSaved { saved_rows }).offer(offers);
         // Tables that large exceed a binding, which is an error later.
         let tile_rows = (1 + blocks).saturating_mul(RADIX);
         wgsl::RadixTables { block_bits, tile_rows, tables: memory }.offer(offers);

@@ -5,7 +5,7 @@ use super::counting::BRIEF_BATCH;
 use super::local_sort::{LocalSort, Source};
 use super::radix::{Pass, Tables};
 use crate::array::Array;
-use crate::graph::{Draft, Graph};
+use crate::graph::Graph;
 use crate::job::{Arrays, DoubleBuffer, Job, Level};
 use crate::kernels::wgsl;
 use crate::policy::{Cuts, Item, Shape};
@@ -85,9 +85,11 @@ fn draw(graph: &mut Graph, job: Job<'_>, arrays: Arrays, is_last: bool, source: 
 /// A plain radix pass, whose digit is the bucket.
 fn deal(graph: &mut Graph, job: Job<'_>, arrays: Arrays) -> Tables {
     let scatter = scatter_shape(job);
-    let tables = Tables::new(graph, job, scatter, job.tile_count(scatter) / 16);
-    let by_bucket = |step: Draft| step.with(wgsl::RadixDigit { by_splitters: true });
-    tables.pass(graph, job, "the buckets", Pass { arrays, nth: 0, passes: 1 }, by_bucket);
+    // The bound on scratch has a byte to spare for any wide item but a bare integer.
+    let has_room = job.item.is_wide() && (arrays.payload().is_some() || job.word.is_float());
+    let saves_digits = has_room && job.policy.numbers.saves_buckets && scatter.items.is_multiple_of(4);
+    let tables = Tables::new(graph, job, scatter, job.tile_count(scatter) / 16, saves_digits);
+    tables.pass(graph, job, None, Pass { arrays, nth: 0, passes: 1 });
     tables
 }
 

@@ -29,7 +29,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (Whole(0, CLASSES.len() as u32 - 1), &["class"]),
     // Zero is off, and all else is on.
     (ANY, &["specialize", "shortcuts", "expects_subgroups", "share_bindings"]),
-    (ANY, &["in_step", "all_atomic", "interlocked", "uniform_atomics", "wide_onesweep"]),
+    (ANY, &["in_step", "all_atomic", "interlocked", "uniform_atomics", "wide_onesweep", "saves_buckets"]),
     // Thresholds, and a mask.
     (ANY, &["small_sort", "radix_from", "counting_from", "merge_above", "merge_searches", "short_sort"]),
     (ANY, &["refine_above", "refine_up_to", "fullest_bin", "longest_bucket", "least_buckets"]),

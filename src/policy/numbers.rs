@@ -200,6 +200,8 @@ numbers! {
     wide_tile: u32 = 4096,
     // The most that a scatter's thread takes.
     wide_scatter_items: u32 = 14,
+    // Whether the histogram saves their buckets for the scatter.
+    saves_buckets: bool = true,
     // Up to this many long values are gathered, after a sort of their addresses.
     gather_up_to: u32 = 1 << 21,
     // Whether one array of bare 64-bit integers takes Onesweep, which is fast on uniform ones and slow on some others.

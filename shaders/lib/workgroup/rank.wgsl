@@ -18,10 +18,6 @@ const RANKING_WORDS = max(THREADS * ITEMS, WARPS * RADIX + LANES);
 const COUNTERS_EACH = RADIX / LANES;
 const HALF_WARPS = (LANES + 15u) / 16u;
 
-fn tile_position(item: u32) -> u32 {
-    return (warp * (LANES * ITEMS) + lane) + item * LANES;
-}
-
 // NVIDIA's driver puts a branch around an atomic to which every lane is known to add the same.
 fn one_a_lane() -> u32 {
     return 1u + (lane & params.zero);

@@ -44,6 +44,11 @@ fn warp_shuffle(value: u32, source_lane: u32) -> u32 {
 }
 #endif
 
+// Where each warp takes a range of a tile, lane by lane.
+fn tile_position(item: u32) -> u32 {
+    return (warp * (LANES * ITEMS) + lane) + item * LANES;
+}
+
 // Every kernel's first call, with its local_invocation_index.
 fn join_warp(index: u32) {
     // The remainder tells the compiler the range, which spares most clamps on workgroup arrays.
