@@ -44,7 +44,9 @@ for (const subgroups of [true, false]) {
 
     device.pushErrorScope("validation");
     for (const [nth, each] of cases.entries()) {
-      const wrong = await check(device, each.salt ? withWgsl : core, each, nth).catch(String);
+      // The core takes no tuning.
+      const sorter = each.salt || each.request.tuning.length > 0 ? withWgsl : core;
+      const wrong = await check(device, sorter, each, nth).catch(String);
       assert.equal(wrong, "", `${each.name}: ${wrong}\n${JSON.stringify(each.request)}`);
     }
     assert.equal((await device.popErrorScope())?.message, undefined);

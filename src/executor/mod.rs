@@ -23,7 +23,9 @@ pub fn answer(operation: &impl Operation, request: &Value) -> Result<Value> {
         policy.with(pair[0].as_str().unwrap_or_default(), number(&pair[1]) as u32)
     };
     let policy = Policy::new(device::capabilities(&request["device"]));
-    let policy = request["tuning"].as_array().into_iter().flatten().try_fold(policy, tune)?;
+    // Only the tests tune, so the package's core is spared the names.
+    let tuning = request["tuning"].as_array().filter(|_| cfg!(feature = "wasm-wgsl"));
+    let policy = tuning.into_iter().flatten().try_fold(policy, tune)?;
     let (schedule, task) = (Schedule::new(operation, &policy)?, operation.task());
     let (scratch, mut needs) = (schedule.graph.scratch_size(&policy.device), task.needs());
     let mut answer = json!({

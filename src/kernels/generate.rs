@@ -24,12 +24,12 @@ fn main() -> io::Result<()> {
         items.extend(text.lines().filter_map(exported_constant));
         let code = without_comments(&text);
         let outline: Vec<_> = code.lines().filter(|line| bears_on_linking(line)).collect();
+        // An outline only saves time, and would add to the download.
+        let (text, outline) = if is_downloaded { (&code, &code) } else { (&text, &outline.join("\n")) };
+        let declared: String = fields.iter().flat_map(|field| [&field.name, " "]).collect();
         _ = writeln!(
             table,
-            "File {{ name: {name:?}, text: {:?}, outline: {:?}, declares: {} }},",
-            if is_downloaded { &code } else { &text },
-            outline.join("\n"),
-            !fields.is_empty()
+            "File {{ name: {name:?}, text: {text:?}, outline: {outline:?}, declared: {declared:?} }},"
         );
     }
     let module = format!("{items}pub(crate) static FILES: &[File] = &[\n{table}];");
@@ -69,6 +69,7 @@ fn find_files(folder: &Path, prefix: &str) -> io::Result<Vec<(String, PathBuf)>>
 
 /// A field of the struct, and the entry that it makes in a list of arguments.
 struct Field {
+    name: String,
     declaration: String,
     argument: String,
 }
@@ -95,11 +96,9 @@ fn fields_of(file: &str, line: &str) -> Vec<Field> {
         let name = name.trim().trim_end_matches('?');
         let field = name.to_lowercase();
         Field {
+            name: name.into(),
             declaration: format!("pub {field}: {rust_type},"),
-            argument: format!(
-                "({name:?}, Argument::{}),",
-                argument.replace("VALUE", &format!("self.{field}"))
-            ),
+            argument: format!("Argument::{},", argument.replace("VALUE", &format!("self.{field}"))),
         }
     };
     names.split(',').map(field).collect()

@@ -10,7 +10,8 @@ pub(crate) struct File {
     pub text: &'static str,
     /// The few lines of the text that linking needs.
     pub outline: &'static str,
-    pub declares: bool,
+    /// The names that it declares, each before a space.
+    pub declared: &'static str,
 }
 
 /// The value of one declared name.
@@ -25,9 +26,9 @@ pub(crate) enum Argument {
     Wgsl(Arc<str>),
 }
 
-/// Files, each with its arguments. A later offer for a file replaces an earlier one, and a kernel ignores
+/// Files, each with an argument for every name. A later offer for a file replaces an earlier one, and a kernel ignores
 /// those for files that it does not import.
-pub(crate) type Offers = Vec<(&'static str, Vec<(&'static str, Argument)>)>;
+pub(crate) type Offers = Vec<(&'static str, Vec<Argument>)>;
 
 /// A struct of `wgsl`, or anything that stands for some of them.
 pub(crate) trait Interface {

@@ -70,10 +70,13 @@ impl Call {
     /// The first offer is the kernel's own.
     pub fn link(offers: &Offers) -> Self {
         let root = offers[0].0;
-        let arguments_of = |file: &File| match offers.iter().rfind(|(name, _)| *name == file.name) {
-            Some((_, arguments)) => &arguments[..],
-            None if file.declares => panic!("{root} imports {}, whose interface its step lacks", file.name),
-            None => &[],
+        let arguments_of = |file: &File| {
+            let arguments = match offers.iter().rfind(|(name, _)| *name == file.name) {
+                Some((_, arguments)) => &arguments[..],
+                None if file.declared.is_empty() => &[],
+                None => panic!("{root} imports {}, whose interface its step lacks", file.name),
+            };
+            file.declared.split(' ').zip(arguments)
         };
         let holds = |condition: &str, files: &[&File]| match files
             .iter()
