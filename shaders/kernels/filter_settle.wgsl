@@ -47,16 +47,35 @@ fn sum_marked(first_tile: u32, tiles: u32, by_subgroup: bool) -> u32 {
     let first = first_tile + min(thread * each, tiles);
     let end = min(first + each, first_tile + tiles);
     var own = 0u;
-    for (var tile = first; tile < end; tile++) {
-        own += read_marks(marked_cell(tile));
+    for (var tile = first; tile < end; tile += ITEMS) {
+        var marked = marked_from(tile, end);
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            own += marked[k];
+        }
     }
     let scan = workgroup_scan(own, by_subgroup);
     var before = scan.before;
-    for (var tile = first; tile < end; tile++) {
-        write_marks(marked_before_cell(tile), before);
-        before += read_marks(marked_cell(tile));
+    for (var tile = first; tile < end; tile += ITEMS) {
+        var marked = marked_from(tile, end);
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            if tile + k < end {
+                write_marks(marked_before_cell(tile + k), before);
+            }
+            before += marked[k];
+        }
     }
     return scan.total;
+}
+
+fn marked_from(tile: u32, end: u32) -> array<u32, ITEMS> {
+    var marked: array<u32, ITEMS>;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        marked[k] = select(0u, read_marks(marked_cell(min(tile + k, end - 1u))), tile + k < end);
+    }
+    return marked;
 }
 
 // It finds the digits of the last item to keep, from the top, until all that share those fit the list.

@@ -73,3 +73,16 @@ fn count_tile(tile: u32, thread: u32) {
     save_digits(tile, range, &digits);
 #endif
 }
+
+#if SAVES_DIGITS
+fn save_digits(tile: u32, range: Range, digits: ptr<function, array<u32, ITEMS>>) {
+    var word = 0u;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        word = (word >> 8u) | ((*digits)[k] << 24u);
+        if k % 4u == 3u && tile_position(k - k % 4u) < range.length {
+            write_tables(saved_cell(tile, range, k - k % 4u), word);
+        }
+    }
+}
+#endif

@@ -78,7 +78,21 @@ fn find_runs_in_output(number: u32, tile: Tile, by_subgroup: bool) {
     }
 }
 
-#if WIDE
+#if SAVES_DIGITS
+// As `find_digits`.
+fn load_digits(tile: u32, range: Range) -> Words {
+    var digits: Words;
+    var word = 0u;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        if k % 4u == 0u {
+            word = read_tables(select(0u, saved_cell(tile, range, k), tile_position(k) < range.length));
+        }
+        digits[k] = select(RADIX - 1u, (word >> (k % 4u * 8u)) % RADIX, tile_position(k) < range.length);
+    }
+    return digits;
+}
+#elif WIDE
 // As `find_digits`. The low words are read again later, from the cache, and take no registers until then.
 fn find_wide_buckets(tile: Tile, length: u32, keys: ptr<function, Words>) -> Words {
     var digits = load_halves(tile, length);

@@ -22,8 +22,10 @@ impl Policy {
     pub fn sampling(&self, length: u32, top: u32) -> Sampling {
         let (numbers, drawing, span) =
             (&self.numbers, self.drawing(), length.min(1 << 31).next_power_of_two());
+        // To mend a very long row could outlast a driver's patience.
+        let deviations = numbers.filter_deviations + 4 * span.ilog2().saturating_sub(24);
         // The root of a count by Poisson's law has a deviation of a half, whatever its mean.
-        let well_above = |count: f64| (count.sqrt() + f64::from(numbers.filter_deviations) / 20.0).powi(2);
+        let well_above = |count: f64| (count.sqrt() + f64::from(deviations) / 20.0).powi(2);
         // More draws leave fewer survivors, and in a short row both cost about the same.
         let for_few = numbers.draw_stride.min((length / 32).isqrt()).max(1);
         let stride = for_few.max(top / numbers.top_draws).max(span / numbers.most_draws);

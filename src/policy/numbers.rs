@@ -171,7 +171,7 @@ numbers! {
     varying_local_items: BySize<u32> = BySize(&[(4096, 8), (4608, 18)], 8),
     // A workgroup that finds no chunk costs a nanosecond, so small ones take several chunks each. Large ones
     // have no registers for that loop.
-    local_workgroups: BySize<u32> = BySize(&[(2560, 2112)], u32::MAX), // by the tile
+    local_workgroups: BySize<u32> = BySize(&[(256, 4224), (2560, 2112)], u32::MAX), // by the tile
     oversized_threads: u32 = 256,
     oversized_tile: u32 = 2048,
 

@@ -25,7 +25,10 @@ fn a_sample_misleads_in_fewer_than_one_row_in_a_million() {
             if policy.filter_wins(length, top) {
                 let sampling @ Sampling { rank, room, .. } = policy.sampling(length, top);
                 let chance = 1.0 - at_most(rank, top - 1, sampling) + at_most(rank, room, sampling);
-                assert!(chance < 1e-6, "{chance} for {top} of {length}: {sampling:?}");
+                assert!(
+                    chance < if length > 1 << 27 { 1e-9 } else { 1e-6 },
+                    "{chance} for {top} of {length}: {sampling:?}"
+                );
                 filtered += 1;
             }
         }
