@@ -14,41 +14,46 @@ const OVERFLOWING: Tuning = &[
     ("list_room", 0),
 ];
 
-pub fn thresholds(_: &dyn Planner) -> Vec<Case> {
-    let top = |top, rows, length, tuning| Case {
-        top: Some(top),
-        data: Data::Normal,
-        tuning,
-        ..laid_out(Layout::tensor(&[rows, length], 1))
-    };
-    let shapes = [top(8, 37, 250, &[]), top(20, 3, 9001, SMALL_PIECES), top(20, 3, 1001, OVERFLOWING)];
+pub(super) fn top(top: usize, rows: usize, length: usize, tuning: Tuning) -> Case {
+    Case { top: Some(top), data: Data::Normal, tuning, ..laid_out(Layout::tensor(&[rows, length], 1)) }
+}
+
+/// In keys of one word and of two.
+pub(super) fn with_any_data(case: &Case) -> Vec<Case> {
     let mut cases = Vec::new();
-    for case in &shapes {
-        for ((_, data), descending) in Data::ALL.into_iter().zip([true, false].into_iter().cycle()) {
-            let orders = [Key::F32, Key::I64].map(|key| Order { descending, ..Order::of(key) });
-            cases.extend(orders.map(|order| Case { order, data, ..case.clone() }));
-        }
+    for ((_, data), descending) in Data::ALL.into_iter().zip([true, false].into_iter().cycle()) {
+        let orders = [Key::F32, Key::I64].map(|key| Order { descending, ..Order::of(key) });
+        cases.extend(orders.map(|order| Case { order, data, ..case.clone() }));
     }
+    cases
+}
+
+pub(super) fn with_each_option(case: &Case, counts: [u32; 8]) -> Vec<Case> {
+    let ordered = |order| Case { order, data: Data::Extremes, ..case.clone() };
+    let mut cases: Vec<_> = KEYS
+        .map(|key| ordered(Order { floats: FloatOrder::Numpy, descending: true, ..Order::of(key) }))
+        .into();
+    for bits in [3..30, 40..64, 20..50, 7..7] {
+        cases.push(ordered(Order { bits: Some(bits), ..Order::of(Key::I64) }));
+    }
+    cases.extend([(16, 4), (7, 3)].map(|record| Case { record: Some(record), ..case.clone() }));
+    cases.extend([
+        Case { values: vec![4, 6], memory: Memory::Packed, scratch: true, ..case.clone() },
+        Case { leave_keys: true, ..case.clone() },
+        Case { layout: Layout { row_gap: 3, ..case.layout.clone() }, ..case.clone() },
+        Case { layout: Layout { is_ragged: true, ..case.layout.clone() }, scratch: true, ..case.clone() },
+        Case { line_count: Count::Gpu(2), ..case.clone() },
+        case.clone().in_wgsl(Custom::KeyFunction),
+    ]);
+    cases.extend(counts.map(|count| Case { count: Count::Gpu(count), scratch: true, ..case.clone() }));
+    cases
+}
+
+pub fn thresholds(_: &dyn Planner) -> Vec<Case> {
+    let shapes = [top(8, 37, 250, &[]), top(20, 3, 9001, SMALL_PIECES), top(20, 3, 1001, OVERFLOWING)];
+    let mut cases: Vec<_> = shapes.iter().flat_map(with_any_data).collect();
     for case in &shapes[..2] {
-        let ordered = |order| Case { order, data: Data::Extremes, ..case.clone() };
-        cases.extend(
-            KEYS.map(|key| ordered(Order { floats: FloatOrder::Numpy, descending: true, ..Order::of(key) })),
-        );
-        for bits in [3..30, 40..64, 20..50, 7..7] {
-            cases.push(ordered(Order { bits: Some(bits), ..Order::of(Key::I64) }));
-        }
-        cases.extend([(16, 4), (7, 3)].map(|record| Case { record: Some(record), ..case.clone() }));
-        cases.extend([
-            Case { values: vec![4, 6], memory: Memory::Packed, scratch: true, ..case.clone() },
-            Case { leave_keys: true, ..case.clone() },
-            Case { layout: Layout { row_gap: 3, ..case.layout.clone() }, ..case.clone() },
-            Case { layout: Layout { is_ragged: true, ..case.layout.clone() }, scratch: true, ..case.clone() },
-            Case { line_count: Count::Gpu(2), ..case.clone() },
-            case.clone().in_wgsl(Custom::KeyFunction),
-        ]);
-        for count in [0, 1, 19, 21, 256, 257, 3329, 9000] {
-            cases.push(Case { count: Count::Gpu(count), scratch: true, ..case.clone() });
-        }
+        cases.extend(with_each_option(case, [0, 1, 19, 21, 256, 257, 3329, 9000]));
     }
     // Each size of team, with a GPU's own numbers.
     for (k, length) in
