@@ -40,10 +40,10 @@ fn main(
     }
 }
 
-// The levels suit the capacity, and would cut a small count into crumbs that each take a workgroup.
+// No level cuts finer than the later ones need, since each of its buckets takes a sample of its own.
 fn buckets_to_merge(length: u32) -> u32 {
     if thread == 0u {
-        let merged = clamp(params.least_bucket * BUCKETS / max(length, 1u), 1u, BUCKETS);
+        let merged = clamp(params.least_bucket / max(length / BUCKETS, 1u), 1u, BUCKETS);
         set_notice(0u, select(merged, BUCKETS, length <= params.chunk));
     }
     return uniform_notice().x;

@@ -40,14 +40,12 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
 }
 
 pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arrays) -> Draft {
+    let numbers = &job.policy.numbers;
     let (most, workgroups) = match ranges {
-        Ranges::Tiles | Ranges::Merged => {
-            (job.tile_count(shape), job.policy.numbers.line_workgroups.at(shape.tile()))
-        }
+        Ranges::Tiles | Ranges::Merged => (job.tile_count(shape), u32::MAX),
         // Many of these may not exist.
-        Ranges::Segments(most) | Ranges::Chunks { most, .. } => {
-            (most, job.policy.numbers.local_workgroups.at(shape.tile()))
-        }
+        Ranges::Segments(most) => (most, numbers.segment_workgroups.at(shape.tile())),
+        Ranges::Chunks { most, .. } => (most, numbers.local_workgroups.at(shape.tile())),
     };
     let kernel = wgsl::CountingSort {
         reversible: job.word.is_reversible(),
@@ -60,11 +58,12 @@ pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arra
         chunks: if let Ranges::Chunks { list, .. } = ranges { Some(list) } else { None },
     };
     let words = job.word.key_words() + u32::from(!kernel.reversible || arrays.payload().is_some());
-    let spreads_ties = matches!(ranges, Ranges::Tiles)
-        && !job.item.is_wide()
-        && shape.tile() > job.policy.numbers.spread_ties_above;
+    let spreads_ties =
+        matches!(ranges, Ranges::Tiles) && !job.item.is_wide() && shape.tile() > numbers.spread_ties_above;
+    // Onesweep leaves chunks whose high words differ.
+    let by_high_word = matches!(ranges, Ranges::Chunks { .. }) && job.level.is_none();
     job.step(format!("counting sort of each {name}"), kernel, shape, most.min(workgroups))
-        .with(job.policy.counting_bins(spreads_ties))
+        .with(job.policy.counting_bins(spreads_ties, job.word.is_wide() && !by_high_word))
         .with(wgsl::WorkgroupItem { words, comparison: false })
         .with(job.policy.ranking(BRIEF_BATCH))
         .with(arrays)

@@ -11,6 +11,7 @@ mod filter;
 pub mod gather;
 mod local_sort;
 mod merge;
+mod minima;
 pub mod multiway;
 pub mod onesweep;
 mod radix;
@@ -98,10 +99,6 @@ impl Arrangement {
             Self::Binned { short, middling, long } => {
                 let long_shape = match long {
                     Some(Method::Bitonic) => job.policy.piece(job.lines.items),
-                    // A gather of the values takes the scatter's tiles, and must have numbers for them too.
-                    Some(Method::Multiway) if multiway::tile(job).tile() < job.scatter_shape().tile() => {
-                        multiway::tile(job)
-                    }
                     _ => job.scatter_shape(),
                 };
                 let job = segments::bin(graph, job, long_shape);
@@ -121,6 +118,7 @@ impl Arrangement {
 pub(crate) enum Selection {
     /// It leaves the first items alone, and in order.
     Thresholds,
+    Descent,
     Filter,
     RadixSelect,
     /// Every item survives, and only the gaps between rows are left out.
@@ -131,6 +129,7 @@ impl Selection {
     pub fn name(self) -> &'static str {
         match self {
             Self::Thresholds => "thresholds",
+            Self::Descent => "descent through minima",
             Self::Filter => "filter",
             Self::RadixSelect => "radix select",
             Self::All => "a list without the gaps",
@@ -158,6 +157,7 @@ impl Selection {
     ) {
         match self {
             Self::Thresholds => threshold::select(graph, job, keys[0], top, order, outputs),
+            Self::Descent => minima::descend(graph, job, keys[0], top, order),
             Self::Filter => filter::select(graph, job, keys[0], top, order),
             Self::RadixSelect => radix_select::select(graph, job, keys, top, order),
             Self::All => gather::addresses(graph, job, order),

@@ -8,22 +8,21 @@ use crate::kernels::wgsl::{self, RADIX};
 use crate::policy::{Item, Merges, Shape};
 
 pub fn tile(job: Job<'_>) -> Shape {
-    job.policy.multiway_tile(job.lines.items, job.item)
+    job.policy.multiway_tile(job.lines.length, job.lines.items, job.item)
 }
 
 /// Each tile has a word of scratch for each way, and those must stay within the bound.
 fn merges(job: Job<'_>) -> Merges {
     let (shape, copies) = (tile(job), if job.item == Item::Key { 1 } else { 2 });
-    // The bins of segments take up to half.
-    let words = job.affordable_rows(copies) * RADIX / if job.lines.segments { 2 } else { 1 };
-    job.policy.merges(job.lines.length.min(job.lines.survivors), shape, words / job.tile_count(shape).max(1))
+    let words = job.affordable_rows(copies) * RADIX;
+    job.policy.merges(job.lines.length, shape, words / job.tile_count(shape).max(1))
 }
 
 /// A second level costs more than the other sorts' passes.
 pub fn wins(job: Job<'_>) -> bool {
     let (numbers, lines) = (&job.policy.numbers, job.lines);
-    let is_of_its_length = numbers.multiway_above < lines.length && lines.length <= numbers.multiway_up_to;
-    lines.number == 1 && lines.are_ranges() && is_of_its_length && merges(job).levels == 1
+    let is_of_its_size = numbers.multiway_above < lines.items && lines.items <= numbers.multiway_up_to;
+    lines.number <= numbers.few_lines && lines.are_ranges() && is_of_its_size && merges(job).levels == 1
 }
 
 pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {

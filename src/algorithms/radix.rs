@@ -40,7 +40,7 @@ impl Tables {
     pub fn new(graph: &mut Graph, job: Job<'_>, scatter: Shape, other_rows: u32, saves_digits: bool) -> Self {
         let tiles = job.tile_count(scatter);
         let most_blocks = job.affordable_rows(1).saturating_sub(tiles / 2 + other_rows).max(1);
-        let block_bits = job.policy.block_bits(tiles, most_blocks, scatter);
+        let block_bits = job.policy.block_bits(tiles, most_blocks, scatter, saves_digits);
         let blocks = tiles.div_ceil(1 << block_bits);
         let counts = u64::from(2 * (1 + blocks) + tiles) * u64::from(RADIX / 2);
         let digits = u64::from(job.lines.extent / 4) + u64::from(tiles + 1) * u64::from(scatter.lanes + 1);

@@ -7,11 +7,11 @@ use super::radix::{Pass, Tables};
 use crate::array::Array;
 use crate::graph::Graph;
 use crate::job::{Arrays, DoubleBuffer, Job, Level};
-use crate::kernels::wgsl;
+use crate::kernels::wgsl::{self, RADIX};
 use crate::policy::{Cuts, Item, Shape};
 
 pub fn cuts(job: Job<'_>) -> Cuts {
-    job.policy.cuts(job.lines.length, job.lines.number, job.item)
+    job.policy.cuts(job.lines.length, job.item)
 }
 
 /// Whether the tables stay within the bound on scratch. Where tiles are small, a line that just overflows one
@@ -31,7 +31,7 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
     let moved = arrays.back_from_alternates();
     let (mut job, mut pass) = (at_level(graph, job, cuts, 0), arrays.to_alternates());
     for nth in 1.. {
-        draw(graph, job, pass, nth == cuts.levels, source, decisions);
+        draw(graph, job, pass, cuts.levels - nth, source, decisions);
         let tables = deal(graph, job, pass);
         if nth == cuts.levels {
             return pack(graph, job, tables, cuts.local_sort, decisions).sort(graph, job, moved, source);
@@ -63,12 +63,21 @@ fn at_level<'a>(graph: &mut Graph, job: Job<'a>, cuts: Cuts, nth: u32) -> Job<'a
     Job { level: Some(level), ..job }
 }
 
-fn draw(graph: &mut Graph, job: Job<'_>, arrays: Arrays, is_last: bool, source: Source, decisions: Array) {
-    let Cuts { sample: shape, local_sort, .. } = cuts(job);
+fn draw(
+    graph: &mut Graph,
+    job: Job<'_>,
+    arrays: Arrays,
+    later_levels: u32,
+    source: Source,
+    decisions: Array,
+) {
+    let Cuts { sample: shape, local_sort, bucket_bits, .. } = cuts(job);
+    let later_buckets = 2_u32.saturating_pow(later_levels * bucket_bits);
+    let large_enough = job.policy.deep_bucket(local_sort).saturating_mul(later_buckets);
     let kernel = wgsl::SampleDraw {
         chunk: local_sort.tile(),
         // The last level's are packed afterwards.
-        least_bucket: if is_last { 0 } else { local_sort.tile() / 2 },
+        least_bucket: if later_levels == 0 { 0 } else { large_enough },
         ends_in_output: (source == Source::Output).into(),
         keys_in: arrays.keys.source,
         halves_in: arrays.halves.map(|halves| halves.source),
@@ -85,9 +94,11 @@ fn draw(graph: &mut Graph, job: Job<'_>, arrays: Arrays, is_last: bool, source: 
 /// A plain radix pass, whose digit is the bucket.
 fn deal(graph: &mut Graph, job: Job<'_>, arrays: Arrays) -> Tables {
     let scatter = scatter_shape(job);
-    // The bound on scratch has a byte to spare for any wide item but a bare integer.
-    let has_room = job.item.is_wide() && (arrays.payload().is_some() || job.word.is_float());
-    let saves_digits = has_room && job.policy.numbers.saves_buckets && scatter.items.is_multiple_of(4);
+    // Any wide item but a bare integer may take five words of scratch, and a tenth of those has a byte to spare.
+    let spare_rows = job.affordable_rows(5).saturating_sub(2 * (job.tile_count(scatter) + job.part_count()));
+    let has_five_words = job.item.is_wide() && (arrays.payload().is_some() || job.word.is_float());
+    let has_room = has_five_words && job.lines.extent / 4 / RADIX <= spare_rows;
+    let saves_digits = has_room && scatter.items.is_multiple_of(4);
     let tables = Tables::new(graph, job, scatter, job.tile_count(scatter) / 16, saves_digits);
     tables.pass(graph, job, None, Pass { arrays, nth: 0, passes: 1 });
     tables

@@ -162,7 +162,7 @@ impl<O: Operation> Plan<O> {
     /// and 4 bytes a segment, or 32 with [`Sort::ranges`]. A key function of 64 bits adds 8 bytes an item, and one
     /// with nulls 4. [`Sort::key_table`] and [`Sort::runs`] add at most 9 bytes an item.
     ///
-    /// A scan or a reduction takes up to 8 KiB. A compaction takes those and two bits an item. In place it adds a copy
+    /// A scan or a reduction takes up to 8 KiB. A compaction takes those and half a byte an item. In place it adds a copy
     /// of its largest array, and for values other than one array of 4 bytes, 4 bytes an item unless it has indices.
     ///
     /// Near the device's limits that is more than one buffer can hold; then leave the scratch to

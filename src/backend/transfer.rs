@@ -1,5 +1,6 @@
 //! One trip of slices to the GPU and back, in buffers that the next trip can use again.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use futures_intrusive::channel::shared::oneshot_channel;
@@ -24,6 +25,9 @@ const MOST_SPARE_BYTES: u64 = 512 << 20;
 const STRETCH: usize = 4 << 20;
 const COPIERS: usize = 8;
 
+/// A new buffer holds zero, and a spare one an earlier trip's number.
+static TRIPS: AtomicU64 = AtomicU64::new(1);
+
 /// The buffers of the last trip. Those for uploads are mapped.
 #[derive(Debug, Default)]
 pub(super) struct Spares(Mutex<Vec<Buffer>>);
@@ -45,8 +49,9 @@ pub(super) struct Transfer<'a> {
 #[derive(Default)]
 pub(super) struct Trip {
     used: Vec<Buffer>,
-    /// Each with the bytes that are wanted of it. The last is a word that is zero if the submit has run.
+    /// Each with the bytes that are wanted of it. The last returns the `token`, if the submit has run.
     readbacks: Vec<(Buffer, usize)>,
+    token: [u8; 8],
 }
 
 impl<'a> Transfer<'a> {
@@ -90,9 +95,10 @@ impl<'a> Transfer<'a> {
     }
 
     pub fn submit(mut self, queue: &wgpu::Queue) -> Result<Trip> {
-        let proof = self.context.buffer_with("wgsort proof", &[1; 4], READBACK)?;
-        self.encoder.clear_buffer(&proof, 0, None);
-        self.trip.readbacks.push((proof, 4));
+        // Its small buffers also keep wgpu's last blocks of memory in use, which would take 30 ms to allocate again.
+        self.trip.token = TRIPS.fetch_add(1, Ordering::Relaxed).to_le_bytes();
+        let token = self.upload(&self.trip.token.clone())?;
+        self.download(&token, 8);
         queue.submit([self.encoder.finish()]);
         Ok(self.trip)
     }
@@ -150,7 +156,7 @@ impl Trip {
         let views = self.readbacks.iter().map(view).collect::<Result<Vec<_>>>()?;
         let mut downloads: Vec<_> =
             views.iter().zip(&self.readbacks).map(|(view, (_, bytes))| &view[..*bytes]).collect();
-        let has_run = downloads.pop().is_some_and(|proof| proof[0] == 0);
+        let has_run = downloads.pop().is_some_and(|token| token == self.token);
         ensure!(has_run, Device, "the sort did not run: give Gpu::from_device the device's own queue");
         receive(downloads)?;
         drop(views);

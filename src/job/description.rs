@@ -83,7 +83,7 @@ impl<'a> Job<'a> {
             .with(self.word)
             .with(policy.warps(shape))
             .with(policy.ranking(shape.ranking_batch()))
-            .with(policy.counting_bins(false))
+            .with(policy.counting_bins(false, self.word.is_wide()))
             .with(self.bins)
             .with(self.bins.and_then(|bins| Some(policy.windows(bins.windows?))))
             .with(self.level)

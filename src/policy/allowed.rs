@@ -29,7 +29,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (Whole(0, CLASSES.len() as u32 - 1), &["class"]),
     // Zero is off, and all else is on.
     (ANY, &["specialize", "shortcuts", "expects_subgroups", "share_bindings"]),
-    (ANY, &["in_step", "all_atomic", "interlocked", "uniform_atomics", "wide_onesweep", "saves_buckets"]),
+    (ANY, &["in_step", "all_atomic", "interlocked", "uniform_atomics", "wide_onesweep"]),
     // Thresholds, and a mask.
     (ANY, &["small_sort", "radix_from", "counting_from", "merge_above", "merge_searches", "short_sort"]),
     (ANY, &["refine_above", "refine_up_to", "fullest_bin", "longest_bucket", "least_buckets"]),
@@ -40,6 +40,10 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (ANY, &["histogram_threads", "even_histogram_threads", "other_histogram_threads", "scan_warps"]),
     (ANY, &["onesweep_histogram_threads", "oversized_threads", "sum_threads", "mark_threads"]),
     (ANY, &["division_threads", "team_threads", "least_groups", "filter_threads", "window_threads"]),
+    (
+        ANY,
+        &["descent_threads", "descent_up_to", "lone_descent_up_to", "most_groups", "browser_multiway_up_to"],
+    ),
     // Grids and divisors.
     (POSITIVE, &["workgroups", "varying_workgroups", "local_workgroups", "resident", "blocks"]),
     (POSITIVE, &["buckets_a_chunk", "deep_buckets_a_chunk", "bucket", "merge_items"]),
@@ -51,7 +55,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (Even(2, 62), &["counting_items", "large_counting_items", "small_counting_items", "sample_items"]),
     (Even(2, 62), &["local_items", "few_local_items", "many_local_items", "varying_local_items"]),
     (Even(2, 62), &["bucket_items", "wide_items", "most_counting_items"]),
-    (Even(2, 62), &["multiway_items"]),
+    (Even(2, 62), &["multiway_items", "wide_bucket_items"]),
     (
         ANY,
         &[
@@ -74,8 +78,8 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     // Its tiles are rounded up, and cut to fit the device.
     (POSITIVE, &["local_tile", "smallest_local_tile", "largest_local_tile", "bucket_tile"]),
     (Whole(1, 1 << 23), &["samples", "deep_samples"]),
-    (Whole(1, RADIX_BITS), &["most_bucket_bits", "few_lines_bits"]),
-    (Whole(SMALLEST_TILE, LARGEST_TILE), &["oversized_tile"]),
+    (Whole(1, RADIX_BITS), &["most_bucket_bits"]),
+    (Whole(SMALLEST_TILE, LARGEST_TILE), &["oversized_tile", "minima_tile"]),
     // The tile sort, the merge and the transpose cut positions into fields of bits.
     (Capped(SMALLEST_TILE, LARGEST_TILE), &["largest_tile"]),
     (Capped(32, LARGEST_TILE), &["smallest_tile"]),
@@ -100,7 +104,10 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (Whole(16, 1024), &["most_kib"]),
     // Parts of a chunk.
     (Whole(1, 32), &["spacing", "bucket_sixteenths"]),
-    (POSITIVE, &["draw_stride", "top_draws", "most_draws", "line_workgroups"]),
+    (POSITIVE, &["draw_stride", "top_draws", "most_draws", "segment_workgroups"]),
+    // Each level of minima must be shorter than the last.
+    (Whole(2, u32::MAX), &["group"]),
+    (Whole(1, 64), &["saving_blocks"]),
     (Whole(0, 200), &["filter_deviations"]),
     (PowerOfTwo(1, 32), &["draw_items", "filter_items"]),
     (Whole(2, 1 << 16), &["survivors_share"]),

@@ -55,6 +55,7 @@ const FEW_REGISTERS: Numbers = Numbers {
     many_local_items: always(8),
     varying_local_items: always(8),
     bucket_items: 8,
+    wide_bucket_items: 8,
     filter_items: 8,
     multiway_items: always(8),
     largest_local_tile: 4096,
@@ -87,6 +88,7 @@ const INTEL: Numbers = Numbers {
     short_sort: 400_000,
     // With more, these spill.
     wide_items: 6,
+    wide_bucket_items: 6,
     wide_tile: 1440,
     wide_scatter_items: 12,
     ..with_scatter(FEW_REGISTERS, BySize(&[(1 << 18, (216, 10))], (216, 14)))

@@ -1,7 +1,7 @@
 //! The numbers of a device's class, with the limits that they must fit.
 
 use super::allowed;
-use super::numbers::{FORMER_NAMES, Numbers, RETIRED_NAMES, SETTERS};
+use super::numbers::{FORMER_NAMES, Numbers, SETTERS};
 use super::shape::Shape;
 use crate::api::error::{Error, ErrorKind, Result};
 use crate::device::Capabilities;
@@ -19,9 +19,6 @@ pub(crate) struct Policy {
 
 /// The function that replaces the number of this name, if it may have this value.
 pub(crate) fn setter(name: &str, value: u32) -> Result<fn(&mut Numbers, u32)> {
-    if RETIRED_NAMES.contains(&name) {
-        return Ok(|_, _| {});
-    }
     let current = FORMER_NAMES.iter().find(|(former, _)| *former == name).map_or(name, |(_, now)| now);
     allowed::check(current, value)?;
     let setters = || SETTERS.iter().copied().chain([("class", Numbers::take_class as _)]);

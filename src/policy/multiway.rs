@@ -13,9 +13,9 @@ pub(crate) struct Merges {
 }
 
 impl Policy {
-    pub fn multiway_tile(&self, items: u32, item: Item) -> Shape {
+    pub fn multiway_tile(&self, length: u32, items: u32, item: Item) -> Shape {
         let numbers = &self.numbers;
-        let (tile, each) = (numbers.multiway_tile.at(items), numbers.multiway_items.at(items));
+        let (tile, each) = (numbers.multiway_tile.at(length), numbers.multiway_items.at(items));
         let (tile, each) = if item.is_wide() {
             (tile.min(numbers.wide_tile), each.min(numbers.wide_items))
         } else {

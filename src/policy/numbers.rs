@@ -83,19 +83,18 @@ numbers! {
     large_counting_items: BySize<u32> = BySize(&[(128, 4), (1024, 8)], 16), // by the length
     small_counting_items: BySize<u32> = BySize(&[(2048, 4)], 8),
     // So few lines leave the device idle, and a tile that is too large costs them little. Theirs are powers of two from
-    // this one up, and their buckets' bits multiples of these, so that sorts of changing shapes share pipelines.
+    // this one up, so that sorts of changing shapes share pipelines.
     few_lines: u32 = 64,
     few_lines_tile: u32 = 1024,
-    few_lines_bits: u32 = 2,
     // Segments of up to the first length share windows, and up to the second they are counted. Each dispatch of that
     // takes lengths down to this part of its tile.
     tiny_segment: u32 = 64,
     counted_segment: u32 = 4096,
-    segment_spread: u32 = 4,
-    window_threads: u32 = 256,
+    segment_spread: u32 = 2,
+    window_threads: u32 = 128,
     window_items: u32 = 8,
-    // The workgroups that share the lines, by their tile.
-    line_workgroups: BySize<u32> = BySize(&[], u32::MAX),
+    // An idle workgroup of the largest tile costs 5 ns, and that adds up to more than the loop's registers do.
+    segment_workgroups: BySize<u32> = BySize(&[(256, 4224), (2560, 2112)], 528), // by the tile
     // A thread takes on up to so many where its workgroup would not fit.
     most_counting_items: u32 = 16,
     // The sizes of the fullest bin that it acts on. Even keys fill that to about 7.
@@ -114,17 +113,20 @@ numbers! {
     // The most pieces that a thread searches at once.
     merge_items: u32 = 16,
 
-    // The multiway merge sort. It wins on one array of these lengths, if one level serves. The switch gives it every long line.
+    // The multiway merge sort. It wins on a few lines of so many items in all, if one level serves.
     multiway_above: u32 = 1 << 16,
     multiway_up_to: u32 = 1 << 21,
+    // Through Dawn, Onesweep overtakes it sooner.
+    browser_multiway_up_to: u32 = 1 << 19,
+    // This gives it every long row.
     multiway: bool = false,
-    multiway_tile: BySize<u32> = BySize(&[(1 << 18, 2048), (3 << 19, 4096)], 8192), // by the items in the sort
-    multiway_items: BySize<u32> = BySize(&[(1 << 19, 8)], 16),
+    multiway_tile: BySize<u32> = BySize(&[(1 << 18, 2048), (3 << 19, 4096)], 8192), // by the length
+    multiway_items: BySize<u32> = BySize(&[(1 << 19, 8)], 16), // by the items in the sort
     most_ways: u32 = 512,
     pivots_a_tile: BySize<u32> = BySize(&[(1 << 19, 16)], 4),
     pivot_threads: u32 = 256,
     pivot_items: u32 = 4,
-    least_pivots: u32 = 8,
+    least_pivots: u32 = 2,
     cut_threads: BySize<u32> = BySize(&[(64, 64)], 128), // by the ways
     cut_list: u32 = 32,
 
@@ -171,7 +173,7 @@ numbers! {
     varying_local_items: BySize<u32> = BySize(&[(4096, 8), (4608, 18)], 8),
     // A workgroup that finds no chunk costs a nanosecond, so small ones take several chunks each. Large ones
     // have no registers for that loop.
-    local_workgroups: BySize<u32> = BySize(&[(256, 4224), (2560, 2112)], u32::MAX), // by the tile
+    local_workgroups: BySize<u32> = BySize(&[(2560, 2112)], u32::MAX), // by the tile
     oversized_threads: u32 = 256,
     oversized_tile: u32 = 2048,
 
@@ -189,7 +191,7 @@ numbers! {
     bucket_tile: BySize<u32> = BySize(&[(640, 2048)], 4096), // by the mean bucket
     bucket_items: u32 = 16,
 
-    // Further levels, and wide items, which were never swept. Each level adds to the spread of the buckets' sizes, so
+    // Further levels, and wide items. Each level adds to the spread of the buckets' sizes, so
     // they are smaller and have more samples.
     deep_buckets_a_chunk: u32 = 4,
     deep_samples: u32 = 32,
@@ -200,16 +202,18 @@ numbers! {
     wide_tile: u32 = 4096,
     // The most that a scatter's thread takes.
     wide_scatter_items: u32 = 14,
-    // Whether the histogram saves their buckets for the scatter.
-    saves_buckets: bool = true,
+    // For a bucket, where a thread has registers for more.
+    wide_bucket_items: u32 = 16,
+    // The histogram that saves their buckets has few threads, and needs so many times the blocks to fill the device.
+    saving_blocks: u32 = 2,
     // Up to this many long values are gathered, after a sort of their addresses.
     gather_up_to: u32 = 1 << 21,
     // Whether one array of bare 64-bit integers takes Onesweep, which is fast on uniform ones and slow on some others.
     wide_onesweep: bool = true,
 
-    // Top-k by thresholds, which was never swept. A thread holds this many words of keys.
+    // Top-k by thresholds. A thread holds this many words of keys.
     team_threads: u32 = 256,
-    team_items: u32 = 32,
+    team_items: u32 = 16,
     // With fewer, the steps between the read and the result cost more than a sort of the row.
     least_team_items: u32 = 4,
     // With two groups for each item to keep, about 1.4 survive. A list has room for this many a group.
@@ -217,30 +221,40 @@ numbers! {
     least_groups: u32 = 8,
     list_room: u32 = 16,
     pairs_an_item: u32 = 8,
-    // In a larger sort of long rows, the filter is the faster.
+    // In a larger sort of long rows, a descent through minima is the faster.
     thresholds_up_to: u32 = 1 << 22,
+
+    // That descent. Larger groups leave fewer minima, but more survivors.
+    group: u32 = 16,
+    minima_tile: u32 = 4096,
+    descent_up_to: u32 = 1024,
+    descent_threads: u32 = 128,
+    // Beyond this many groups, another level of minima costs less than a larger workgroup.
+    most_groups: u32 = 512,
+    // A lone row leaves each level to one workgroup, so with a larger k the filter is the faster.
+    lone_descent_up_to: u32 = 512,
 
     // Top-k by a filter. It draws one item in so many, or fewer if that would draw more than so many of the first k, or
     // of a row.
-    draw_stride: u32 = 48,
+    draw_stride: u32 = 32,
     top_draws: u32 = 128,
-    most_draws: u32 = 1 << 17,
+    most_draws: u32 = 1 << 18,
     draw_items: u32 = 4,
     // In tenths. With these, the sample misleads in fewer than one row in a million.
     filter_deviations: u32 = 54,
-    filter_threads: u32 = 128,
+    filter_threads: u32 = 256,
     filter_items: u32 = 16, // of one word each
     // It serves if at most this part of a row survives.
     survivors_share: u32 = 3,
 
-    // The steps around a sort, which were never swept. Three such tiles of sums fit a multiprocessor's workgroup
+    // The steps around a sort. Three such tiles of sums fit a multiprocessor's workgroup
     // memory, and all the blocks then run at once.
     sum_threads: u32 = 256,
     sum_items: u32 = 11, // of one word each
     sum_blocks: u32 = 396,
-    mark_threads: u32 = 128,
-    mark_items: u32 = 16,
-    mark_blocks: u32 = 1024,
+    mark_threads: u32 = 256,
+    mark_items: u32 = 8,
+    mark_blocks: u32 = 660,
 
     // For tests, which pretend to have other devices.
     lanes: Option<u32> = None,
@@ -264,6 +278,3 @@ pub(super) const FORMER_NAMES: [(&str, &str); 10] = [
     ("sweep_histogram_items", "onesweep_histogram_items"),
     ("sweep_histogram_threads", "onesweep_histogram_threads"),
 ];
-
-/// Those whose algorithm has gone, which change nothing.
-pub(super) const RETIRED_NAMES: [&str; 4] = ["descent_threads", "descent_up_to", "group", "most_groups"];

@@ -19,12 +19,12 @@ pub(crate) struct Cuts {
 
 impl Policy {
     /// As few levels as leave buckets that seldom exceed a chunk.
-    pub fn cuts(&self, length: u32, lines: u32, item: Item) -> Cuts {
+    pub fn cuts(&self, length: u32, item: Item) -> Cuts {
         let numbers = &self.numbers;
         let bits_for = |bucket: u32| length.div_ceil(bucket.max(1)).next_power_of_two().ilog2().max(1);
         let cuts = |levels, bucket_bits: u32, samples: u32, bucket| {
             let (largest, each) = if item.is_wide() {
-                (numbers.wide_tile, numbers.wide_items)
+                (numbers.wide_tile, numbers.wide_bucket_items)
             } else {
                 (u32::MAX, numbers.bucket_items)
             };
@@ -39,23 +39,30 @@ impl Policy {
         };
         // Packing takes a thread for each bucket.
         let most_bits = numbers.most_bucket_bits.min(self.division().threads.ilog2()).max(1);
-        let step = if lines <= numbers.few_lines { numbers.few_lines_bits } else { 1 };
-        let bits = bits_for(numbers.bucket).next_multiple_of(step).min(most_bits);
+        let bits = bits_for(numbers.bucket).min(most_bits);
         let one = cuts(1, bits, numbers.samples, length >> bits);
         if length <= numbers.sample_up_to.unwrap_or((one.local_sort.tile() / numbers.buckets_a_chunk) << bits)
         {
             return one;
         }
-        let with_levels = |levels, bits| cuts(levels, bits, numbers.deep_samples, u32::MAX);
-        let all_bits = bits_for(with_levels(2, 1).local_sort.tile() / numbers.deep_buckets_a_chunk);
-        let levels = all_bits.div_ceil(most_bits).max(2);
-        with_levels(levels, all_bits.div_ceil(levels))
+        let deep = |bucket| {
+            let with_levels = |levels, bits| cuts(levels, bits, numbers.deep_samples, bucket);
+            let all_bits = bits_for(self.deep_bucket(with_levels(2, 1).local_sort));
+            let levels = all_bits.div_ceil(most_bits).max(2);
+            with_levels(levels, all_bits.div_ceil(levels))
+        };
+        // The smallest chunks are sorted soonest, but are not worth a further level.
+        std::cmp::min_by_key(deep(0), deep(u32::MAX), |cuts| cuts.levels)
+    }
+
+    /// The mean size that several levels aim for.
+    pub fn deep_bucket(&self, local_sort: Shape) -> u32 {
+        local_sort.tile() / self.numbers.deep_buckets_a_chunk
     }
 
     /// For items that the other sorts can move too.
     pub fn sample_sort_wins(&self, length: u32, lines: u32, item: Item) -> bool {
-        lines >= self.numbers.sample_lines
-            && self.cuts(length, lines, item).levels <= self.numbers.narrow_levels
+        lines >= self.numbers.sample_lines && self.cuts(length, item).levels <= self.numbers.narrow_levels
     }
 
     /// It also holds the splitters.

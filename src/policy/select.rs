@@ -1,7 +1,10 @@
-//! Top-k by thresholds.
+//! Top-k by thresholds, and by the minima of groups.
 
 use super::fitting::Policy;
 use super::shape::Shape;
+
+/// `minima_descend.wgsl` marks a group's members in 16 bits.
+const LARGEST_GROUP: u32 = 16;
 
 /// How `top_of_pieces.wgsl` shares a workgroup out.
 #[derive(Clone, Copy)]
@@ -27,10 +30,18 @@ impl Policy {
     pub fn teams(&self, length: u32, top: u32, key_words: u32) -> Teams {
         let numbers = &self.numbers;
         // A thread has two entries of three words, and a team's own words are less than one more.
-        let affordable = numbers.team_threads.min(self.workgroup_words() / 8);
-        let workgroup = (1 << self.shape(affordable, 1).threads.ilog2()).max(SMALLEST_TEAM);
-        let most_items = (numbers.team_items / key_words).max(2);
-        let groups = top.saturating_mul(numbers.groups_an_item).max(numbers.least_groups).min(workgroup);
+        let affordable = |threads: u32| {
+            self.of_whole_bits(threads.min(self.workgroup_words() / 8), 1).threads.max(SMALLEST_TEAM)
+        };
+        let (usual, largest) =
+            (affordable(numbers.team_threads), affordable(numbers.team_threads.saturating_mul(2)));
+        let groups = top.saturating_mul(numbers.groups_an_item).max(numbers.least_groups).min(usual);
+        // Only longer pieces are worth so many groups.
+        let has_many_groups = groups * groups > usual * numbers.team_items * numbers.pairs_an_item;
+        let most_items = ((numbers.team_items << u32::from(has_many_groups)).min(32) / key_words).max(2);
+        // A larger team pays only if it spares a second level.
+        let is_spared = (usual * most_items + 1..=largest * most_items).contains(&length);
+        let workgroup = if is_spared { largest } else { usual };
         let threads =
             groups.max(length.div_ceil(most_items)).clamp(SMALLEST_TEAM, workgroup).next_power_of_two();
         // Rows of about one length share a pipeline.
@@ -47,5 +58,26 @@ impl Policy {
             && 2 * top <= teams.piece()
             && numbers.least_team_items * teams.threads <= length
             && pairs <= length.min(teams.piece()) * numbers.pairs_an_item
+    }
+
+    /// A thread for each group, whose members are its items.
+    pub fn minima(&self) -> Shape {
+        let group = self.numbers.group.min(LARGEST_GROUP);
+        self.shape((self.largest_tile().min(self.numbers.minima_tile) / group).max(1), group)
+    }
+
+    pub fn descent(&self, groups: u32) -> Shape {
+        let threads = groups.min(self.max_threads()).next_power_of_two();
+        self.shape(threads.max(self.numbers.descent_threads), self.minima().items)
+    }
+
+    /// Whether a workgroup has a thread for each chosen group.
+    pub fn descent_wins(&self, top: u32) -> bool {
+        top <= self.descent(self.numbers.descent_up_to).threads
+    }
+
+    /// The most groups among which a descent starts.
+    pub fn most_groups(&self) -> u32 {
+        self.descent(self.numbers.most_groups).threads
     }
 }

@@ -153,12 +153,13 @@ impl Policy {
             && self.counted_segments().all(|(_, up_to)| self.counting(up_to, u32::MAX).tile() >= up_to)
     }
 
-    pub fn counting_bins(&self, spreads_ties: bool) -> wgsl::WorkgroupCounting {
+    pub fn counting_bins(&self, spreads_ties: bool, by_both_words: bool) -> wgsl::WorkgroupCounting {
         let numbers = &self.numbers;
         wgsl::WorkgroupCounting {
             refine_above: numbers.refine_above,
             refine_up_to: numbers.refine_up_to,
             spreads_ties,
+            by_both_words,
             fullest_bin: numbers.fullest_bin,
         }
     }

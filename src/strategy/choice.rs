@@ -144,10 +144,10 @@ fn suits_thresholds(sort: &Sort, job: Job<'_>, word: Word) -> bool {
     }
     let (top, key_words) = (sort.kept() as u32, word.key_words());
     let has_pieces = lines.length > policy.teams(lines.length, top, key_words).piece();
-    let filter_wins = has_pieces
+    let descent_wins = has_pieces
         && lines.items > policy.numbers.thresholds_up_to
-        && selection(sort, job, true) == Some(Selection::Filter);
-    !filter_wins && policy.thresholds_win(lines.length, top, key_words)
+        && selection(sort, job, true) == Some(Selection::Descent);
+    !descent_wins && policy.thresholds_win(lines.length, top, key_words)
 }
 
 fn selection(sort: &Sort, job: Job<'_>, has_one_number: bool) -> Option<Selection> {
@@ -159,5 +159,12 @@ fn selection(sort: &Sort, job: Job<'_>, has_one_number: bool) -> Option<Selectio
         return (sort.top.is_some() && has_gaps).then_some(Selection::All);
     }
     let may_filter = lines.are_rows() && has_one_number && policy.filter_wins(lines.length, top);
-    Some(if may_filter { Selection::Filter } else { Selection::RadixSelect })
+    let has_one_word = Field::all(sort).len() == 1 && sort.custom().is_none();
+    let may_descend = lines.are_ranges() && has_one_word && !lines.count_varies && policy.descent_wins(top);
+    let is_lone = lines.number == 1 && top > policy.numbers.lone_descent_up_to;
+    Some(match (may_descend, may_filter) {
+        (true, _) if !(is_lone && may_filter) => Selection::Descent,
+        (_, true) => Selection::Filter,
+        _ => Selection::RadixSelect,
+    })
 }

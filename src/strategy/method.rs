@@ -35,9 +35,11 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
     let (length, items, digits) = (lines.length, lines.items, job.word.digit_count());
     let is_short = !job.has_long_lines();
     let may_count = policy.numbers.shortcuts && lines.are_rows();
-    let may_merge = may_count || job.counts_segments;
     let may_sort_locally = may_sort_locally(job);
     let is_one_array = lines.number == 1 && !lines.number_varies && lines.are_dense();
+    // It can seldom spare floats a pass.
+    let is_long_in_browser = policy.device.is_browser() && items > policy.numbers.browser_multiway_up_to;
+    let suits_onesweep = lines.number == 1 && (digits < 4 || !job.word.is_float() || is_long_in_browser);
     let suits_samples = || policy.sample_sort_wins(length, lines.number, job.item) && sample::fits(job);
     match algorithm {
         Algorithm::Bitonic if is_short => Method::TileBitonic,
@@ -51,9 +53,8 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
             Method::TileBitonic
         }
         _ if is_short => Method::TileRadix,
-        _ if may_merge && digits > 2 && policy.numbers.multiway => Method::Multiway,
-        // Onesweep can seldom spare floats a pass.
-        _ if may_sort_locally && digits > 3 && job.word.is_float() && multiway::wins(job) => Method::Multiway,
+        _ if may_count && digits > 2 && policy.numbers.multiway => Method::Multiway,
+        _ if may_sort_locally && digits > 2 && !suits_onesweep && multiway::wins(job) => Method::Multiway,
         _ if may_sort_locally && digits > 2 && suits_samples() => Method::Sample,
         _ if may_sort_locally && digits > 1 && is_one_array && onesweep::fits(job) => Method::Onesweep,
         _ => Method::Radix,

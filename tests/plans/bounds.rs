@@ -50,7 +50,7 @@ fn dispatches_do_not_grow_with_the_lines() {
         assert_eq!(steps(Sort::new(Key::F32, policy.largest_tile().min(4096) as usize)), 1);
         assert_eq!(steps(Sort::tensor(Key::F32, &[500_000, 50])), 1);
         assert_eq!(
-            steps(Sort::tensor(Key::F32, &[2, 100_000])),
+            steps(Sort::tensor(Key::F32, &[30, 100_000])),
             steps(Sort::tensor(Key::F32, &[300, 100_000]))
         );
         assert_eq!(
@@ -163,7 +163,6 @@ fn a_tuning_name_is_current_or_former_or_an_error() {
     let tuned =
         |name| without_subgroups(DEFAULT_LIMITS).with(name, 777).map(|policy| policy.numbers.local_tile);
     assert_eq!([tuned("local_tile").unwrap(), tuned("finish_tile").unwrap()], [Some(777); 2]);
-    assert_eq!(tuned("most_groups").unwrap(), None);
     let message = tuned("locale_tile").unwrap_err().to_string();
     assert!(message.contains("`locale_tile`") && message.contains(" local_tile,"), "{message}");
 }

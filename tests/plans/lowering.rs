@@ -148,7 +148,7 @@ fn the_steps_around_a_sort_keep_their_scratch() {
         for (compact, bytes) in
             [(compact().outputs(), 0), (compact(), 4), (several(), 16), (several().indices(), 12)]
         {
-            assert!(scratch(&policy, compact.clone()) <= bytes * LEN + LEN / 4 + (8 << 10), "{compact}");
+            assert!(scratch(&policy, compact.clone()) <= bytes * LEN + LEN / 2 + (8 << 10), "{compact}");
         }
         let function = "fn key(record: vec2u) -> u32 { return record.x; }";
         let words = || Sort::new(Key::U32, LEN);

@@ -105,7 +105,7 @@ fn a_refusal_names_the_values_that_would_do() {
 
 #[test]
 fn values_that_the_policy_cuts_down_are_allowed() {
-    for (name, value) in [("specialize", 2), ("threads", 2048), ("largest_tile", 100_000)] {
+    for (name, value) in [("specialize", 2), ("threads", 2048), ("group", 32), ("largest_tile", 100_000)] {
         crate::__check_tuning(name, value).unwrap();
     }
 }

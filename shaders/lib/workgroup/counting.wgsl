@@ -10,6 +10,7 @@
 
 #param refine_above, refine_up_to // the sizes of the fullest bin at which the bins are cut again
 #flag SPREADS_TIES // by their slots, where no bin has two different keys
+#flag BY_BOTH_WORDS // a WIDE key's low word also decides its bin
 #param fullest_bin // above this size the radix sort takes over
 
 const EXCHANGE_WORDS = max(PADDED_SLOTS, RANKING_WORDS);
@@ -25,15 +26,15 @@ var<workgroup> fullest_bin: atomic<u32>;
 // in any slots itself.
 fn sort_by_counting(items: ptr<function, Items>, length: u32, by_subgroup: bool) {
     var words = leading_words(items);
-    find_extremes(&words);
-    var spots = spread_between_extremes(&words, length);
+    let span = span_of(&words);
+    var spots = spread_over(span, &words, length);
     var ranks: Words;
     var fullest = 0xffffffffu;
     var are_ties_spread = false;
     for (var is_refined = false;; is_refined = true) {
-        let bins = count_bins(&spots, &ranks, length, by_subgroup);
+        let bins = count_bins(&spots, &ranks, span, length, by_subgroup);
         // The radix sort of WIDE keys costs twice as much, so their bins are cut for as long as that helps.
-        let is_futile = select(is_refined || bins.fullest > params.refine_up_to, bins.fullest > fullest / 2u, WIDE);
+        let is_futile = select(is_refined || bins.fullest > params.refine_up_to, bins.fullest > fullest / 2u, BY_BOTH_WORDS);
         fullest = bins.fullest;
         if fullest <= params.refine_above {
             break;
@@ -51,22 +52,19 @@ fn sort_by_counting(items: ptr<function, Items>, length: u32, by_subgroup: bool)
         }
         spread_within_bins(&spots);
     }
-    let are_crowded = fullest > params.fullest_bin;
-    var differing = vec2(0u);
-    if are_crowded {
-        differing = differing_bits(items);
-    }
-    pad_and_number(items, opaque(length));
-    if are_crowded {
+    if fullest > params.fullest_bin {
+        let differing = differing_bits(items);
+        pad_and_number(items, opaque(length));
         sort_by_bits(items, differing, by_subgroup);
         return;
     }
+    pad_and_number(items, opaque(length));
     deal(items, &spots, &ranks);
     swap_neighbours(items, fullest);
     restore_layout(items);
 }
 
-// A word of each key that never falls as the key rises. Of a WIDE key it has the 32 bits that tell most: what the
+// A word of each key that never falls as the key rises. BY_BOTH_WORDS, it has the 32 bits that tell most: what the
 // high word exceeds the least one by, and then as much of the low word as fits.
 fn leading_words(items: ptr<function, Items>) -> Words {
     var words: Words;
@@ -74,22 +72,27 @@ fn leading_words(items: ptr<function, Items>) -> Words {
     for (var k = 0u; k < ITEMS; k++) {
         words[k] = (*items)[k][0];
     }
-#if WIDE
-    find_extremes(&words);
-    let origin = atomicLoad(&least);
-    let room = countLeadingZeros(atomicLoad(&greatest) - origin);
+#if BY_BOTH_WORDS
+    let highs = span_of(&words);
+    let room = countLeadingZeros(highs.width);
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         // No shift may be by 32.
         let low = select((*items)[k][1] >> ((32u - room) % 32u), 0u, room == 0u);
-        words[k] = ((words[k] - origin) << (room % 32u)) | low;
+        words[k] = ((words[k] - highs.least) << (room % 32u)) | low;
     }
     workgroupBarrier();
 #endif
     return words;
 }
 
-fn find_extremes(words: ptr<function, Words>) {
+struct Span {
+    least: u32,
+    // From there to the greatest.
+    width: u32,
+}
+
+fn span_of(words: ptr<function, Words>) -> Span {
     if thread == 0u {
         atomicStore(&least, 0xffffffffu);
         atomicStore(&greatest, 0u);
@@ -104,20 +107,21 @@ fn find_extremes(words: ptr<function, Words>) {
     atomicMin(&least, own.x);
     atomicMax(&greatest, own.y);
     workgroupBarrier();
+    let origin = atomicLoad(&least);
+    return Span(origin, atomicLoad(&greatest) - origin);
 }
 
 // In integers, so that a greater word never gets a lesser spot. Padding takes the bin of its own slot.
-fn spread_between_extremes(words: ptr<function, Words>, length: u32) -> Words {
-    let origin = atomicLoad(&least);
-    let width = (atomicLoad(&greatest) - origin) | 1u;
+fn spread_over(span: Span, words: ptr<function, Words>, length: u32) -> Words {
+    let width = span.width | 1u;
     let headroom = countLeadingZeros(width);
     let scale = (length << FRACTION) / (((width << headroom) >> 12u) + 1u);
     var spots: Words;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        let place = ((*words)[k] - origin) << headroom;
+        let place = ((*words)[k] - span.least) << headroom;
         // Only bins that are cut more than once need the last bits.
-        let spot = (place >> 12u) * scale + select(0u, ((place & 0xfffu) * scale) >> 12u, WIDE);
+        let spot = (place >> 12u) * scale + select(0u, ((place & 0xfffu) * scale) >> 12u, BY_BOTH_WORDS);
         spots[k] = select(held_slot(k) << FRACTION, spot, holds_item(k, length));
     }
     return spots;
@@ -184,7 +188,7 @@ struct Bins {
 
 // Ranks each item within its bin, in any order. Leaves in `exchange` each bin's first slot, with its size above
 // from bit 16.
-fn count_bins(spots: ptr<function, Words>, ranks: ptr<function, Words>, length: u32, by_subgroup: bool) -> Bins {
+fn count_bins(spots: ptr<function, Words>, ranks: ptr<function, Words>, span: Span, length: u32, by_subgroup: bool) -> Bins {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         set_exchange(own_cell(k), 0u);
@@ -214,13 +218,13 @@ fn count_bins(spots: ptr<function, Words>, ranks: ptr<function, Words>, length: 
         set_exchange(own_cell(k), first + (sizes[k] << 16u));
         first += sizes[k];
     }
+    // In one word, since all wait for this thread.
     if thread == 0u {
-        set_notice(0u, atomicLoad(&fullest_bin));
-        set_notice(1u, u32(atomicLoad(&greatest) - atomicLoad(&least) < length));
-        set_notice(2u, u32(atomicLoad(&fullest_bin) == length));
+        let size = atomicLoad(&fullest_bin);
+        set_notice(0u, (size << 2u) | (u32(span.width < length) << 1u) | u32(size == length));
     }
-    let told = uniform_notice();
-    return Bins(told.x, told.y != 0u, told.z != 0u);
+    let told = uniform_notice().x;
+    return Bins(told >> 2u, (told & 2u) != 0u, (told & 1u) != 0u);
 }
 
 // Between dealing and restoring, a thread holds consecutive slots.

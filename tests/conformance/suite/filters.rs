@@ -2,30 +2,22 @@
 
 use super::*;
 
+macro_rules! filtering {
+    ($($further:expr),*) => {&[
+        ONESWEEP[0], ONESWEEP[1], NO_THRESHOLDS, ("descent_up_to", 1), ("descent_threads", 1), $($further),*
+    ]};
+}
+
 /// A few items a thread, and a draw for every 8 items of a row, so that its threads share the groups.
-pub(super) const FILTER: Tuning = &[
-    ("shortcuts", 1),
-    ("merge_searches", 0),
-    ("filter_threads", 32),
-    ("filter_items", 4),
-    ("draw_items", 2),
-    ("draw_stride", 8),
-    NO_THRESHOLDS,
-    SMALL_TILE,
-    SEED,
-];
+macro_rules! in_small_tiles {
+    ($($further:expr),*) => {
+        filtering!(("filter_threads", 32), ("filter_items", 4), ("draw_items", 2), ("draw_stride", 8), SMALL_TILE, SEED $(, $further)*)
+    };
+}
+
+pub(super) const FILTER: Tuning = in_small_tiles!();
 /// With no margin, most rows have too few items marked or too many.
-pub(super) const MISLED: Tuning = &[
-    FILTER[0],
-    FILTER[1],
-    FILTER[2],
-    FILTER[3],
-    FILTER[4],
-    NO_THRESHOLDS,
-    SMALL_TILE,
-    SEED,
-    ("filter_deviations", 0),
-];
+pub(super) const MISLED: Tuning = in_small_tiles!(("filter_deviations", 0));
 
 pub fn filters(_: &dyn Planner) -> Vec<Case> {
     let mut cases = Vec::new();
@@ -35,8 +27,8 @@ pub fn filters(_: &dyn Planner) -> Vec<Case> {
     }
     // With a GPU's own numbers.
     for (k, rows, length) in [(200, 1, 300_000), (5000, 1, 1 << 17), (300, 9, 20_000)] {
-        cases.push(top(k, rows, length, &[("shortcuts", 1), ("merge_searches", 0)]));
+        cases.push(top(k, rows, length, filtering!()));
     }
-    cases.push(top(37, 12, 3001, [MISLED, &[("workgroups", 3)]].concat().leak()));
+    cases.push(top(37, 12, 3001, in_small_tiles!(("filter_deviations", 0), ("workgroups", 3))));
     taking("filter", cases)
 }

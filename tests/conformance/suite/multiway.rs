@@ -37,26 +37,10 @@ pub fn multiway_merges(_: &dyn Planner) -> Vec<Case> {
         data: Data::Normal,
         ..case(&[ONESWEEP[0], ("multiway", 1), ("workgroups", 20)], 300_001)
     });
-    taking("multiway merge sort", cases)
-}
-
-/// Lines whose lengths only the GPU knows.
-pub fn merged_segments(_: &dyn Planner) -> Vec<Case> {
-    const SEGMENTS: Tuning = merging!(("most_ways", 5));
-    const SHORT_SCATTER: Tuning = merging!(("threads", 32), ("items", 4));
-    let of = |layout| Case { tuning: SEGMENTS, scratch: true, ..laid_out(layout) };
-    let drawn = of(Layout::segmented(20_001, Segments::PowerLaw(9000)));
-    let mut cases: Vec<_> = Data::ALL.map(|(_, data)| Case { data, ..drawn.clone() }).into();
-    cases.extend([
-        of(Layout::segmented(9001, Segments::Given(&[3, 259, 516, 516, 1796, 3077, 9001]))),
-        of(Layout::segmented(9001, Segments::Given(&[0, 3000, 1000, 9000]))),
-        Case { count: Count::Gpu(7000), ..drawn.clone() },
-        Case { layout: Layout { is_ragged: true, ..drawn.layout.clone() }, ..drawn.clone() },
-        Case { top: Some(700), ..drawn.clone() },
-        // The values are gathered, in tiles that are shorter than the merge's.
-        Case { values: vec![4], tuning: SHORT_SCATTER, ..drawn },
-        of(Layout { is_ragged: true, ..Layout::tensor(&[9, 3001], 1) }),
-    ]);
+    cases.push(Case {
+        tuning: FIVE_WAYS,
+        ..laid_out(Layout { is_ragged: true, ..Layout::tensor(&[9, 3001], 1) })
+    });
     taking("multiway merge sort", cases)
 }
 

@@ -17,7 +17,7 @@ pub(super) const TRUSTING: Tuning =
     &[ONESWEEP[0], ONESWEEP[1], ONESWEEP[2], ONESWEEP[3], ONESWEEP[4], ("longest_bucket", 1 << 20)];
 
 pub(super) const SAMPLE: Tuning =
-    &[ONESWEEP[0], ONESWEEP[1], ONESWEEP[2], ONESWEEP[3], SEED, ("bucket", 128)];
+    &[ONESWEEP[0], ONESWEEP[1], ONESWEEP[2], ONESWEEP[3], SEED, ("bucket", 128), ("few_lines", 0)];
 
 /// Half of its buckets exceed a chunk.
 const LARGE_BUCKETS: Tuning = &[
@@ -259,10 +259,40 @@ pub fn partitions(_: &dyn Planner) -> Vec<Case> {
         indices: false,
         ..rows(SAMPLE, 9001)
     }));
-    cases.push(Case { data: Data::Normal, ..rows(&[ONESWEEP[0], ONESWEEP[1], SEED], 131_073) });
+    cases.push(Case {
+        data: Data::Normal,
+        ..rows(&[ONESWEEP[0], ONESWEEP[1], SEED, ("few_lines", 0)], 131_073)
+    });
     let mut cases = taking("sample sort", cases);
     cases.extend(layouts(&pairs(0)).map(|case| Case { tuning: SAMPLE, ..case }));
     cases
+}
+
+/// A top-k by the minima of groups, with ties across groups and a last group that is not whole.
+pub fn groups(_: &dyn Planner) -> Vec<Case> {
+    let layouts = [Layout::tensor(&[20_480], 0), Layout { row_gap: 5, ..Layout::tensor(&[3, 20_511], 1) }];
+    let mut cases = Vec::new();
+    // Down one level and two.
+    const DESCENT: Tuning = &[NO_THRESHOLDS, ONESWEEP[1]];
+    const DEEP: Tuning = &[NO_THRESHOLDS, ONESWEEP[1], ("most_groups", 1), ("descent_threads", 1)];
+    for (layout, tuning) in layouts.into_iter().flat_map(|layout| [(layout.clone(), DESCENT), (layout, DEEP)])
+    {
+        let case = Case { top: Some(37), data: Data::Uniform, tuning, ..laid_out(layout) };
+        cases.extend(Data::ALL.map(|(_, data)| Case { data, ..case.clone() }));
+        // Two words have no one minimum.
+        for (key, descending) in
+            KEYS.into_iter().filter(|key| key.size() < 8).zip([true, false].into_iter().cycle())
+        {
+            let order = Order { descending, floats: FloatOrder::Numpy, ..Order::of(key) };
+            cases.push(Case { order, ..case.clone() });
+        }
+        // One word of a wide key, a few bits, and keys within records.
+        for (key, bits) in [(Key::F64, 3..30), (Key::I64, 40..64), (Key::U32, 9..14)] {
+            cases.push(Case { order: Order { bits: Some(bits), ..Order::of(key) }, ..case.clone() });
+        }
+        cases.extend([(16, 4), (7, 3)].map(|record| Case { record: Some(record), ..case.clone() }));
+    }
+    taking("descent", cases)
 }
 
 pub fn random_shortcuts(_: &dyn Planner) -> Vec<Case> {

@@ -29,7 +29,8 @@ pub fn classes(_: &dyn Planner) -> Vec<Case> {
     let cases = [
         rows(3, 2000),
         rows(2, 10_001).taking("merge sort"),
-        uniform(rows(12, 20_001)).taking("sample sort"),
+        uniform(rows(12, 20_001)).taking("multiway merge sort"),
+        uniform(rows(70, 9001)).taking("sample sort"),
         uniform(pairs(530_001)).taking("Onesweep"),
         pairs(530_001).taking("Onesweep"),
         // The capacity decides the shapes.
@@ -46,7 +47,7 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
     let common = [("shortcuts", 1), ("items", 2), ("local_items", 4), ("sample_items", 4), SMALL_TILE, SEED];
     let with = |further: &[_]| -> Tuning { [device, &common, further].concat().leak() };
     let short = with(&[("counting_from", 200), ("radix_from", 128)]);
-    let long = with(&[ONESWEEP[1], ONESWEEP[3], ONESWEEP[4], ("bucket", 128)]);
+    let long = with(&[ONESWEEP[1], ONESWEEP[3], ONESWEEP[4], ("bucket", 128), ("group", 4), NO_THRESHOLDS]);
     let deep = with(&[ONESWEEP[3], ("most_bucket_bits", 4)]);
     let tuned = |tuning, layout| Case { tuning, layout, data: Data::Uniform, ..pairs(1) };
     let rows = |tuning, rows, length| tuned(tuning, Layout::tensor(&[rows, length], 1));
@@ -70,6 +71,7 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
         tuned(with(&[]), Layout::segmented(5000, Segments::UpTo(300))).taking("counting sort of longer ones"),
         Case { then_by: vec![(Order::of(Key::F32), None)], ..rows(short, 9, 250) }.taking("both keys"),
         Case { top: Some(20), indices: true, ..rows(with(SMALL_PIECES), 2, 9001) }.taking("thresholds"),
+        top(rows(long, 2, 9001)).taking("descent"),
         top(rows(with(MISLED), 8, 3001)).taking("filter"),
         Case { then_by: vec![(Order::of(Key::U8), None)], ..top(rows(long, 2, 9001)) }.taking("radix select"),
     ];

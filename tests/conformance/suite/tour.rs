@@ -68,12 +68,17 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
     cases.extend([Data::Normal, Data::Clusters].map(|data| Case { data, ..wide.clone() }));
     cases.extend([
         Case { data: Data::Bits(0xff01), tuning: &ONESWEEP, ..Case::new(Key::U32, 9001) },
+        Case {
+            count: Count::Cpu(20_000),
+            tuning: &[NO_THRESHOLDS, ("shortcuts", 0)],
+            ..top(Layout::tensor(&[21_001], 0))
+        },
         Case { tuning: FILTER, ..top(Layout::tensor(&[21_001], 0)) },
         Case { tuning: MISLED, ..top(Layout::tensor(&[8, 3001], 1)) },
         Case {
             order: Order::of(Key::F16),
             data: Data::Uniform,
-            tuning: &[NO_THRESHOLDS, ("merge_searches", 0), ("survivors_share", 1 << 16)],
+            tuning: &[NO_THRESHOLDS, ONESWEEP[1]],
             ..top(Layout::tensor(&[21_001], 0))
         },
         Case { data: Data::Normal, indices: true, ..top(Layout::tensor(&[21_001], 0)) },

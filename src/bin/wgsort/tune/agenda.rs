@@ -32,10 +32,11 @@ const AGENDA: &[(&str, Kind, &[&str])] = &[
     // Long rows, segments and top-k.
     ("rows-32768/L", Fine, &["shortcuts", "threads", "items", "bucket", "local_tile"]),
     ("rows-T/L", Threshold, &["sample_up_to"]),
-    ("argsort-f64/L", Fine, &["wide_items", "local_tile", "threads", "items", "deep_samples"]),
+    ("argsort-f64/L", Fine, &["wide_bucket_items", "local_tile", "threads", "items", "deep_samples"]),
     ("segments-65536/L", Fine, &["shortcuts", "tiny_segment", "counted_segment", "window_items"]),
     ("top-50/L", Fine, &["team_items", "team_threads", "groups_an_item"]),
-    ("top-500/L", Fine, &["filter_threads", "filter_items", "most_draws"]),
+    ("top-500/L", Fine, &["group", "minima_tile", "most_groups"]),
+    ("top-5000/L", Fine, &["filter_threads", "filter_items", "most_draws"]),
     // The lesser kernels.
     ("pairs/L", Fine, &["onesweep_histogram_threads", "onesweep_histogram_items", "search_items"]),
     ("pairs/L", Coarse, &["local_workgroups"]),

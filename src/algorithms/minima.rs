@@ -1,0 +1,29 @@
+//! Top-k by the minima of groups of neighbours, which reads the keys only once: see `minima_find.wgsl`.
+
+use crate::array::Array;
+use crate::graph::Graph;
+use crate::job::{Job, StoredKey};
+use crate::kernels::wgsl;
+
+/// Returns the rows of minima, and their key.
+fn find<'a>(graph: &mut Graph, job: Job<'a>, key: StoredKey<'a>, groups: u32) -> (Job<'a>, StoredKey<'a>) {
+    let (shape, lines) = (job.policy.minima(), job.lines.cut_to(groups));
+    let minima = graph.scratch(lines.extent);
+    let kernel = wgsl::MinimaFind { groups, minima };
+    graph.push(job.step("find each group's least", kernel, shape, job.tile_count(shape)).with(key));
+    (Job { lines, ..job }, key.read_from(minima))
+}
+
+/// Selects among the rows' minima first, if one workgroup cannot hold a row.
+pub fn descend(graph: &mut Graph, job: Job<'_>, key: StoredKey<'_>, top: u32, order: Array) {
+    let Job { policy, lines, .. } = job;
+    let groups = lines.length.div_ceil(policy.minima().items);
+    let has_list = groups > policy.most_groups().max(top);
+    if has_list {
+        let (minima, key) = find(graph, job, key, groups);
+        descend(graph, minima, key, top, order);
+    }
+    let kernel = wgsl::MinimaDescend { has_list, top, groups, order };
+    let shape = policy.descent(if has_list { top } else { groups });
+    graph.push(job.step(format!("choose among {}", lines.length), kernel, shape, lines.number).with(key));
+}
