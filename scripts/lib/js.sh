@@ -9,8 +9,11 @@ planner_package=(--locked --manifest-path "$js/planner/Cargo.toml" --target "$wa
 
 # pack_planner PROFILE FEATURES MODULE: builds the planner, and writes it as a module of JavaScript.
 pack_planner() {
-    local wasm=$target/js/$wasm_target/$1/wgsort_planner.wasm
+    local built=$target/js/$wasm_target/$1/wgsort_planner.wasm wasm=$target/js/planner.wasm
     cargo build --profile "$1" --features "$2" "${planner_package[@]}" || return
+    # Like functions compress better side by side.
+    conda_install "$target/tools/binaryen" binaryen=121 || return
+    "$target/tools/binaryen/bin/wasm-opt" "$built" --reorder-functions-by-name --strip-debug --strip-producers --output "$wasm" || return
     # Its gzip is a twentieth smaller than gzip's own.
     cargo install --quiet --locked --root "$target/tools/zopfli" zopfli@0.8.4 || return
     "$target/tools/zopfli/bin/zopfli" "$wasm" && mkdir -p "$(dirname "$3")" || return

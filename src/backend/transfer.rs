@@ -95,7 +95,7 @@ impl<'a> Transfer<'a> {
     }
 
     pub fn submit(mut self, queue: &wgpu::Queue) -> Result<Trip> {
-        // Its small buffers also keep wgpu's last blocks of memory in use, which would take 30 ms to allocate again.
+        // Its small buffers also keep wgpu's last blocks of memory in use, which are slow to allocate again.
         self.trip.token = TRIPS.fetch_add(1, Ordering::Relaxed).to_le_bytes();
         let token = self.upload(&self.trip.token.clone())?;
         self.download(&token, 8);
