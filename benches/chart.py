@@ -12,7 +12,7 @@ WIN, LOSS, INK = "#2a9d6f", "#d9822b", "#24292f"
 
 
 def speeds(page: str) -> Iterator[tuple[str, float]]:
-    """Each case with its speed, from the tables that `compare.py` printed."""
+    """Each case with its speed, from tables like those that `compare.py` prints."""
     column = None
     for line in page.splitlines():
         cells = [cell.strip() for cell in line.strip("|").split("|")]
@@ -21,7 +21,7 @@ def speeds(page: str) -> Iterator[tuple[str, float]]:
         elif column is None:
             column = next((cells.index(name) for name in COLUMNS if name in cells), 0)
         elif column and cells[column][:1].isdigit():
-            yield cells[0].removesuffix(" †"), float(cells[column])
+            yield cells[0].rstrip(" †‡§"), float(cells[column])
 
 
 def across(speed: float) -> float:
