@@ -149,6 +149,9 @@ impl Timer {
     /// count the wait for that turn, so it does without.
     pub fn while_busy<T>(&self, measure: impl FnOnce() -> T) -> T {
         let Some(load) = self.load.as_ref().filter(|_| self.uses_timestamps) else { return measure() };
+        // Or gigabytes of pending uploads would take the time of the warm-up. A lost device fails the measuring too.
+        self.gpu.queue().submit([]);
+        _ = wait(&self.gpu, None);
         std::thread::scope(|scope| {
             let (_measuring, done) = mpsc::channel::<()>();
             scope.spawn(move || {
