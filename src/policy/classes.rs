@@ -67,6 +67,8 @@ const FEW_REGISTERS: Numbers = Numbers {
 const AMD: Numbers = Numbers {
     least_width: Some(32),
     search_threads: 64,
+    // A larger sample of 256 buckets spills on an integrated GPU.
+    deep_samples: 16,
     ..with_scatter(FEW_REGISTERS, BySize(&[(1 << 19, (256, 8))], (256, 14)))
 };
 
