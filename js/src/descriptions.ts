@@ -104,6 +104,8 @@ export type Reduce = Lines & Size & {
   type: "u32" | "i32" | "u64" | "i64" | "f32" | "f64";
   /** The sum by default, which `"f64"` does not have. */
   find?: "sum" | "minimum" | "maximum";
+  /** Takes each run of equal `keys`, for up to so many runs. Their keys go to `runKeys`, and their number to `countOut`. */
+  byKey?: { key: "u32" | "i32" | "f32" | "u64" | "i64" | "f64"; runs: number };
 };
 
 /** Keeps the items whose `flags` are not zero, in their order, and writes their number to `countOut`. */

@@ -9,8 +9,8 @@
 #array kept? // the same number, for later steps
 #array total? // of the marked items, with room or not
 
-// The chunk's marked items. The padding spreads the threads over the banks where most are marked.
-#shared listed: CHUNK + CHUNK / 32u
+// The marked items of an octet from each thread. The padding spreads the threads over the banks where most are marked.
+#shared listed: THREADS * OCTET + THREADS * OCTET / 32u
 
 fn padded(nth: u32) -> u32 {
     return nth + nth / 32u;
@@ -38,13 +38,17 @@ fn main(
     var marked = workgroup_scan(earlier, by_subgroup).total;
 
     for (var chunk = chunks.x; chunk < chunks.y; chunk++) {
-        workgroupBarrier();
-        let scan = workgroup_scan(countOneBits(word), by_subgroup);
-        list(word, chunk * CHUNK + thread * ITEMS, scan.before);
-        word = marks_of(chunk + 1u, chunks.y, grid.x);
-        workgroupBarrier();
-        collect(marked, scan.total);
-        marked += scan.total;
+        let next_word = marks_of(chunk + 1u, chunks.y, grid.x);
+        for (var nth = 0u; nth < OCTETS; nth++) {
+            let marks = (word >> (nth * OCTET)) & low_mask(OCTET);
+            workgroupBarrier();
+            let scan = workgroup_scan(countOneBits(marks), by_subgroup);
+            list(marks, own_octet(chunk, nth), scan.before);
+            workgroupBarrier();
+            collect(marked, scan.total);
+            marked += scan.total;
+        }
+        word = next_word;
     }
     if workgroup.x == grid.x - 1u && thread == 0u {
         finish(marked);
@@ -55,11 +59,11 @@ fn marks_of(chunk: u32, end: u32, blocks: u32) -> u32 {
     return read_marks(select(0u, own_word(chunk, blocks), chunk < end));
 }
 
-fn list(word: u32, first_item: u32, first_nth: u32) {
+fn list(marks: u32, first_item: u32, first_nth: u32) {
     var nth = first_nth;
     #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        if (word & (1u << k)) != 0u {
+    for (var k = 0u; k < OCTET; k++) {
+        if (marks & (1u << k)) != 0u {
             set_listed(padded(nth), first_item + k);
             nth++;
         }
@@ -70,15 +74,15 @@ fn list(word: u32, first_item: u32, first_nth: u32) {
 fn collect(first_place: u32, length: u32) {
 #if source
     let kept = min(length, params.room - min(first_place, params.room));
-    var words: array<u32, ITEMS>;
+    var words: array<u32, OCTET>;
     #unroll
-    for (var k = 0u; k < ITEMS; k++) {
+    for (var k = 0u; k < OCTET; k++) {
         if k * THREADS + thread < kept {
             words[k] = read_source(get_listed(padded(k * THREADS + thread)));
         }
     }
     #unroll
-    for (var k = 0u; k < ITEMS; k++) {
+    for (var k = 0u; k < OCTET; k++) {
         if k * THREADS + thread < kept {
             write_sink(first_place + k * THREADS + thread, words[k]);
         }
@@ -88,7 +92,7 @@ fn collect(first_place: u32, length: u32) {
     let room = params.room + u32(are_offsets());
     let indexed = min(length, room - min(first_place, room));
     #unroll
-    for (var k = 0u; k < ITEMS; k++) {
+    for (var k = 0u; k < OCTET; k++) {
         if k * THREADS + thread < indexed {
             write_indices(first_place + k * THREADS + thread, get_listed(padded(k * THREADS + thread)));
         }

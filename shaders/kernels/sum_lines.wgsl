@@ -1,28 +1,21 @@
 // Scans one block a workgroup, tile by tile. It writes each item's running sum, each line's total, or both.
 
+#import sums/cells
 #import sums/lines
-#import sums/scan
+#import sums/outputs
 #import workgroup/notice
 
 #flag HAS_TAILS // from `sum_tails.wgsl`. One block of rows needs none
 #switch is_inclusive
 #param empty_high, empty_low // the total of a line with no items
-#array sums?, totals?
 
 #if HAS_TAILS
 #import sums/tails
 #endif
 
-// A thread sums ITEMS neighbours. That is an odd number, which spreads the threads over the banks.
-const TILE = THREADS * ITEMS;
-// Cell 0 has the sum that is carried in. Cell n has the nth item, and later the sum through it.
-const CELLS = TILE + 1u;
-#shared cells: WORDS * CELLS
 // For each thread, a bit for each of its items that is the last of a line.
 #shared last_items: THREADS
 #atomic last_items
-
-alias Numbers = array<Number, ITEMS>;
 
 @compute @workgroup_size(THREADS)
 fn main(
@@ -66,11 +59,15 @@ fn main(
             set_cell(1u + k * THREADS + thread, coming[k]);
         }
         coming = load(first + TILE, end.item);
-        if is_batch() {
+        if restarts() {
             mark_last_items(line, first, tile_end);
         }
         workgroupBarrier();
-        carry = scan_cells(carry, by_subgroup);
+        var lasts = 0u;
+        if restarts() {
+            lasts = atomicExchange(&last_items[thread], 0u);
+        }
+        carry = scan_cells(carry, lasts, by_subgroup);
         workgroupBarrier();
         line = end_lines(line, first, tile_end);
 #if sums
@@ -93,21 +90,6 @@ fn carried_into(block: u32, blocks: u32, line: u32) -> Sum {
     return sum;
 }
 #endif
-
-fn get_cell(cell: u32) -> Number {
-    var number = Number(get_cells(cell), 0u);
-    if WORDS == 2u {
-        number.y = get_cells(CELLS + cell);
-    }
-    return number;
-}
-
-fn set_cell(cell: u32, number: Number) {
-    set_cells(cell, number.x);
-    if WORDS == 2u {
-        set_cells(CELLS + cell, number.y);
-    }
-}
 
 // Each thread loads the very items that it stores, so a scan can be in place.
 fn load(first: u32, end: u32) -> Numbers {
@@ -132,33 +114,6 @@ fn mark_last_items(own_line: u32, first: u32, tile_end: Cut) {
     }
 }
 
-// Returns the sum to carry into the next tile.
-fn scan_cells(carry: Sum, by_subgroup: bool) -> Sum {
-    var lasts = 0u;
-    if is_batch() {
-        lasts = atomicExchange(&last_items[thread], 0u);
-    }
-    var numbers: Numbers;
-    var own = Sum();
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        numbers[k] = get_cell(1u + thread * ITEMS + k);
-        own = select(Sum(add(own.xy, numbers[k]), own.z), LINE_END, (lasts & (1u << k)) != 0u);
-    }
-    let scan = workgroup_scan(own, by_subgroup);
-    var running = combine(carry, scan.before).xy;
-    if thread == 0u {
-        set_cell(0u, running);
-    }
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        running = add(running, numbers[k]);
-        set_cell(1u + thread * ITEMS + k, running);
-        running = select(running, Number(), (lasts & (1u << k)) != 0u);
-    }
-    return combine(carry, scan.total);
-}
-
 // Takes the totals of this thread's lines that end in the tile, and returns its next line.
 fn end_lines(own_line: u32, first: u32, tile_end: Cut) -> u32 {
     var line = own_line;
@@ -171,12 +126,7 @@ fn end_lines(own_line: u32, first: u32, tile_end: Cut) -> u32 {
                 set_cell(line_end(line) - first, Number());
             }
         }
-#if totals
-        write_totals(line * WORDS + WORDS - 1u, total.x);
-        if WORDS == 2u {
-            write_totals(line * WORDS, total.y);
-        }
-#endif
+        store_total(line, total);
     }
     return line;
 }
@@ -187,12 +137,7 @@ fn store(first: u32, end: u32) {
     for (var k = 0u; k < ITEMS; k++) {
         let slot = k * THREADS + thread;
         if first + slot < end {
-            let sum = get_cell(slot + u32(is_inclusive()));
-            let at = address_of(first + slot) * WORDS;
-            write_sums(at + WORDS - 1u, sum.x);
-            if WORDS == 2u {
-                write_sums(at, sum.y);
-            }
+            store_sum(address_of(first + slot), get_cell(slot + u32(is_inclusive())));
         }
     }
 }

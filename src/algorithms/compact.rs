@@ -43,7 +43,7 @@ pub struct Collection {
 
 impl Marks {
     pub fn new(graph: &mut Graph, job: Job<'_>) -> Self {
-        let shape = job.policy.marks();
+        let shape = job.policy.marks(job.lines.length);
         let chunks = job.lines.length.div_ceil(shape.tile());
         let blocks = job.grid(chunks.clamp(1, job.policy.numbers.mark_blocks));
         Self { marks: graph.scratch(blocks + chunks * shape.threads), shape, blocks }

@@ -1,5 +1,4 @@
-//! Scans and reductions. The first pass sums what each block leaves open, and the second carries that into the
-//! blocks after it. So no workgroup waits for another, and floats are added in the same order in every run.
+//! Scans and reductions.
 
 use crate::api::by::By;
 use crate::api::key::{Encoding, Key};
@@ -7,7 +6,7 @@ use crate::api::sums::Fold;
 use crate::array::Array;
 use crate::graph::{Draft, Graph};
 use crate::job::{Job, Word};
-use crate::kernels::wgsl::{self, TAIL_WORDS};
+use crate::kernels::wgsl::{self, RUN_TAIL_WORDS, TAIL_WORDS};
 
 #[derive(Clone, Copy)]
 pub struct Sums {
@@ -22,29 +21,98 @@ pub struct Sums {
     pub totals: Option<Array>,
 }
 
+impl Sums {
+    fn words(self) -> u32 {
+        self.number.size() as u32 / 4
+    }
+
+    /// Gives a step the interfaces of `sums/number`, `sums/scan` and `sums/outputs`.
+    fn lend(self, step: Draft, restarts: bool) -> Draft {
+        let Self { number, fold, values, sums, totals, .. } = self;
+        step.with(Word::of(&By { descending: fold == Fold::Minimum, ..By::new(number) })[0])
+            .with(wgsl::SumsNumber { words: self.words(), is_extreme: fold != Fold::Sum, values })
+            .with(wgsl::SumsScan { restarts })
+            .with(wgsl::SumsOutputs { sums, totals })
+    }
+}
+
+/// The keys by which a reduction finds its lines, and where the first of each goes.
+pub struct Runs {
+    pub keys: Array,
+    pub key_words: u32,
+    pub room: u32,
+    pub run_keys: Array,
+    pub count_out: Array,
+}
+
 pub fn sum(graph: &mut Graph, job: Job<'_>, work: Sums) {
-    let Sums { number, fold, is_inclusive, values, offsets, sums, totals } = work;
-    let (Job { policy, lines, .. }, words) = (job, number.size() as u32 / 4);
-    let shape = policy.sums(words);
+    let lines = job.lines;
+    let is_one_array = lines.number == 1 && !lines.segments && !lines.number_varies;
+    // A look-back adds in another order each time, and may read numbers again that a scan in place has replaced.
+    let may_look_back = !work.number.is_float() && work.sums.is_some_and(|sums| sums != work.values);
+    if is_one_array && may_look_back && lines.items > job.policy.numbers.one_pass_above {
+        in_one_pass(graph, job, work);
+    } else {
+        in_two_passes(graph, job, work);
+    }
+}
+
+fn in_one_pass(graph: &mut Graph, job: Job<'_>, work: Sums) {
+    let (policy, numbers) = (job.policy, &job.policy.numbers);
+    let (shape, rounds) = (policy.sums(work.words()), numbers.one_pass_rounds);
+    let span = rounds * shape.tile();
+    let spans = job.lines.items.div_ceil(span);
+    let length = (1 + spans) * 4 * work.words();
+    let statuses = graph.scratch(length);
+
+    let (clear, each) = (wgsl::ClearWords { length, words: statuses }, policy.elementwise());
+    graph.push(job.step("clear the statuses", clear, each, length.div_ceil(each.threads)));
+    let kernel = wgsl::SumInOnePass { rounds, is_inclusive: work.is_inclusive };
+    let step = job.step("sum each span", kernel, shape, spans.min(numbers.one_pass_workgroups));
+    let (patience, stalled_tiles) = (numbers.patience, numbers.stalled_tiles);
+    graph.push(work.lend(step, true).with(wgsl::SumsLookBack { span, patience, stalled_tiles, statuses }));
+}
+
+/// The first sums what each block leaves open, and the second carries that into the blocks after it. So no workgroup
+/// waits for another, and floats are added in the same order in every run.
+fn in_two_passes(graph: &mut Graph, job: Job<'_>, work: Sums) {
+    let (Job { policy, lines, .. }, Sums { is_inclusive, offsets, .. }) = (job, work);
+    let shape = policy.sums(work.words());
     let blocks = job.grid((lines.items + lines.number).div_ceil(shape.tile()).min(policy.numbers.sum_blocks));
     let has_tails = blocks > 1 || lines.segments;
     let tails = graph.scratch(blocks * TAIL_WORDS);
 
-    let order = Word::of(&By { descending: fold == Fold::Minimum, ..By::new(number) })[0];
     let is_dense = lines.segments || lines.number == 1 || (lines.are_dense() && !lines.count_varies);
     let mut push = |step: Draft| {
-        let numbers = wgsl::SumsNumber { words, is_extreme: fold != Fold::Sum, values };
-        let step = step.with(order).with(numbers).with(wgsl::SumsLines { is_dense, offsets });
+        let step = work.lend(step, lines.are_a_batch()).with(wgsl::SumsLines { is_dense, offsets });
         graph.push(step.with(wgsl::SumsTails { tails }));
     };
     if has_tails {
         let first_stride = shape.threads.pow(lines.number.ilog(shape.threads));
         push(job.step("sum each block's tail", wgsl::SumTails { first_stride }, shape, blocks));
     }
-    let empty = of_nothing(number, fold);
+    let empty = of_nothing(work.number, work.fold);
     let (empty_high, empty_low) = ((empty >> 32) as u32, empty as u32);
-    let kernel = wgsl::SumLines { has_tails, is_inclusive, empty_high, empty_low, sums, totals };
+    let kernel = wgsl::SumLines { has_tails, is_inclusive, empty_high, empty_low };
     push(job.step("sum along each block", kernel, shape, blocks));
+}
+
+/// Here too no workgroup waits: see `sums/runs.wgsl`.
+pub fn by_key(graph: &mut Graph, job: Job<'_>, work: Sums, runs: Runs) {
+    let (Runs { keys, key_words, room, run_keys, count_out }, items) = (runs, job.lines.items);
+    let shape = job.policy.sums_of_runs(key_words + work.words());
+    let blocks = job.grid(items.div_ceil(shape.tile()).clamp(1, job.policy.numbers.run_blocks));
+    let listed = items.min(blocks.saturating_mul(room));
+    let lists = wgsl::SumsRuns {
+        run_key_words: key_words,
+        room,
+        listed_keys: graph.scratch(listed * key_words),
+        listed_sums: graph.scratch(listed * work.words()),
+        tails: graph.scratch(blocks * RUN_TAIL_WORDS),
+    };
+    let mut push = |step: Draft| graph.push(work.lend(step, true).with(lists.clone()));
+    push(job.step("sum each block's runs", wgsl::SumRuns { keys }, shape, blocks));
+    push(job.step("collect the runs", wgsl::CollectRuns { run_keys, count_out }, shape, blocks));
 }
 
 /// The result for a line with no items, at the top of 64 bits.

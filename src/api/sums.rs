@@ -39,7 +39,8 @@ pub struct Scan {
     pub(crate) outputs: bool,
 }
 
-/// The description of a sum, a minimum or a maximum: of one array, of each row or of each segment.
+/// The description of a sum, a minimum or a maximum: of one array, of each row, of each segment or
+/// [by key](Self::by_key).
 ///
 /// It reads [values](crate::Buffers::values), and writes one result for each row or segment to
 /// [`values_out`](crate::Buffers::values_out). With no option set that is the sum, with the types and the rules of
@@ -60,6 +61,8 @@ pub struct Scan {
 pub struct Reduce {
     pub(crate) numbers: Numbers,
     pub(crate) fold: Fold,
+    /// The type of the keys, and the most runs.
+    pub(crate) by_key: Option<(Key, usize)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -142,7 +145,7 @@ macro_rules! shared_methods {
 }
 
 shared_methods!(Scan { inclusive: false, totals: false, outputs: false });
-shared_methods!(Reduce { fold: Fold::Sum });
+shared_methods!(Reduce { fold: Fold::Sum, by_key: None });
 
 impl Scan {
     /// Includes each number in its own sum.
@@ -205,17 +208,60 @@ impl Reduce {
         self
     }
 
+    /// Takes each run of neighbours whose [keys](crate::Buffers::keys) have the same bits, for up to `most` runs. Beside
+    /// the results it writes [each run's key](crate::Buffers::run_keys), and [their number](crate::Buffers::count_out).
+    ///
+    /// The numbers are one array, and the keys have 32 or 64 bits. If there are more than `most` runs, the first are
+    /// kept. The rest of each output is untouched. For other keys, or several results of each run, give the offsets of
+    /// [`Sort::runs`] to [`segments`](Self::segments).
+    ///
+    /// ```
+    /// use wgsort::{Key, Reduce, Slices};
+    /// # let gpu = wgsort::Gpu::new()?;
+    ///
+    /// let (mut shops, mut sales) = ([3, 3, 8, 3_u32], [10, 5, 1, 2_i64]);
+    /// let (mut names, mut sums, mut runs) = ([0_u32; 4], [0_i64; 4], 0);
+    /// let slices = Slices::keys(&mut shops).run_keys(&mut names).values_out(&mut sums).count_out(&mut runs);
+    /// gpu.run(Reduce::of(&sales).by_key(Key::U32, 4), slices.values(&mut sales))?;
+    /// assert_eq!((runs, names, sums), (3, [3, 8, 3, 0], [15, 1, 2, 0]));
+    /// # Ok::<(), wgsort::Error>(())
+    /// ```
+    pub fn by_key(mut self, key: Key, most: usize) -> Self {
+        self.by_key = Some((key, most));
+        self
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
+        if let Some((key, _)) = self.by_key {
+            ensure!(key.size() >= 4, InvalidSort, "{key} is too narrow for Reduce::by_key: use Sort::runs");
+            ensure!(
+                self.items().is_one_array(),
+                InvalidSort,
+                "Reduce::by_key needs one array, with no rows or segments"
+            );
+        }
         self.numbers.check(self.fold)
     }
 
     pub(crate) fn needs(&self) -> Vec<Need> {
-        [self.numbers.needs(false), vec![self.numbers.need_each_line(Role::ValuesOut(0))]].concat()
+        let numbers = &self.numbers;
+        let mut needs = numbers.needs(false);
+        match self.by_key {
+            None => needs.push(numbers.need_each_line(Role::ValuesOut(0))),
+            Some((key, most)) => needs.extend([
+                Need::new(Role::Keys(0), self.items().extent(), key.size(), false),
+                Need::new(Role::RunKeys(0), most as u64, key.size(), true),
+                Need::new(Role::ValuesOut(0), most as u64, numbers.key().size(), true),
+                Need::new(Role::CountOut, 1, 4, true),
+            ]),
+        }
+        needs
     }
 
     pub(crate) fn options_for(role: Role) -> Option<&'static str> {
         Some(match role {
             Role::Values(0) | Role::ValuesOut(0) => "Reduce::new",
+            Role::Keys(0) | Role::RunKeys(0) | Role::CountOut => "Reduce::by_key",
             Role::Offsets => "Reduce::segments",
             Role::Count => "Reduce::gpu_count",
             Role::LineCount => "Reduce::gpu_line_count",
@@ -280,6 +326,7 @@ impl fmt::Display for Reduce {
             Fold::Minimum => "the minimum of ",
             Fold::Maximum => "the maximum of ",
         })?;
-        self.numbers.describe(f, &[])
+        let by_key = self.by_key.map(|(key, most)| format!("by {key} keys in at most {most} runs"));
+        self.numbers.describe(f, &[(by_key.is_some(), &by_key.unwrap_or_default())])
     }
 }

@@ -109,7 +109,8 @@ impl<'a> Buffers<'a> {
         self.with(Role::Totals, totals)
     }
 
-    /// Where the number of a [`Compact`]'s survivors goes, or of a sort's [`runs`](Sort::runs), as one `u32`.
+    /// Where the number of a [`Compact`]'s survivors goes, or of the runs of a [sort](Sort::runs) or a
+    /// [reduction](Reduce::by_key), as one `u32`.
     pub fn count_out(self, count: BufferSlice<'a>) -> Self {
         self.with(Role::CountOut, count)
     }
@@ -119,8 +120,8 @@ impl<'a> Buffers<'a> {
         self.with(Role::KeyTable, table)
     }
 
-    /// Where the keys of [`Sort::runs`] go, tightly packed. Give it again for each [`Sort::then_by`], a field
-    /// included.
+    /// Where the keys of [`Sort::runs`] or [`Reduce::by_key`] go, tightly packed. Give it again for each
+    /// [`Sort::then_by`], a field included.
     pub fn run_keys(self, keys: BufferSlice<'a>) -> Self {
         let role = Role::next(Role::RunKeys, &self.0);
         self.with(role, keys)

@@ -44,8 +44,7 @@ impl Engine {
             (*need, given)
         };
         let given: Vec<_> = operands.iter().map(given).collect();
-        let (new, dispatches) =
-            schedule.graph.lower(&given, schedule.shares_bindings, &self.context.capabilities)?;
+        let (new, dispatches) = schedule.graph.lower(&given, schedule.style, &self.context.capabilities)?;
 
         self.context.catch_now(|| {
             let new = new.iter().map(|buffer| self.create(buffer)).collect::<Result<Vec<_>>>()?;
@@ -77,8 +76,7 @@ impl Engine {
     /// With each operand in a buffer of its own.
     fn programs(&self, schedule: &Schedule, needs: &[Need]) -> Result<Vec<Program>> {
         let given = Given::apart(needs);
-        let (_, dispatches) =
-            schedule.graph.lower(&given, schedule.shares_bindings, &self.context.capabilities)?;
+        let (_, dispatches) = schedule.graph.lower(&given, schedule.style, &self.context.capabilities)?;
         Ok(dispatches.into_iter().map(|dispatch| dispatch.program).collect())
     }
 

@@ -69,7 +69,7 @@ fn compile(Context { device, capabilities, cache }: &Context, program: &Program)
 fn layout_entries(program: &Program) -> Vec<wgpu::BindGroupLayoutEntry> {
     let kinds = program.bindings().map(|binding| match binding {
         Binding::Uniform { has_dynamic_offset } => (wgpu::BufferBindingType::Uniform, has_dynamic_offset),
-        Binding::Storage => (wgpu::BufferBindingType::Storage { read_only: false }, false),
+        Binding::Storage { read_only } => (wgpu::BufferBindingType::Storage { read_only }, false),
     });
     let entry = |((ty, has_dynamic_offset), binding)| wgpu::BindGroupLayoutEntry {
         binding,

@@ -46,7 +46,7 @@ pub fn answer(operation: &impl Operation, request: &Value) -> Result<Value> {
         }
         _ => Given::apart(&needs),
     };
-    let (buffers, dispatches) = schedule.graph.lower(&operands, schedule.shares_bindings, &policy.device)?;
+    let (buffers, dispatches) = schedule.graph.lower(&operands, schedule.style, &policy.device)?;
     answer["buffers"] = buffers.iter().map(new_buffer).collect();
     answer["dispatches"] = dispatches.iter().map(dispatch).collect();
     Ok(answer)
@@ -114,7 +114,8 @@ fn dispatch(Dispatch { label, program, bindings, workgroups, cpu_count }: &Dispa
         };
         let (kind, has_dynamic_offset) = match kind {
             Binding::Uniform { has_dynamic_offset } => ("uniform", has_dynamic_offset),
-            Binding::Storage => ("storage", false),
+            Binding::Storage { read_only: true } => ("read-only-storage", false),
+            Binding::Storage { read_only: false } => ("storage", false),
         };
         json!({
             "owner": owner,

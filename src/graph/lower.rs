@@ -38,17 +38,25 @@ pub(crate) fn byte_table() -> Vec<u8> {
     (0..=255).flat_map(|byte| [byte].into_iter().chain([0; UNIFORM_SLOT - 1])).collect()
 }
 
+/// How arrays are bound. Either of these makes a pipeline depend on which buffers the caller gives.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Style {
+    /// Arrays that lie close in one buffer share a binding.
+    pub share: bool,
+    /// A buffer that a dispatch does not write is bound for reading alone.
+    pub read_only: bool,
+}
+
 impl Graph {
-    /// With `share`, arrays that lie close in one buffer share a binding.
     pub fn lower(
         &self,
         operands: &[(Need, Given)],
-        share: bool,
+        style: Style,
         device: &Capabilities,
     ) -> Result<(Vec<NewBuffer>, Vec<Dispatch>)> {
         let caller = given::check(operands, device)?;
         let spans = caller.into_iter().map(|(need, span)| (Memory::Caller(need.role), span)).collect();
-        let mut lowering = Lowering { graph: self, device, share, buffers: Vec::new(), spans };
+        let mut lowering = Lowering { graph: self, device, style, buffers: Vec::new(), spans };
         lowering.place_scratch();
         let dispatches = self.steps.iter().map(|step| lowering.dispatch(step)).collect::<Result<_>>()?;
         Ok((lowering.buffers, dispatches))
@@ -58,7 +66,7 @@ impl Graph {
 struct Lowering<'a> {
     graph: &'a Graph,
     device: &'a Capabilities,
-    share: bool,
+    style: Style,
     buffers: Vec<NewBuffer>,
     spans: Vec<(Memory, Span)>,
 }
@@ -114,7 +122,13 @@ impl Lowering<'_> {
     fn dispatch(&mut self, Step { label, workgroups, call }: &Step) -> Result<Dispatch> {
         let named = call.kernel.arrays.iter().zip(&call.arrays);
         let arrays: Vec<_> = named.map(|(&name, array)| (name, self.span(array.memory))).collect();
-        let (storage, holders) = bindings::bind(&arrays, self.share, self.device)?;
+        let (storage, holders) = bindings::bind(&arrays, self.style.share, self.device)?;
+        // A dispatch may not bind one buffer both ways, even in disjoint ranges.
+        let is_read_only = |&nth: &usize| {
+            let mut in_its_buffer = arrays.iter().filter(|(_, span)| span.buffer == storage[nth].buffer);
+            self.style.read_only && in_its_buffer.all(|(name, _)| call.kernel.only_reads(name))
+        };
+        let read_only = (0..storage.len()).filter(is_read_only).collect();
 
         let word = |memory: &Memory| if let Memory::Word(word) = *memory { Some(word) } else { None };
         let mut params = vec![call.uniforms.iter().find_map(word).unwrap_or(0)];
@@ -134,7 +148,7 @@ impl Lowering<'_> {
             [params.clone()].into_iter().chain(call.uniforms.iter().map(uniform)).chain(storage).collect();
         Ok(Dispatch {
             label: label.clone(),
-            program: Program::new(call, holders),
+            program: Program::new(call, holders, read_only),
             bindings,
             workgroups: *workgroups,
             cpu_count: call.uniforms.iter().find_map(|memory| match *memory {

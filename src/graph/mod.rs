@@ -8,5 +8,5 @@ mod steps;
 
 pub(crate) use bindings::{BufferId, Span};
 pub(crate) use given::Given;
-pub(crate) use lower::{Dispatch, NewBuffer, UNIFORM_SLOT, byte_table};
+pub(crate) use lower::{Dispatch, NewBuffer, Style, UNIFORM_SLOT, byte_table};
 pub(crate) use steps::{Draft, Graph};

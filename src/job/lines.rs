@@ -99,6 +99,11 @@ impl Lines {
         self.are_ranges() && self.extent == self.items
     }
 
+    /// Whether they take the pipelines that serve several lines.
+    pub fn are_a_batch(&self) -> bool {
+        self.segments || self.number > 1 || self.items <= SHORT_ARRAY || self.number_varies || self.ragged
+    }
+
     pub(super) fn interface(&self, count: Memory, used_lines: Option<Memory>) -> wgsl::Lines {
         let Self { segments, inner, slab, row_length, row_gap, .. } = *self;
         wgsl::Lines {
@@ -107,11 +112,7 @@ impl Lines {
             lines_vary: used_lines.is_some(),
             lengths: self.ragged.then(|| Array::caller(Role::Lengths)),
             segments,
-            is_batch: segments
-                || self.number > 1
-                || self.items <= SHORT_ARRAY
-                || self.number_varies
-                || self.ragged,
+            is_batch: self.are_a_batch(),
             has_inner_axes: inner > 1,
             is_interleaved: self.interleaved,
             has_gaps: row_gap > 0,

@@ -127,5 +127,5 @@ fn exported_constant(line: &str) -> Option<String> {
 fn bears_on_linking(line: &str) -> bool {
     let starts =
         ["#import", "#if", "#el", "#endif", "#atomic", "#shared", "#export", "const ", "var<workgroup>"];
-    starts.iter().any(|start| line.trim().starts_with(start))
+    starts.iter().any(|start| line.trim().starts_with(start)) || line.contains("write_")
 }

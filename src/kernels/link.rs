@@ -22,6 +22,8 @@ pub(crate) struct Kernel {
     pub uniforms: Vec<Uniform>,
     pub arrays: Vec<&'static str>,
     pub atomic_arrays: Vec<&'static str>,
+    /// Among other names, those of the plain arrays that it may write.
+    written: Vec<&'static str>,
     pub wgsl: Vec<Arc<str>>,
     /// What its workgroup variables take, as WebGPU adds it up.
     pub workgroup_bytes: u32,
@@ -38,6 +40,10 @@ pub(crate) struct Uniform {
 impl Kernel {
     pub fn has(&self, flag: &str) -> bool {
         self.flags.contains(&(flag, true))
+    }
+
+    pub fn only_reads(&self, array: &str) -> bool {
+        !self.written.contains(&array) && !self.atomic_arrays.contains(&array)
     }
 
     pub fn constant(&self, name: &str) -> u32 {
@@ -101,6 +107,8 @@ impl Call {
             outline.lines.iter().map(|line| workgroup_bytes(line, &constants)).sum();
         call.kernel.atomic_arrays =
             outline.lines.iter().filter_map(|line| line.strip_prefix("#atomic ")).collect();
+        let written = |line: &&'static str| Some(line.split_once("write_")?.1.split_once('(')?.0);
+        call.kernel.written = outline.lines.iter().filter_map(written).collect();
         call
     }
 

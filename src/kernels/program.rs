@@ -22,13 +22,14 @@ fn add_NAME(i: u32, more: u32) -> u32 { return atomicAdd(&WORD, more); }
 
 /// A kernel with its arrays in bindings: all that decides a pipeline.
 ///
-/// Its bindings are `params`, then the uniforms, then the storage buffers. Every storage buffer is
-/// read-write, because a dispatch may not bind one buffer both ways, even in disjoint ranges.
+/// Its bindings are `params`, then the uniforms, then the storage buffers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Program {
     pub kernel: Kernel,
     /// The storage buffer of each array.
     buffers: Vec<usize>,
+    /// Those that are bound for reading alone.
+    read_only: Vec<usize>,
     /// Each array's stride, in a kernel that is built for speed.
     strides: Vec<Option<u32>>,
 }
@@ -36,21 +37,22 @@ pub(crate) struct Program {
 #[derive(Clone, Copy)]
 pub(crate) enum Binding {
     Uniform { has_dynamic_offset: bool },
-    Storage,
+    Storage { read_only: bool },
 }
 
 impl Program {
-    pub fn new(call: &Call, buffers: Vec<usize>) -> Self {
+    pub fn new(call: &Call, buffers: Vec<usize>, read_only: Vec<usize>) -> Self {
         let stride = |stride| call.kernel.has("SPECIALIZE").then_some(stride);
         let strides = call.arrays.iter().map(|array| stride(array.stride)).collect();
-        Self { kernel: call.kernel.clone(), buffers, strides }
+        Self { kernel: call.kernel.clone(), buffers, read_only, strides }
     }
 
     pub fn bindings(&self) -> impl Iterator<Item = Binding> {
         let dynamic_offsets =
             [false].into_iter().chain(self.kernel.uniforms.iter().map(|uniform| uniform.has_dynamic_offset));
         let uniforms = dynamic_offsets.map(|has_dynamic_offset| Binding::Uniform { has_dynamic_offset });
-        uniforms.chain(std::iter::repeat_n(Binding::Storage, self.storage_buffers()))
+        let storage = |nth| Binding::Storage { read_only: self.read_only.contains(&nth) };
+        uniforms.chain((0..self.storage_buffers()).map(storage))
     }
 
     fn storage_buffers(&self) -> usize {
@@ -77,7 +79,8 @@ impl Program {
         };
         let storage = |nth| {
             let word = if self.is_atomic(nth) { "atomic<u32>" } else { "u32" };
-            Some(format!("var<storage, read_write> buffer{nth}: array<{word}>"))
+            let access = if self.read_only.contains(&nth) { "read" } else { "read_write" };
+            Some(format!("var<storage, {access}> buffer{nth}: array<{word}>"))
         };
         let variables = [Some("var<uniform> params: Params".into())]
             .into_iter()
@@ -87,8 +90,10 @@ impl Program {
             source.extend(variable.map(|variable| format!("@group(0) @binding({binding}) {variable};\n")));
         }
         for ((name, &buffer), stride) in kernel.arrays.iter().zip(&self.buffers).zip(&self.strides) {
-            let (load, writes) =
-                if self.is_atomic(buffer) { ("atomicLoad(&", ATOMIC_WRITES) } else { ("(", WRITE) };
+            let (load, writes) = match self.is_atomic(buffer) {
+                true => ("atomicLoad(&", ATOMIC_WRITES),
+                false => ("(", if kernel.only_reads(name) { "\n" } else { WRITE }),
+            };
             source += &(READ.replace("LOAD(", load) + writes)
                 .replace("WORD", "BUFFER[params.NAME_start / 4u + i * (STRIDE / 4u)]")
                 .replace("STRIDE", &stride.map_or("params.NAME_stride".into(), |stride| format!("{stride}u")))

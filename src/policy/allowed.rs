@@ -28,7 +28,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     // It replaces every number, and so comes first.
     (Whole(0, CLASSES.len() as u32 - 1), &["class"]),
     // Zero is off, and all else is on.
-    (ANY, &["specialize", "shortcuts", "expects_subgroups", "share_bindings"]),
+    (ANY, &["specialize", "shortcuts", "expects_subgroups", "share_bindings", "read_only_bindings"]),
     (ANY, &["in_step", "all_atomic", "interlocked", "uniform_atomics", "wide_onesweep"]),
     // Thresholds, and a mask.
     (ANY, &["small_sort", "radix_from", "counting_from", "merge_above", "merge_searches", "short_sort"]),
@@ -92,19 +92,21 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (PowerOfTwo(1, 32), &["small_tile_items", "bitonic_items", "radix_items"]),
     (PowerOfTwo(32, SMALLEST_TILE), &["transpose_threads"]),
     // A thread has a bit of one word for each item.
-    (Whole(1, 31), &["sum_items"]),
+    (Whole(1, 31), &["sum_items", "run_items"]),
+    (Whole(1, 8), &["one_pass_rounds"]),
+    (ANY, &["one_pass_above", "run_threads"]),
     (PowerOfTwo(8, 32), &["mark_items"]),
     (Whole(2, 32), &["team_items"]),
     (Whole(1, 1024), &["groups_an_item"]),
     (Whole(0, 1024), &["least_team_items", "list_room", "pairs_an_item"]),
     // Each block reads a word or more of every other.
-    (Whole(1, 1 << 14), &["sum_blocks", "mark_blocks"]),
+    (Whole(1, 1 << 14), &["sum_blocks", "run_blocks", "mark_blocks"]),
     // From what every device has.
     (Whole(128, u32::MAX), &["most_threads"]),
     (Whole(16, 1024), &["most_kib"]),
     // Parts of a chunk.
     (Whole(1, 32), &["spacing", "bucket_sixteenths"]),
-    (POSITIVE, &["draw_stride", "top_draws", "most_draws", "segment_workgroups"]),
+    (POSITIVE, &["draw_stride", "top_draws", "most_draws", "segment_workgroups", "one_pass_workgroups"]),
     // Each level of minima must be shorter than the last.
     (Whole(2, u32::MAX), &["group"]),
     (Whole(1, 64), &["saving_blocks"]),

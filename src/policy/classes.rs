@@ -17,6 +17,7 @@ impl Numbers {
             // Most browsers run on DX12, and none says so.
             interlocked: matches!(device.api, Api::Dx12 | Api::Browser),
             uniform_atomics: !device.is_browser(),
+            read_only_bindings: device.is_browser(),
             ..H100
         };
         numbers.take_class(device.class as u32);
@@ -34,9 +35,19 @@ impl Numbers {
 
     /// Replaces all but what the compiler decides.
     pub(super) fn take_class(&mut self, nth: u32) {
-        let Self { specialize, shortcuts, all_atomic, interlocked, uniform_atomics, .. } = *self;
+        let Self {
+            specialize, shortcuts, all_atomic, interlocked, uniform_atomics, read_only_bindings, ..
+        } = *self;
         let class = CLASSES[nth as usize].clone();
-        *self = Self { specialize, shortcuts, all_atomic, interlocked, uniform_atomics, ..class };
+        *self = Self {
+            specialize,
+            shortcuts,
+            all_atomic,
+            interlocked,
+            uniform_atomics,
+            read_only_bindings,
+            ..class
+        };
     }
 }
 

@@ -47,6 +47,8 @@ numbers! {
     uniform_atomics: bool = true,
     // Whether overlapping arrays share a binding even where they need not. A compiler may take two bindings to be apart.
     share_bindings: bool = false,
+    // Whether buffers that a kernel only reads are bound so. Dawn makes any other bypass the nearest cache.
+    read_only_bindings: bool = false,
     small_sort: u32 = SMALL,
     // The largest grid. Where the count varies it stays small, since idle workgroups cost time too.
     workgroups: Option<u32> = None,
@@ -252,8 +254,15 @@ numbers! {
     sum_threads: u32 = 256,
     sum_items: u32 = 11, // of one word each
     sum_blocks: u32 = 396,
+    // A longer scan of integers looks back, since the cache would not hold it for a second pass. Its tile is so many of those.
+    one_pass_above: u32 = 1 << 21,
+    one_pass_rounds: u32 = 2,
+    one_pass_workgroups: u32 = 528,
+    run_threads: u32 = 256,
+    run_items: u32 = 14, // of one word each, keys included
+    run_blocks: u32 = 396,
     mark_threads: u32 = 256,
-    mark_items: u32 = 8,
+    mark_items: BySize<u32> = BySize(&[(1 << 21, 8)], 32), // by the length
     mark_blocks: u32 = 660,
 
     // For tests, which pretend to have other devices.

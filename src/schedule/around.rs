@@ -2,7 +2,7 @@
 
 use crate::algorithms::compact::{Collection, Kept, Marks};
 use crate::algorithms::count;
-use crate::algorithms::sums::{self, Sums};
+use crate::algorithms::sums::{self, Runs, Sums};
 use crate::api::error::{Result, ensure};
 use crate::api::operands::{Column, Role};
 use crate::api::sums::{Fold, Numbers};
@@ -29,9 +29,13 @@ pub fn scan(graph: &mut Graph, scan: &Scan, policy: &Policy) {
     sum(graph, &scan.numbers, policy, work);
 }
 
-pub fn reduce(graph: &mut Graph, Reduce { numbers, fold }: &Reduce, policy: &Policy) {
-    let totals = Some(Array::caller(Role::ValuesOut(0)));
-    sum(graph, numbers, policy, Sums { fold: *fold, totals, ..reading(numbers) });
+pub fn reduce(graph: &mut Graph, Reduce { numbers, fold, by_key }: &Reduce, policy: &Policy) {
+    let work = Sums { fold: *fold, totals: Some(Array::caller(Role::ValuesOut(0))), ..reading(numbers) };
+    let Some((key, most)) = *by_key else { return sum(graph, numbers, policy, work) };
+    let [keys, run_keys, count_out] = [Role::Keys(0), Role::RunKeys(0), Role::CountOut].map(Array::caller);
+    let runs = Runs { keys, key_words: key.size() as u32 / 4, room: saturate(most), run_keys, count_out };
+    let job = count::job_of(graph, &numbers.items, policy);
+    sums::by_key(graph, job, work, runs);
 }
 
 /// It writes nothing yet.

@@ -15,7 +15,7 @@ pub(crate) use export::workgroup_wgsl;
 use crate::api::error::{Error, ErrorKind, Result, ensure};
 use crate::api::operation::{Operation, Task};
 use crate::device::Capabilities;
-use crate::graph::Graph;
+use crate::graph::{Graph, Style};
 use crate::policy::Policy;
 use crate::strategy::Strategy;
 
@@ -25,8 +25,7 @@ pub(crate) struct Schedule {
     /// None if it sorts nothing.
     pub strategy: Option<Strategy>,
     pub graph: Graph,
-    /// Whether arrays that lie close in one buffer must share a binding.
-    pub shares_bindings: bool,
+    pub style: Style,
 }
 
 impl Schedule {
@@ -48,8 +47,8 @@ impl Schedule {
 
         graph.check(&policy.device)?;
         let most_arrays = graph.steps.iter().map(|step| step.call.arrays.len() as u32).max();
-        let shares_bindings = policy.shares_bindings(most_arrays.unwrap_or(0));
-        Ok(Self { strategy, graph, shares_bindings })
+        let share = policy.shares_bindings(most_arrays.unwrap_or(0));
+        Ok(Self { strategy, graph, style: Style { share, read_only: policy.numbers.read_only_bindings } })
     }
 
     /// The strategy, why it is slow, and the steps. Each line starts with its line break.

@@ -61,10 +61,16 @@ impl Case {
     }
 
     pub fn reduce(&self) -> Reduce {
-        options!(over_lines!(Reduce, self),
+        let reduce =
+            self.by_key().into_iter().fold(over_lines!(Reduce, self), |it, (key, most)| it.by_key(key, most));
+        options!(reduce,
             self.operation == Operation::Minimum => minimum(),
             self.operation == Operation::Maximum => maximum(),
         )
+    }
+
+    pub fn by_key(&self) -> Option<(Key, usize)> {
+        Some((self.then_by.first()?.0.key, self.runs?))
     }
 
     pub fn compact(&self) -> Compact {
@@ -115,6 +121,20 @@ pub fn sums(case: &Case, rng: &mut Rng) -> Vec<Contents> {
         .find(|(own, _)| *own == operation)
         .map_or(0, |it| it.1);
 
+    if let Some((by, most)) = case.by_key() {
+        let keys = keys_in_runs(by, numbers.len(), rng);
+        let cells = Vec::from_iter(case.lines()[0].cells());
+        let runs: Vec<_> = cells.chunk_by(|&a, &b| keys[a] == keys[b]).take(most).collect();
+        let totals = runs.iter().filter_map(|run| run.iter().map(|&cell| numbers[cell]).reduce(add));
+        return vec![
+            filled("values_out", size, most, &pack(key, totals), rng),
+            filled("run_keys", by.size(), most, &pack(by, runs.iter().map(|run| keys[run[0]])), rng),
+            words("count_out", 1, [runs.len()], rng),
+            Contents::new("keys", by.size(), pack(by, keys)),
+            Contents::new("values", size, pack(key, numbers)),
+        ];
+    }
+
     let (input, is_scan) =
         (pack(key, numbers.iter().copied()), matches!(operation, ExclusiveSum | InclusiveSum));
     let stale = if case.outputs { rubbish(input.len(), rng) } else { input.clone() };
@@ -145,6 +165,20 @@ pub fn sums(case: &Case, rng: &mut Rng) -> Vec<Contents> {
     }
 
     all
+}
+
+/// Stretches of lone keys, of short runs and of long ones. Neighbouring runs differ in one bit.
+fn keys_in_runs(key: Key, len: usize, rng: &mut Rng) -> Vec<u64> {
+    let (mut keys, mut bits) = (Vec::new(), rng.u64(..));
+    while keys.len() < len {
+        let longest = [1, 1, 4, 40, len / 8 + 1][rng.usize(..5)];
+        for _ in 0..rng.usize(1..=(200 / longest).max(1)) {
+            bits ^= 1 << rng.usize(..8 * key.size());
+            keys.resize(keys.len() + rng.usize(1..=longest), bits);
+        }
+    }
+    keys.truncate(len);
+    keys
 }
 
 /// The bits of the type's least and greatest number.

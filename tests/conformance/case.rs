@@ -24,7 +24,7 @@ pub enum Custom {
 }
 
 /// The steps around a sort take their numbers or flags from the case's key and data, and a compaction its room
-/// from `top`.
+/// from `top`. A reduction with `runs` is by key, and has the first of `then_by` for its keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
     Sort,

@@ -34,7 +34,7 @@ pub fn further_sorts(len: usize) -> [Sort; 11] {
 /// With a binding for each array.
 pub fn programs_of(schedule: &Schedule) -> Vec<Program> {
     let calls = schedule.graph.steps.iter().map(|step| &step.call);
-    calls.map(|call| Program::new(call, (0..call.arrays.len()).collect())).collect()
+    calls.map(|call| Program::new(call, (0..call.arrays.len()).collect(), vec![])).collect()
 }
 
 fn programs() -> Vec<Program> {
@@ -146,7 +146,7 @@ fn narrow_keys_are_read_alike_beside_an_atomic_array() {
     let schedule = Schedule::new(&Sort::new(Key::U16, 1 << 20), &devices()[0]).unwrap();
     let scatter = &schedule.graph.steps[2].call;
     let reader = |buffer_of: fn(&&str) -> usize| {
-        let program = Program::new(scatter, scatter.kernel.arrays.iter().map(buffer_of).collect());
+        let program = Program::new(scatter, scatter.kernel.arrays.iter().map(buffer_of).collect(), vec![]);
         Shader::new(&program.source(false));
         let source = program.source(false);
         source.split("fn read_keys_in").nth(1).unwrap().split("fn ").next().unwrap().to_owned()

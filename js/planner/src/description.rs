@@ -120,7 +120,9 @@ fn reduce(mut options: Options) -> Result<Reduce> {
         Fold::Maximum => reduce.maximum(),
     };
     let reduce = apply!(options, numbers!(options, Reduce), "find": find,);
-    options.finish(reduce)
+    let Some(mut by) = options.take::<Options>("byKey")? else { return options.finish(reduce) };
+    let reduce = reduce.by_key(by.require("key")?, by.require("runs")?);
+    options.finish(by.finish(reduce)?)
 }
 
 fn compact(mut options: Options) -> Result<Compact> {

@@ -1,18 +1,18 @@
 // The workgroup's scan, for sums that start again with each line.
 
-#import lines
 #import sums/number
 #import workgroup/any_scan
 
+#switch restarts // or else no line ever ends
 #shared scan_rows: (WORDS + 1u) * SCAN_CELLS
 
-// A number, and then 1 if a line has ended, so that what came before does not count.
+// The sum since a line last ended, and then how often one has.
 alias Sum = vec3u;
 
 const LINE_END = Sum(0u, 0u, 1u);
 
 fn combine(earlier: Sum, later: Sum) -> Sum {
-    return select(Sum(add(earlier.xy, later.xy), earlier.z), later, later.z != 0u);
+    return Sum(select(add(earlier.xy, later.xy), later.xy, later.z != 0u), earlier.z + later.z);
 }
 
 fn get_row_sum(cell: u32) -> Sum {
@@ -20,7 +20,7 @@ fn get_row_sum(cell: u32) -> Sum {
     if WORDS == 2u {
         sum.y = get_scan_rows(SCAN_CELLS + cell);
     }
-    if is_batch() {
+    if restarts() {
         sum.z = get_scan_rows(WORDS * SCAN_CELLS + cell);
     }
     return sum;
@@ -31,7 +31,7 @@ fn set_row_sum(cell: u32, sum: Sum) {
     if WORDS == 2u {
         set_scan_rows(SCAN_CELLS + cell, sum.y);
     }
-    if is_batch() {
+    if restarts() {
         set_scan_rows(WORDS * SCAN_CELLS + cell, sum.z);
     }
 }
@@ -42,7 +42,7 @@ fn shuffle_sum(own: Sum, source_lane: u32) -> Sum {
     if WORDS == 2u {
         sum.y = warp_shuffle(own.y, source_lane);
     }
-    if is_batch() {
+    if restarts() {
         sum.z = warp_shuffle(own.z, source_lane);
     }
     return sum;

@@ -7,17 +7,35 @@ const SMALL_BLOCKS: Tuning = &[
     ("sum_threads", 32),
     ("sum_items", 3),
     ("sum_blocks", 41),
+    ("run_threads", 32),
+    ("run_items", 6),
+    ("run_blocks", 70),
     ("mark_threads", 32),
     ("mark_items", 32),
     ("mark_blocks", 5),
     SMALL_TILE,
 ];
+/// For every scan that can be.
+const ONE_PASS: (&str, u32) = ("one_pass_above", 0);
 const NUMBERS: [Key; 5] = [Key::U32, Key::I32, Key::F32, Key::U64, Key::I64];
 
 /// Uniform integers overflow at once.
 fn summing(operation: Operation, key: Key, layout: Layout) -> Case {
     let seed = layout.extent() as u64;
     Case { operation, layout, seed, tuning: SMALL_BLOCKS, ..Case::new(key, 0) }
+}
+
+/// A scan that looks back over several windows of spans, if it has `STALLS` with some that never publish.
+fn in_one_pass<const STALLS: u32>(operation: Operation, key: Key, len: usize) -> Case {
+    let tuning = const {
+        &[ONE_PASS, ("sum_threads", 32), ("sum_items", 3), ("patience", 2), ("stalled_tiles", STALLS)]
+    };
+    Case { outputs: true, totals: true, tuning, ..summing(operation, key, Layout::tensor(&[len], 0)) }
+}
+
+fn by_key(operation: Operation, key: Key, by: Key, len: usize) -> Case {
+    let case = summing(operation, key, Layout::tensor(&[len], 0));
+    Case { then_by: vec![(Order::of(by), None)], runs: Some(len), ..case }
 }
 
 /// About half survive.
@@ -106,7 +124,41 @@ fn over_every_layout(operations: &[Operation], keys: &[Key]) -> Vec<Case> {
 pub fn scans(_: &dyn Planner) -> Vec<Case> {
     let cases = over_every_layout(&[Operation::ExclusiveSum, Operation::InclusiveSum], &NUMBERS);
     let vary = |(case, nth)| Case { totals: nth % 9 != 8, outputs: nth % 3 == 0, ..case };
-    cases.into_iter().zip(0..).map(vary).collect()
+    cases.into_iter().zip(0..).map(vary).chain(scans_in_one_pass()).collect()
+}
+
+fn scans_in_one_pass() -> Vec<Case> {
+    use Operation::{ExclusiveSum, InclusiveSum};
+    let mut cases = Vec::new();
+    for (operation, key) in [(ExclusiveSum, Key::U32), (InclusiveSum, Key::I64)] {
+        cases.extend([1, 191, 192, 193, 20_001].map(|len| in_one_pass::<0>(operation, key, len)));
+        cases.push(in_one_pass::<0x8421_00f3>(operation, key, 20_001));
+        cases.push(in_one_pass::<{ u32::MAX }>(operation, key, 13_001));
+        let counts = [Count::Gpu(0), Count::Gpu(384), Count::Cpu(7000)];
+        cases.extend(counts.map(|count| Case { count, ..in_one_pass::<0>(operation, key, 9001) }));
+    }
+    cases.push(Case { tuning: &[], ..in_one_pass::<0>(ExclusiveSum, Key::I32, 2_200_001) });
+    in_any_memory(cases)
+}
+
+fn reductions_by_key() -> Vec<Case> {
+    use Operation::{Maximum, Minimum, Sum};
+    let usual = |len| by_key(Sum, Key::U32, Key::U32, len);
+    let mut cases = Vec::from([0, 1, 95, 96, 97, 6720, 6721, 20_001].map(usual));
+    cases.extend([0, 1, 90, 700, 30_000].map(|most| Case { runs: Some(most), ..usual(20_001) }));
+    let counts = [Count::Gpu(0), Count::Gpu(1), Count::Cpu(7000), Count::Gpu(u32::MAX)];
+    cases.extend(counts.map(|count| Case { count, ..usual(9001) }));
+    let kinds = [
+        (Sum, Key::F32, Key::I64),
+        (Sum, Key::I64, Key::F32),
+        (Minimum, Key::F64, Key::F64),
+        (Maximum, Key::I32, Key::I32),
+    ];
+    cases.extend(kinds.map(|(operation, key, by)| by_key(operation, key, by, 20_001)));
+    cases.extend(
+        [usual(1_200_001), by_key(Sum, Key::U64, Key::U64, 300_001)].map(|case| Case { tuning: &[], ..case }),
+    );
+    in_any_memory(cases)
 }
 
 pub fn reductions(_: &dyn Planner) -> Vec<Case> {
@@ -118,7 +170,7 @@ pub fn reductions(_: &dyn Planner) -> Vec<Case> {
         let case = summing(operation, key, Layout::segmented(900, Segments::UpTo(3)));
         extremes.push(Case { data: Data::Extremes, ..case });
     }
-    [over_every_layout(&[Operation::Sum], &NUMBERS), extremes].concat()
+    [over_every_layout(&[Operation::Sum], &NUMBERS), extremes, reductions_by_key()].concat()
 }
 
 pub fn compactions(_: &dyn Planner) -> Vec<Case> {
@@ -245,8 +297,10 @@ pub fn each_step() -> Vec<Case> {
     let args = Operation::DispatchArgs { per_workgroup: 64 };
     vec![
         Case { totals: true, ..summing(Operation::ExclusiveSum, Key::U32, Layout::tensor(&[9001], 0)) },
+        in_one_pass::<0>(Operation::ExclusiveSum, Key::U32, 9001),
         summing(Operation::InclusiveSum, Key::F32, Layout { row_gap: 1, ..Layout::tensor(&[30, 301], 1) }),
         summing(Operation::Minimum, Key::F64, segments),
+        by_key(Operation::Sum, Key::I64, Key::U32, 9001),
         Case { indices: true, ..compacting(20_001) },
         Case {
             runs: Some(500),
@@ -259,16 +313,23 @@ pub fn each_step() -> Vec<Case> {
     ]
 }
 
-/// No workgroup of these steps waits for another, so a stalled tile is one that has not started: here every later
-/// tile is, since one workgroup does them all. Then the same with other widths of subgroup.
+/// But for a scan in one pass, no workgroup of these steps waits for another. So a stalled tile is one that has not
+/// started: here every later tile is, since one workgroup does them all. Then the same with other widths of subgroup.
 pub fn steps_on_any_device(_: &dyn Planner) -> Vec<Case> {
     let tunings: [Tuning; 5] = [
-        &[("workgroups", 1)],
-        &[("emulated_width", 32), ("sum_threads", 64), ("mark_threads", 64), ("sum_items", 3)],
-        &[("emulated_width", 64), ("sum_threads", 128), ("mark_threads", 128), ("sum_items", 3)],
-        &[("lanes", 4), ("sum_threads", 20), ("mark_threads", 20), ("mark_items", 8), ("sum_items", 31)],
+        &[("workgroups", 1), ONE_PASS],
+        &[("emulated_width", 32), ("sum_threads", 64), ("mark_threads", 64), ("sum_items", 3), ONE_PASS],
+        &[("emulated_width", 64), ("sum_threads", 128), ("mark_threads", 128), ("sum_items", 3), ONE_PASS],
+        &[
+            ("lanes", 4),
+            ("sum_threads", 20),
+            ("mark_threads", 20),
+            ("mark_items", 8),
+            ("sum_items", 31),
+            ONE_PASS,
+        ],
         // The subgroups do not line up with these warps, unless they are as wide.
-        &[("lanes", 32), ("expects_subgroups", 1)],
+        &[("lanes", 32), ("expects_subgroups", 1), ONE_PASS],
     ];
     tunings
         .into_iter()

@@ -97,15 +97,12 @@ impl Inputs {
                 let sum = |ends: &[u32]| {
                     values[ends[0] as usize..ends[1] as usize].iter().copied().fold(0, u32::wrapping_add)
                 };
-                let sums =
-                    (kind == Kind::SumByKey).then(|| ("values_out", offsets.windows(2).map(sum).collect()));
+                let of_each = match kind {
+                    Kind::SumByKey => ("values_out", offsets.windows(2).map(sum).collect()),
+                    _ => ("run_offsets", offsets),
+                };
                 let distinct = runs.iter().map(|run| run[0]).collect();
-                let found = [
-                    ("count_out", vec![runs.len() as u32]),
-                    ("run_keys", distinct),
-                    ("run_offsets", offsets),
-                ];
-                found.into_iter().chain(sums).collect()
+                vec![("count_out", vec![runs.len() as u32]), ("run_keys", distinct), of_each]
             }
         }
     }
@@ -143,47 +140,38 @@ impl<'a> Trial<'a> {
         Ok(row)
     }
 
-    pub fn bind(&self, sorter: &Sorter) -> Result<Vec<BoundSort>, Error> {
+    pub fn bind(&'a self, sorter: &Sorter) -> Result<BoundSort, Error> {
         let (len, whole) = (self.step.len, |name| self.buffers[name].slice(..));
-        let values = || Buffers::new().values(whole("values")).values_out(whole("values_out"));
-        let runs = || {
-            let buffers =
-                Buffers::keys(whole("keys")).run_keys(whole("run_keys")).run_offsets(whole("run_offsets"));
-            sorter
-                .plan(Sort::new(Key::U32, len).already_sorted().runs(len))?
-                .bind(buffers.count_out(whole("count_out")))
-        };
-        Ok(match self.step.kind {
+        let with_values =
+            |buffers: Buffers<'a>| buffers.values(whole("values")).values_out(whole("values_out"));
+        let runs = || Buffers::keys(whole("keys")).run_keys(whole("run_keys")).count_out(whole("count_out"));
+        match self.step.kind {
             Kind::ExclusiveSum => {
-                vec![sorter.plan_operation(Scan::new(Key::U32, len).outputs())?.bind(values())?]
+                sorter.plan_operation(Scan::new(Key::U32, len).outputs())?.bind(with_values(Buffers::new()))
             }
             Kind::KeepHalf => {
                 let plan = sorter.plan_operation(Compact::new(Key::Bool, len).values::<u32>().outputs())?;
-                vec![plan.bind(values().flags(whole("flags")).count_out(whole("count_out")))?]
+                plan.bind(with_values(Buffers::new().flags(whole("flags")).count_out(whole("count_out"))))
             }
-            Kind::Runs => vec![runs()?],
-            Kind::SumByKey => {
-                let plan =
-                    sorter.plan_operation(Reduce::new(Key::U32, len).segments(len).gpu_line_count())?;
-                vec![
-                    runs()?,
-                    plan.bind(values().offsets(whole("run_offsets")).line_count(whole("count_out")))?,
-                ]
+            Kind::Runs => {
+                let plan = sorter.plan(Sort::new(Key::U32, len).already_sorted().runs(len))?;
+                plan.bind(runs().run_offsets(whole("run_offsets")))
             }
-        })
+            Kind::SumByKey => sorter
+                .plan_operation(Reduce::new(Key::U32, len).by_key(Key::U32, len))?
+                .bind(with_values(runs())),
+        }
     }
 
-    /// The median microseconds of each group of steps, in a pass of its own.
-    pub fn time(&self, groups: &[&[BoundSort]]) -> Result<Vec<f64>> {
+    /// The median microseconds of each step, in a pass of its own.
+    pub fn time(&self, steps: &[BoundSort]) -> Result<Vec<f64>> {
         let restore = |encoder: &mut CommandEncoder| {
             for (name, words) in &self.expected {
                 encoder.copy_buffer_to_buffer(&self.blank, 0, &self.buffers[name], 0, 4 * words.len() as u64);
             }
         };
-        let passes: Vec<_> = groups
-            .iter()
-            .map(|steps| |pass: &mut ComputePass<'_>| steps.iter().for_each(|step| step.record_in_pass(pass)))
-            .collect();
+        let passes: Vec<_> =
+            steps.iter().map(|step| |pass: &mut ComputePass<'_>| step.record_in_pass(pass)).collect();
         let micros = self.timer.time(restore, &passes)?;
         for (name, words) in &self.expected {
             let actual =

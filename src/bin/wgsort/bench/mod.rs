@@ -262,15 +262,12 @@ fn measure_step(
     let (mut row, tunings) = (trial.describe(options.export.as_deref(), number)?, options.tunings());
     let bind = |tuning: &Tuning| trial.bind(&tuning.apply(timer.gpu.sorter()));
     let bound = tunings.iter().map(bind).collect::<Result<Vec<_>, _>>()?;
-    let time = |(tuning, steps): (&Tuning, Vec<BoundSort>)| {
-        let micros = trial.time(&[&steps]).with_context(|| format!("with {tuning}"))?[0];
+    let time = |(tuning, bound): (&Tuning, BoundSort)| {
+        let micros = trial.time(std::slice::from_ref(&bound)).with_context(|| format!("with {tuning}"))?[0];
         write_time(table, &step.name, step.len, micros, tuning)?;
         if options.profile {
-            let (labels, parts): (Vec<_>, Vec<_>) = steps.into_iter().flat_map(BoundSort::__split).unzip();
-            write_profile(
-                table,
-                labels.into_iter().zip(trial.time(&Vec::from_iter(parts.chunks(1)))?).collect(),
-            )?;
+            let (labels, parts): (Vec<_>, Vec<_>) = bound.__split().into_iter().unzip();
+            write_profile(table, labels.into_iter().zip(trial.time(&parts)?).collect())?;
         }
         row["micros"] = micros.into();
         Ok(row.clone())
