@@ -6,6 +6,7 @@
 // alone does, its buckets are the local sort's chunks as they stand.
 
 #import decisions/writer
+#import onesweep/radix_word
 #import onesweep/tables
 #import workgroup/scan
 
@@ -46,13 +47,14 @@ fn main(@builtin(local_invocation_index) index: u32) {
     for (var place = thread; place < PLACES; place += THREADS) {
         atomicStore(&commonest[place], 0u);
     }
-    // One scan serves all places, since each adds up to the count.
+    // One scan serves all places that were counted, since each adds up to the count.
+    let first_counted = select(0u, FIRST_EQUALIZED_PLACE, is_equalized());
     var before = workgroup_scan(owned, subgroups_line_up()).before;
     #unroll
     for (var nth = 0u; nth < CELLS_EACH; nth++) {
         if own_cell(nth) < CELLS {
             let place = own_cell(nth) / RADIX;
-            note_bucket(place, own_cell(nth) % RADIX, before - place * count, totals[nth]);
+            note_bucket(place, own_cell(nth) % RADIX, before - (place - first_counted) * count, totals[nth]);
         }
         before += totals[nth];
     }
@@ -110,8 +112,11 @@ fn choose_passes(differing: u32, first_place: u32) {
 // short sort, whose time is all latency.
 //
 // No bucket is longer than the count of any of its digits. Short of that, the longest is guessed as if the
-// digits were independent, and a sample must bear that out.
+// digits were independent, and a sample must bear that out. An equalized word has been checked already.
 fn first_global_place(differing: u32) -> u32 {
+    if is_equalized() {
+        return select(FIRST_EQUALIZED_PLACE, PLACES - 1u, atomicLoad(&commonest[PLACES - 1u]) <= params.chunk);
+    }
     let worth = select(2u, 3u, count <= params.short_sort);
     let fitting = f32(params.longest_bucket);
     var guess = f32(count);

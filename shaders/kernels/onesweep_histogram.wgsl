@@ -1,6 +1,7 @@
 // Adds to `totals` how often each digit occurs in each digit place, and clears the statuses.
 // Meanwhile the first workgroups may make the spot checks.
 
+#import onesweep/radix_word
 #import onesweep/tables
 
 #const PLACES
@@ -67,6 +68,10 @@ fn count_keys(first: u32) {
         keys[k].y = read_halves_in(at);
 #endif
     }
+    if is_equalized() {
+        count_equalized(first, &keys);
+        return;
+    }
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         if first + k * THREADS < count {
@@ -82,6 +87,21 @@ fn count_keys(first: u32) {
 #if halves_out
             write_halves_out(first + k * THREADS, keys[k].y);
 #endif
+        }
+    }
+}
+
+fn count_equalized(first: u32, keys: ptr<function, array<vec2u, ITEMS>>) {
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        let word = equalized_word((*keys)[k].x);
+        if first + k * THREADS < count {
+            #unroll
+            for (var place = 0u; place < PLACES; place++) {
+                if place >= FIRST_EQUALIZED_PLACE {
+                    atomicAdd(&counts[place * RADIX + (word >> shift_of_place(place)) % RADIX], 1u);
+                }
+            }
         }
     }
 }

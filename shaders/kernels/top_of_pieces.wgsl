@@ -4,7 +4,8 @@
 // The team falls into groups, and finds the least item of each. The top-th of those is a threshold that at least
 // params.top items reach, and seldom many more. These survivors are listed, and each counts those that precede it.
 //
-// A long row takes several levels. Each one's pieces leave their first items as the next one's row.
+// A long row takes several levels. Each one's pieces leave their first items as the next one's row. Or a descent through
+// minima has chosen params.top groups of neighbours, and their members are the row.
 
 #import key_word
 #import lines
@@ -12,11 +13,12 @@
 #import workgroup/notice
 
 #const TEAM
+#const GROUP // the members of each such group, or else 0
 #param top, groups
 #param room // in a team's list: more than params.top, and from params.groups to twice the team
 #param level, is_last
 #param candidates_slab, chosen_slab // the words from one row's to the next
-#array candidates // the indices that the level before has chosen
+#array candidates // the indices that the level before has chosen, or the addresses of the groups' minima
 #array chosen // their indices, or at the last level their addresses
 #array keys_out?, indices? // what the last level also writes
 
@@ -80,6 +82,9 @@ fn main(
 }
 
 fn length_at_level(row_length: u32) -> u32 {
+    if GROUP > 0u {
+        return params.top * GROUP;
+    }
     var length = row_length;
     for (var level = 0u; level < params.level; level++) {
         length = length / PIECE * params.top + min(length % PIECE, params.top);
@@ -99,7 +104,11 @@ fn piece_at(number: u32, pieces_each: u32) -> Piece {
 // In its row. Past the piece's end it is that of an item that exists.
 fn index_at(piece: Piece, position: u32) -> u32 {
     var index = select(0u, piece.nth * PIECE + position, position < piece.length);
-    if params.level > 0u {
+    if GROUP > 0u {
+        const MEMBERS = max(GROUP, 1u);
+        let group = read_candidates(piece.row * params.top + index / MEMBERS) - piece.row * div_ceil(count, MEMBERS);
+        index = group * MEMBERS + index % MEMBERS;
+    } else if params.level > 0u {
         index = select(0u, read_candidates(piece.row * params.candidates_slab + index), position < piece.length);
     }
     return index;
@@ -108,7 +117,9 @@ fn index_at(piece: Piece, position: u32) -> u32 {
 // What lies past the end is all ones, and last by position too.
 fn key_of_item(piece: Piece, index: u32, position: u32) -> vec2u {
     let past_the_end = vec2(0xffffffffu, select(0u, 0xffffffffu, WIDE));
-    return select(past_the_end, whole_key(piece.line.start + index), position < piece.length);
+    // A row's last group may be short.
+    let exists = position < piece.length && (GROUP == 0u || index < count);
+    return select(past_the_end, whole_key(piece.line.start + select(0u, index, GROUP == 0u || exists)), exists);
 }
 
 // The members swap places from item to item, lest a pattern in the keys give a few groups all the first ones.
@@ -123,7 +134,7 @@ fn load_keys(piece: Piece) -> Keys {
         keys[k].x = select(0u, piece.nth * PIECE + own_position(k), own_position(k) < piece.length);
     }
     // The branch is outside, so that all loads are under way at once.
-    if params.level > 0u {
+    if GROUP > 0u || params.level > 0u {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
             keys[k].x = index_at(piece, own_position(k));

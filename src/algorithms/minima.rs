@@ -14,14 +14,18 @@ fn find<'a>(graph: &mut Graph, job: Job<'a>, key: StoredKey<'a>, groups: u32) ->
     (Job { lines, ..job }, key.read_from(minima))
 }
 
+/// Lists in `order` the addresses of the minima of the `top` groups that hold each row's first items.
+pub fn choose_groups(graph: &mut Graph, job: Job<'_>, key: StoredKey<'_>, top: u32, order: Array) {
+    let (minima, key) = find(graph, job, key, job.policy.group_count(job.lines.length));
+    descend(graph, minima, key, top, order);
+}
+
 /// Selects among the rows' minima first, if one workgroup cannot hold a row.
 pub fn descend(graph: &mut Graph, job: Job<'_>, key: StoredKey<'_>, top: u32, order: Array) {
     let Job { policy, lines, .. } = job;
-    let groups = lines.length.div_ceil(policy.minima().items);
-    let has_list = groups > policy.most_groups().max(top);
+    let (groups, has_list) = (policy.group_count(lines.length), policy.descends_twice(lines.length, top));
     if has_list {
-        let (minima, key) = find(graph, job, key, groups);
-        descend(graph, minima, key, top, order);
+        choose_groups(graph, job, key, top, order);
     }
     let kernel = wgsl::MinimaDescend { has_list, top, groups, order };
     let shape = policy.descent(if has_list { top } else { groups });

@@ -7,6 +7,7 @@ mod bitonic;
 pub mod compact;
 pub mod count;
 mod counting;
+mod equalize;
 mod filter;
 pub mod gather;
 mod local_sort;
@@ -116,8 +117,8 @@ impl Arrangement {
 /// A way to find the items of long lines that a top-k must sort: its survivors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Selection {
-    /// It leaves the first items alone, and in order.
     Thresholds,
+    DescentToThresholds,
     Descent,
     Filter,
     RadixSelect,
@@ -129,11 +130,17 @@ impl Selection {
     pub fn name(self) -> &'static str {
         match self {
             Self::Thresholds => "thresholds",
+            Self::DescentToThresholds => "descent through minima, then thresholds",
             Self::Descent => "descent through minima",
             Self::Filter => "filter",
             Self::RadixSelect => "radix select",
             Self::All => "a list without the gaps",
         }
+    }
+
+    /// Whether it leaves the first items alone, and in order.
+    pub fn also_sorts(self) -> bool {
+        matches!(self, Self::Thresholds | Self::DescentToThresholds)
     }
 
     pub fn survivors(self, job: Job<'_>, top: u32) -> Lines {
@@ -145,7 +152,7 @@ impl Selection {
     }
 
     /// Lists the survivors' addresses in `order`. The least significant of `keys` comes first, and only radix select
-    /// takes several. Only thresholds take any `outputs`.
+    /// takes several. Only those that also sort take any `outputs`.
     pub fn select(
         self,
         graph: &mut Graph,
@@ -157,6 +164,9 @@ impl Selection {
     ) {
         match self {
             Self::Thresholds => threshold::select(graph, job, keys[0], top, order, outputs),
+            Self::DescentToThresholds => {
+                threshold::select_in_groups(graph, job, keys[0], top, order, outputs)
+            }
             Self::Descent => minima::descend(graph, job, keys[0], top, order),
             Self::Filter => filter::select(graph, job, keys[0], top, order),
             Self::RadixSelect => radix_select::select(graph, job, keys, top, order),

@@ -1,6 +1,7 @@
 //! The radix sort of one long array with one scatter a digit, after one histogram of all digits. The GPU
 //! chooses which of the scatters run, and whether a local sort takes the place of some.
 
+use super::equalize::{self, RadixWord};
 use super::local_sort::{LocalSort, Source};
 use super::radix::Pass;
 use crate::array::Array;
@@ -26,18 +27,26 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, mut arrays: Arrays) {
     let places = if job.word.is_wide() { 2 * digits } else { digits };
     let (totals, decisions) = (graph.state(places * (RADIX + FINDINGS)), LocalSort::decisions(graph));
     let tables = wgsl::OnesweepTables { tables: graph.scratch(table_rows(job.tile_count(shape)) * RADIX) };
-    let with_tables =
-        |step: Draft| step.with(tables.clone()).with(job.tiles(shape)).with(job.policy.spot_check());
+    let equalizes = equalize::is_worth_trying(job);
+    let local_sort = possible_local_sort(graph, job, places, decisions, equalizes);
+    let word = match local_sort.filter(|_| equalizes) {
+        Some(local_sort) => equalize::attempt(graph, job, arrays.keys.source, local_sort.shape.tile()),
+        None => RadixWord::Ordinal,
+    };
+    let with_tables = |step: Draft| {
+        step.with(tables.clone()).with(job.tiles(shape)).with(job.policy.spot_check()).with(word)
+    };
 
-    let local_sort = possible_local_sort(graph, job, places, decisions);
+    // With no way to sort an oversized bucket, every bucket must be known to fit.
+    let may_guess = !equalizes && local_sort.is_some_and(|local_sort| local_sort.has_oversized);
     let copied = copied_by_histogram(arrays, digits);
-    graph.push(with_tables(histogram(job, arrays, copied, places, totals, may_guess(local_sort))));
+    graph.push(with_tables(histogram(job, arrays, copied, places, totals, may_guess)));
     arrays = copied.unwrap_or(arrays);
 
     // An array that is sorted in place must leave and come back. Any other must leave.
     let any_in_place = |in_place| arrays.named().any(|(_, array)| array.in_place() == in_place);
     let passes = if any_in_place(true) { digits.next_multiple_of(2) } else { digits };
-    let kernel = choice(job, local_sort, places, passes, any_in_place(false).into(), totals);
+    let kernel = choice(job, local_sort, may_guess, places, passes, any_in_place(false).into(), totals);
     let choose = job
         .step("choose the passes", kernel, job.policy.onesweep_choice(), 1)
         .with(wgsl::OnesweepSpotVerdict { least_buckets: job.policy.numbers.least_buckets });
@@ -61,7 +70,7 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, mut arrays: Arrays) {
 
     if let Some(local_sort) = local_sort {
         if local_sort.has_oversized {
-            split(graph, job, local_sort, arrays.keys);
+            split(graph, job, local_sort, arrays.keys, word);
         }
         local_sort.sort(graph, job, arrays.back_from_alternates(), Source::Chosen);
     }
@@ -112,15 +121,19 @@ fn histogram(
     job.step("histogram of all digits", kernel, shape, workgroups).with(job.policy.random())
 }
 
-/// With no way to sort an oversized bucket, every bucket must be known to fit.
-fn may_guess(local_sort: Option<LocalSort>) -> bool {
-    local_sort.is_some_and(|local_sort| local_sort.has_oversized)
-}
-
 /// The local sort that `onesweep_choose.wgsl` could choose.
-fn possible_local_sort(graph: &mut Graph, job: Job<'_>, places: u32, decisions: Array) -> Option<LocalSort> {
+fn possible_local_sort(
+    graph: &mut Graph,
+    job: Job<'_>,
+    places: u32,
+    decisions: Array,
+    equalizes: bool,
+) -> Option<LocalSort> {
     let Job { policy, lines, word, .. } = job;
-    let shape = policy.onesweep_local_sort(lines.items, word.is_float(), lines.count_varies);
+    let shape = match equalizes {
+        true => policy.equalized_local_sort(lines.items),
+        false => policy.onesweep_local_sort(lines.items, word.is_float(), lines.count_varies),
+    };
     if word.is_wide() || lines.items > policy.numbers.short_sort {
         // A mark has a second chunk only if the two exceed a tile.
         let most_chunks = RADIX.max(marks(job, shape) + LocalSort::most_oversized(job, shape));
@@ -142,13 +155,13 @@ fn possible_local_sort(graph: &mut Graph, job: Job<'_>, places: u32, decisions: 
 fn choice(
     job: Job<'_>,
     local_sort: Option<LocalSort>,
+    may_guess: bool,
     places: u32,
     passes: u32,
     least_passes: u32,
     totals: Array,
 ) -> wgsl::OnesweepChoose {
     let (policy, chunk) = (job.policy, local_sort.map_or(0, |local_sort| local_sort.shape.tile()));
-    let may_guess = may_guess(local_sort);
     wgsl::OnesweepChoose {
         places,
         passes,
@@ -177,12 +190,14 @@ fn scatter(job: Job<'_>, pass: Pass, pass_number: u32, shape: Shape) -> Draft {
 }
 
 /// Cuts the array between the buckets that the passes have left.
-fn split(graph: &mut Graph, job: Job<'_>, local_sort: LocalSort, keys: DoubleBuffer) {
+fn split(graph: &mut Graph, job: Job<'_>, local_sort: LocalSort, keys: DoubleBuffer, word: RadixWord) {
     let (shape, spacing) = (job.policy.search(job.lines.items), spacing(job, local_sort.shape));
     let kernel = wgsl::OnesweepSplit { spacing, keys_in: keys.alternate, keys_out: keys.destination };
     let workgroups = marks(job, local_sort.shape).div_ceil(shape.threads - 1);
     graph.push(
-        job.step("split between buckets, if chosen", kernel, shape, workgroups).with(local_sort.lists()),
+        job.step("split between buckets, if chosen", kernel, shape, workgroups)
+            .with(local_sort.lists())
+            .with(word),
     );
 }
 

@@ -76,7 +76,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (PowerOfTwo(4, 512), &["cut_list"]),
     (PowerOfTwo(4, 1 << 16), &["spot_samples"]),
     // Its tiles are rounded up, and cut to fit the device.
-    (POSITIVE, &["local_tile", "smallest_local_tile", "largest_local_tile", "bucket_tile"]),
+    (POSITIVE, &["local_tile", "smallest_local_tile", "largest_local_tile", "bucket_tile", "equalized_tile"]),
     (Whole(1, 1 << 23), &["samples", "deep_samples"]),
     (Whole(1, RADIX_BITS), &["most_bucket_bits"]),
     (Whole(SMALLEST_TILE, LARGEST_TILE), &["oversized_tile", "minima_tile"]),
@@ -94,7 +94,11 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     // A thread has a bit of one word for each item.
     (Whole(1, 31), &["sum_items", "run_items"]),
     (Whole(1, 8), &["one_pass_rounds"]),
-    (ANY, &["one_pass_above", "run_threads"]),
+    (ANY, &["one_pass_above", "run_threads", "equalize_up_to", "curve_threads", "check_threads"]),
+    (Whole(1, 1 << 14), &["curve_samples"]),
+    (Whole(1, 32), &["least_share", "check_items"]),
+    // A bucket's tally has a byte, and 256 never vetoes.
+    (Whole(1, 256), &["hits_a_chunk"]),
     (PowerOfTwo(8, 32), &["mark_items"]),
     (Whole(2, 32), &["team_items"]),
     (Whole(1, 1024), &["groups_an_item"]),

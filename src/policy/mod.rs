@@ -21,4 +21,5 @@ pub(crate) use fitting::{Policy, setter};
 pub(crate) use multiway::Merges;
 pub(crate) use radix::Item;
 pub(crate) use sample::Cuts;
+pub(crate) use select::Teams;
 pub(crate) use shape::Shape;

@@ -161,6 +161,17 @@ numbers! {
     search_threads: u32 = 32,
     search_items: BySize<u32> = BySize(&[(1 << 25, 16)], 8), // by the items in the sort
 
+    // Its equalized word for floats. In a longer sort even well spread buckets would often look too long.
+    equalize_up_to: u32 = 40_000_000,
+    equalized_tile: BySize<u32> = BySize(&[(1 << 23, 2048)], 4096), // by the items in the sort
+    curve_threads: u32 = 1024,
+    curve_samples: u32 = 4096,
+    least_share: u32 = 8,
+    // With so many, a bucket of a third of a chunk almost never looks too long, and one of two chunks always.
+    hits_a_chunk: u32 = 32,
+    check_threads: u32 = 256,
+    check_items: u32 = 4,
+
     // The local sort. These two replace the shape of either algorithm's.
     local_tile: Option<u32> = None,
     local_items: Option<u32> = None,

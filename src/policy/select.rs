@@ -76,8 +76,18 @@ impl Policy {
         top <= self.descent(self.numbers.descent_up_to).threads
     }
 
-    /// The most groups among which a descent starts.
-    pub fn most_groups(&self) -> u32 {
-        self.descent(self.numbers.most_groups).threads
+    pub fn group_count(&self, length: u32) -> u32 {
+        length.div_ceil(self.minima().items)
+    }
+
+    /// Whether a row has too many groups for one workgroup to start among them.
+    pub fn descends_twice(&self, length: u32, top: u32) -> bool {
+        self.group_count(length) > self.descent(self.numbers.most_groups).threads.max(top)
+    }
+
+    /// The teams that take the members of `top` groups, if those make one piece.
+    pub fn teams_for_groups(&self, top: u32) -> Option<Teams> {
+        let members = top * self.minima().items;
+        Some(self.teams(members, top, 1)).filter(|teams| members <= teams.piece())
     }
 }

@@ -78,7 +78,7 @@ const LONGEST_SELECTED_RECORD: usize = 16;
 
 /// What a selection writes itself.
 fn selected_outputs(sort: &Sort, strategy: &Strategy) -> Outputs {
-    if strategy.selection != Some(Selection::Thresholds) {
+    if !strategy.selection.is_some_and(Selection::also_sorts) {
         return Outputs::default();
     }
     let records = sort.columns()[0];

@@ -57,15 +57,11 @@ impl Strategy {
             return Self { selection: None, lines, items: Items::Direct, fields, words: vec![whole] };
         }
         let joined = Field::joined(&fields, sort);
-        if let Some(field) = joined.filter(|field| suits_thresholds(sort, job, field.word)) {
-            let lines = Selection::Thresholds.survivors(job, sort.kept() as u32);
-            return Self {
-                selection: Some(Selection::Thresholds),
-                lines,
-                items,
-                fields: vec![field],
-                words: vec![],
-            };
+        if let Some(field) = joined
+            && let Some(selection) = by_thresholds(sort, job, field.word)
+        {
+            let lines = selection.survivors(job, sort.kept() as u32);
+            return Self { selection: Some(selection), lines, items, fields: vec![field], words: vec![] };
         }
         let selection = selection(sort, job, joined.is_some());
         job.lines = selection.map_or(job.lines, |selection| selection.survivors(job, sort.kept() as u32));
@@ -135,19 +131,24 @@ fn items(sort: &Sort) -> Items {
     }
 }
 
-fn suits_thresholds(sort: &Sort, job: Job<'_>, word: Word) -> bool {
+fn by_thresholds(sort: &Sort, job: Job<'_>, word: Word) -> Option<Selection> {
     let Job { policy, lines, .. } = job;
     let is_possible = lines.are_rows() && !sort.has_comparison() && policy.binds(FAST_KERNELS_BUFFERS);
     let is_wanted = sort.top.is_some() && sort.algorithm == Algorithm::Auto;
     if !is_possible || !is_wanted {
-        return false;
+        return None;
     }
     let (top, key_words) = (sort.kept() as u32, word.key_words());
     let has_pieces = lines.length > policy.teams(lines.length, top, key_words).piece();
     let descent_wins = has_pieces
         && lines.items > policy.numbers.thresholds_up_to
         && selection(sort, job, true) == Some(Selection::Descent);
-    !descent_wins && policy.thresholds_win(lines.length, top, key_words)
+    match descent_wins {
+        _ if !policy.thresholds_win(lines.length, top, key_words) => None,
+        false => Some(Selection::Thresholds),
+        true => (policy.descends_twice(lines.length, top) && policy.teams_for_groups(top).is_some())
+            .then_some(Selection::DescentToThresholds),
+    }
 }
 
 fn selection(sort: &Sort, job: Job<'_>, has_one_number: bool) -> Option<Selection> {

@@ -37,8 +37,8 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
     let may_count = policy.numbers.shortcuts && lines.are_rows();
     let may_sort_locally = may_sort_locally(job);
     let is_one_array = lines.number == 1 && !lines.number_varies && lines.are_dense();
-    // It can seldom spare floats a pass.
     let is_long_in_browser = policy.device.is_browser() && items > policy.numbers.browser_multiway_up_to;
+    // In a short sort it can seldom spare floats a pass.
     let suits_onesweep = lines.number == 1 && (digits < 4 || !job.word.is_float() || is_long_in_browser);
     let suits_samples = || policy.sample_sort_wins(length, lines.number, job.item) && sample::fits(job);
     match algorithm {

@@ -71,3 +71,21 @@ fn digits_that_only_look_independent_all_get_a_pass() {
     let some_tiny = |rng: &mut Rng| rng.u64(..) >> if rng.u32(..40) == 0 { 32 } else { 0 };
     assert_eq!(sorts_locally(Key::U64, some_tiny), [false; 2]);
 }
+
+#[test]
+fn floats_are_equalized_unless_a_bucket_would_be_too_long() {
+    // Positive ones, whose bits rise with them.
+    let floats_sort_locally = |draw: fn(&mut Rng) -> f32| {
+        let rng = &mut Rng::with_seed(1);
+        let keys: Vec<_> = (0..LEN).map(|_| draw(rng).to_bits().into()).collect();
+        let is_sorted_without = |step| is_sorted_without(step, Key::F32, &keys, ("multiway_up_to", 0));
+        assert!(is_sorted_without(OVERSIZED_SORT));
+        !is_sorted_without(LOCAL_SORT)
+    };
+    assert!(floats_sort_locally(|rng| rng.f32()));
+    assert!(floats_sort_locally(|rng| 1000.0 + rng.f32()));
+    assert!(floats_sort_locally(|rng| (80.0 * rng.f32() * rng.f32() - 20.0).exp()));
+    // Two chunks' worth of one key, and of a narrow cluster.
+    assert!(!floats_sort_locally(|rng| if rng.u32(..150) == 0 { 0.5 } else { rng.f32() }));
+    assert!(!floats_sort_locally(|rng| if rng.u32(..75) == 0 { 0.3 + 1e-6 * rng.f32() } else { rng.f32() }));
+}

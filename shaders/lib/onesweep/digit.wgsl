@@ -2,7 +2,7 @@
 
 #import decisions/reader
 #import digits
-#import key
+#import onesweep/radix_word
 
 #param pass_number
 
@@ -15,5 +15,5 @@ fn chosen_pass() -> ChosenPass {
 
 fn digit_of(key: u32) -> u32 {
     let chosen = chosen_pass();
-    return (ordinal(key) >> chosen.shift) & (chosen.mask % RADIX);
+    return (radix_word(key) >> chosen.shift) & (chosen.mask % RADIX);
 }

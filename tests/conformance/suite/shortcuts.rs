@@ -275,8 +275,10 @@ pub fn groups(_: &dyn Planner) -> Vec<Case> {
     // Down one level and two.
     const DESCENT: Tuning = &[NO_THRESHOLDS, ONESWEEP[1]];
     const DEEP: Tuning = &[NO_THRESHOLDS, ONESWEEP[1], ("most_groups", 1), ("descent_threads", 1)];
-    for (layout, tuning) in layouts.into_iter().flat_map(|layout| [(layout.clone(), DESCENT), (layout, DEEP)])
-    {
+    const TO_THRESHOLDS: Tuning = &[("thresholds_up_to", 0), ONESWEEP[1]];
+    let [array, rows] = layouts;
+    for (layout, tuning) in [(array, DESCENT), (rows.clone(), DEEP), (rows, TO_THRESHOLDS)] {
+        let first = cases.len();
         let case = Case { top: Some(37), data: Data::Uniform, tuning, ..laid_out(layout) };
         cases.extend(Data::ALL.map(|(_, data)| Case { data, ..case.clone() }));
         // Two words have no one minimum.
@@ -291,8 +293,11 @@ pub fn groups(_: &dyn Planner) -> Vec<Case> {
             cases.push(Case { order: Order { bits: Some(bits), ..Order::of(key) }, ..case.clone() });
         }
         cases.extend([(16, 4), (7, 3)].map(|record| Case { record: Some(record), ..case.clone() }));
+        cases.extend([1, 100].map(|top| Case { top: Some(top), ..case.clone() }));
+        let strategy = if tuning == TO_THRESHOLDS { "minima, then thresholds" } else { "descent" };
+        cases[first..].iter_mut().for_each(|case| case.strategy = Some(strategy));
     }
-    taking("descent", cases)
+    cases
 }
 
 pub fn random_shortcuts(_: &dyn Planner) -> Vec<Case> {
@@ -303,4 +308,47 @@ pub fn random_shortcuts(_: &dyn Planner) -> Vec<Case> {
         .take(16)
         .map(|(case, tuning)| Case { algorithm: Algorithm::Auto, tuning, ..case })
         .collect()
+}
+
+/// Floats whose passes go by an equalized word, and those for which the GPU vetoes it.
+pub fn equalized(_: &dyn Planner) -> Vec<Case> {
+    const CHECKED: Tuning =
+        &[NO_MULTIWAY[1], SMALL_TILE, NO_MULTIWAY[3], NO_MULTIWAY[4], NO_MULTIWAY[5], SEED];
+    // Nothing is vetoed, so buckets of any length reach the local sort. A curve of so few samples fits badly.
+    const UNCHECKED: Tuning = &[
+        CHECKED[0],
+        CHECKED[1],
+        CHECKED[2],
+        CHECKED[3],
+        CHECKED[4],
+        SEED,
+        ("hits_a_chunk", 256),
+        ("curve_threads", 96),
+        ("curve_samples", 96),
+    ];
+    let floats = |data, tuning, len| Case { data, tuning, ..Case::new(Key::F32, len) };
+    let mut cases = Vec::new();
+    // Windows of every width, at both ends of the ordinals and between.
+    let narrow = [0x3ff, 0x8000_0003, 0x7f80_ffff, 0x003f_ffff].map(Data::Bits);
+    for (nth, data) in
+        Data::ALL.map(|(_, data)| data).into_iter().chain(narrow).chain([Data::Clusters]).enumerate()
+    {
+        let order = Order { descending: nth % 2 == 0, ..Order::of(Key::F32) };
+        cases.push(Case { order: order.clone(), indices: true, ..floats(data, CHECKED, 9001) });
+        cases.push(Case { order, ..floats(data, UNCHECKED, 3001) });
+    }
+    // In two passes, and with a count in one.
+    let long = || floats(Data::Normal, CHECKED, 150_001);
+    cases.extend(payloads(&long()));
+    cases.push(Case {
+        order: Order { floats: FloatOrder::Numpy, descending: true, ..long().order },
+        ..long()
+    });
+    cases.extend([0, 1, 700, 140_000].map(|count| Case {
+        count: Count::Gpu(count),
+        indices: true,
+        scratch: true,
+        ..long()
+    }));
+    taking("Onesweep", cases)
 }

@@ -36,6 +36,7 @@ const AGENDA: &[(&str, Kind, &[&str])] = &[
     ("segments-65536/L", Fine, &["shortcuts", "tiny_segment", "counted_segment", "window_items"]),
     ("top-50/L", Fine, &["team_items", "team_threads", "groups_an_item"]),
     ("top-500/L", Fine, &["group", "minima_tile", "most_groups"]),
+    ("top-T/L", Threshold, &["descent_up_to"]),
     ("top-5000/L", Fine, &["filter_threads", "filter_items", "most_draws"]),
     // The lesser kernels.
     ("pairs/L", Fine, &["onesweep_histogram_threads", "onesweep_histogram_items", "search_items"]),

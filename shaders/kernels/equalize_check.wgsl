@@ -1,0 +1,52 @@
+// Draws one key from each short stretch, and vetoes the equalized word if any bucket looks longer than a chunk.
+
+#import equalize/trial
+
+#param stretch
+#param most_hits // in one bucket: what a chunk's worth of keys gives
+
+const BUCKET_HASHES = THREADS * ITEMS;
+
+// A workgroup first tallies for itself, or the atomics for a very common key would queue.
+#shared own_tallies: BUCKET_HASHES
+#atomic own_tallies
+
+@compute @workgroup_size(THREADS)
+fn main(
+    @builtin(workgroup_id) workgroup: vec3u,
+    @builtin(num_workgroups) grid: vec3u,
+    @builtin(local_invocation_index) thread: u32,
+) {
+    let window = Window(read_verdict(1u), read_verdict(2u));
+    let stretches = count / params.stretch;
+    var most = 0u;
+    for (var first = workgroup.x * THREADS * ITEMS; first < stretches; first += grid.x * THREADS * ITEMS) {
+        var buckets: array<u32, ITEMS>;
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            buckets[k] = on_curve(window, draw((first + k * THREADS + thread) * params.stretch, params.stretch)) >> 16u;
+            set_own_tallies(k * THREADS + thread, 0u);
+        }
+        workgroupBarrier();
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            if first + k * THREADS + thread < stretches {
+                most = max(most, tally(buckets[k]));
+            }
+        }
+        workgroupBarrier();
+    }
+    if most >= params.most_hits {
+        write_verdict(0u, 0u);
+    }
+}
+
+// Returns how often the bucket was hit before. A byte that overflows has shown enough by then.
+fn tally(bucket: u32) -> u32 {
+    var hits = atomicAdd(&own_tallies[bucket % BUCKET_HASHES], 1u);
+    if hits < params.most_hits {
+        let shift = bucket % 4u * 8u;
+        hits = (add_tallies(bucket / 4u, 1u << shift) >> shift) & 0xffu;
+    }
+    return hits;
+}
