@@ -1,8 +1,9 @@
-// Draws one key from each short stretch, and vetoes the equalized word if any bucket looks longer than a chunk.
+// Draws one key in every params.stride, and vetoes the equalized word if any bucket looks longer than a chunk.
 
 #import equalize/trial
 
-#param stretch
+#const NEIGHBOURS // are drawn together, which saves reads
+#param stride
 #param most_hits // in one bucket: what a chunk's worth of keys gives
 
 const BUCKET_HASHES = THREADS * ITEMS;
@@ -18,19 +19,19 @@ fn main(
     @builtin(local_invocation_index) thread: u32,
 ) {
     let window = Window(read_verdict(1u), read_verdict(2u));
-    let stretches = count / params.stretch;
+    let draws = count / params.stride;
     var most = 0u;
-    for (var first = workgroup.x * THREADS * ITEMS; first < stretches; first += grid.x * THREADS * ITEMS) {
+    for (var first = workgroup.x * THREADS * ITEMS; first < draws; first += grid.x * THREADS * ITEMS) {
         var buckets: array<u32, ITEMS>;
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            buckets[k] = on_curve(window, draw((first + k * THREADS + thread) * params.stretch, params.stretch)) >> 16u;
+            buckets[k] = on_curve(window, draw(first + k * THREADS + thread)) >> 16u;
             set_own_tallies(k * THREADS + thread, 0u);
         }
         workgroupBarrier();
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            if first + k * THREADS + thread < stretches {
+            if first + k * THREADS + thread < draws {
                 most = max(most, tally(buckets[k]));
             }
         }
@@ -39,6 +40,12 @@ fn main(
     if most >= params.most_hits {
         write_verdict(0u, 0u);
     }
+}
+
+// From a random place of a stretch, lest a pattern in the keys fall in step.
+fn draw(nth: u32) -> u32 {
+    let stretch = nth / NEIGHBOURS;
+    return ordinal_near((stretch * params.stride + scrambled(stretch) % params.stride) * NEIGHBOURS + nth % NEIGHBOURS);
 }
 
 // Returns how often the bucket was hit before. A byte that overflows has shown enough by then.

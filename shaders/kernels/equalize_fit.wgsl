@@ -1,4 +1,4 @@
-// Fits the curve of an equalized word to a sample of the keys. One workgroup.
+// Fits the curve of an equalized word to a sample of the keys. The first workgroup does that, and all clear the tallies.
 
 #import equalize/trial
 #import workgroup/scan
@@ -15,16 +15,28 @@ var<workgroup> extremes: array<atomic<u32>, 2>;
 #atomic hits
 
 @compute @workgroup_size(THREADS)
-fn main(@builtin(local_invocation_index) index: u32) {
+fn main(
+    @builtin(workgroup_id) workgroup: vec3u,
+    @builtin(num_workgroups) grid: vec3u,
+    @builtin(local_invocation_index) index: u32,
+) {
     join_warp(index);
+    if workgroup.x == 0u {
+        fit_curve();
+    }
+    for (var word = workgroup.x * THREADS + thread; word < TALLY_WORDS; word += grid.x * THREADS) {
+        write_tallies(word, 0u);
+    }
+}
+
+fn fit_curve() {
+    // One key from a random place of each stretch, lest a pattern fall in step.
     var sample: array<u32, ITEMS>;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         let nth = k * THREADS + thread;
-        sample[k] = draw(nth * (count / SAMPLES) + nth * (count % SAMPLES) / SAMPLES, count / SAMPLES + 1u);
-    }
-    for (var first = 0u; first < TALLY_WORDS; first += THREADS) {
-        write_tallies(min(first + thread, TALLY_WORDS - 1u), 0u);
+        let stretch = count / SAMPLES;
+        sample[k] = ordinal_near(nth * stretch + nth * (count % SAMPLES) / SAMPLES + scrambled(nth) % (stretch + 1u));
     }
     #unroll
     for (var nth = 0u; nth < CELLS_EACH; nth++) {
@@ -42,8 +54,10 @@ fn main(@builtin(local_invocation_index) index: u32) {
     }
     workgroupBarrier();
     share_out_buckets(by_subgroup);
-    if thread < 3u {
-        write_verdict(thread, vec3(1u, window.least, window.headroom)[thread]);
+    if thread == 0u {
+        write_verdict(0u, 1u);
+        write_verdict(1u, window.least);
+        write_verdict(2u, window.headroom);
     }
 }
 

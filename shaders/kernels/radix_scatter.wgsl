@@ -114,3 +114,7 @@ fn carry_digits(digits: ptr<function, Words>, slots: ptr<function, Words>) {
     }
     workgroupBarrier();
 }
+
+fn slots_have_digits() -> bool {
+    return DIGITS_ARE_SEARCHED;
+}

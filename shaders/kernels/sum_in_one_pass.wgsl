@@ -12,37 +12,37 @@
 const HELD = ROUNDS * ITEMS;
 
 @compute @workgroup_size(THREADS)
-fn main(@builtin(local_invocation_index) index: u32) {
+fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) index: u32) {
     join_warp(index);
-    let by_subgroup = subgroups_line_up();
     // With no items there is still a total.
-    let spans = max(div_ceil(count, SPAN), 1u);
-    loop {
-        let span = take_span();
-        if span >= spans {
-            break;
-        }
-        let through = scan_span(span, by_subgroup);
-        if span == spans - 1u && thread == 0u {
+    let last_span = (max(count, 1u) - 1u) / SPAN;
+    if workgroup.x <= last_span {
+        let through = scan_span(workgroup.x);
+        if workgroup.x == last_span && thread == 0u {
             store_total(0u, through);
         }
     }
 }
 
 // Returns the sum through it.
-fn scan_span(span: u32, by_subgroup: bool) -> Number {
-    let first = span * SPAN + thread;
-    var numbers: array<Number, HELD>;
+fn scan_span(span: u32) -> Number {
+    var first = span * SPAN + thread;
+    var numbers = array<Number, HELD>();
+    #unroll
+    for (var k = 0u; k < HELD; k++) {
+        if first + k * THREADS < count {
+            numbers[k] = number_at(first + k * THREADS);
+        }
+    }
+    let by_subgroup = subgroups_line_up();
     var held = Number();
     #unroll
     for (var k = 0u; k < HELD; k++) {
-        let item = first + k * THREADS;
-        numbers[k] = select(Number(), number_at(min(item, max(count, 1u) - 1u)), item < count);
         held = add(held, numbers[k]);
     }
     // Later spans wait for this, so it comes first.
     let own = workgroup_scan(Sum(held, 0u), by_subgroup).total.xy;
-    publish(span, OWN, own);
+    publish_own(span, OWN, own);
 
     var carry = Sum();
     #unroll
@@ -62,7 +62,8 @@ fn scan_span(span: u32, by_subgroup: bool) -> Number {
     }
 
     let before = look_back(span, by_subgroup);
-    publish(span, THROUGH, add(before, own));
+    publish_own(span, THROUGH, add(before, own));
+    first = opaque(first);
     #unroll
     for (var k = 0u; k < HELD; k++) {
         if first + k * THREADS < count {

@@ -45,11 +45,16 @@ pub fn attempt(graph: &mut Graph, job: Job<'_>, keys_in: Array, chunk: u32) -> R
         cells_each: CURVE_CELLS.div_ceil(shape.threads),
         least_share: numbers.least_share,
     };
-    push(job.step("fit a curve to a sample", fit, shape, 1));
+    push(job.step("fit a curve to a sample", fit, shape, (CURVE_BUCKETS / 4).div_ceil(shape.threads)));
 
     let (shape, most_hits) = (policy.curve_check(), numbers.hits_a_chunk);
-    let stretch = (chunk / most_hits).max(1);
-    let workgroups = (job.lines.items / stretch).div_ceil(shape.tile()).max(1);
-    push(job.step("check its buckets", wgsl::EqualizeCheck { stretch, most_hits }, shape, workgroups));
+    let stride = (chunk / most_hits).max(1);
+    let workgroups = (job.lines.items / stride).div_ceil(shape.tile()).max(1);
+    push(job.step(
+        "check its buckets",
+        wgsl::EqualizeCheck { neighbours: numbers.check_neighbours, stride, most_hits },
+        shape,
+        workgroups,
+    ));
     RadixWord::MaybeEqualized { curve, verdict }
 }

@@ -66,7 +66,7 @@ pub fn items(graph: &mut Graph, job: Job<'_>, sort: &Sort, label: String, items:
         source_offset,
         ..bytes
     };
-    push(graph, job, sort, label, kernel, job.policy.elementwise());
+    push(graph, job, sort, label, kernel, job.policy.gather(sort.output_extent()));
 }
 
 /// The same for a bit an item.

@@ -46,29 +46,34 @@ pub struct Runs {
 }
 
 pub fn sum(graph: &mut Graph, job: Job<'_>, work: Sums) {
-    let lines = job.lines;
+    let (Job { policy, lines, .. }, words) = (job, work.words());
     let is_one_array = lines.number == 1 && !lines.segments && !lines.number_varies;
     // A look-back adds in another order each time, and may read numbers again that a scan in place has replaced.
     let may_look_back = !work.number.is_float() && work.sums.is_some_and(|sums| sums != work.values);
-    if is_one_array && may_look_back && lines.items > job.policy.numbers.one_pass_above {
-        in_one_pass(graph, job, work);
+    let span = policy.numbers.one_pass_rounds * policy.sums(words).tile();
+    // In a second round of the grid, a workgroup would wait for some that have not started.
+    let spans = lines.items.div_ceil(span);
+    if is_one_array
+        && may_look_back
+        && lines.items > policy.numbers.one_pass_above
+        && job.grid(spans) == spans
+    {
+        in_one_pass(graph, job, work, span);
     } else {
         in_two_passes(graph, job, work);
     }
 }
 
-fn in_one_pass(graph: &mut Graph, job: Job<'_>, work: Sums) {
-    let (policy, numbers) = (job.policy, &job.policy.numbers);
-    let (shape, rounds) = (policy.sums(work.words()), numbers.one_pass_rounds);
-    let span = rounds * shape.tile();
-    let spans = job.lines.items.div_ceil(span);
-    let length = (1 + spans) * 4 * work.words();
+fn in_one_pass(graph: &mut Graph, job: Job<'_>, work: Sums, span: u32) {
+    let (policy, numbers, spans) = (job.policy, &job.policy.numbers, job.lines.items.div_ceil(span));
+    // Two sums a span, in pieces of half a word.
+    let length = spans * 4 * work.words();
     let statuses = graph.scratch(length);
 
     let (clear, each) = (wgsl::ClearWords { length, words: statuses }, policy.elementwise());
     graph.push(job.step("clear the statuses", clear, each, length.div_ceil(each.threads)));
-    let kernel = wgsl::SumInOnePass { rounds, is_inclusive: work.is_inclusive };
-    let step = job.step("sum each span", kernel, shape, spans.min(numbers.one_pass_workgroups));
+    let kernel = wgsl::SumInOnePass { rounds: numbers.one_pass_rounds, is_inclusive: work.is_inclusive };
+    let step = job.step("sum each span", kernel, policy.sums(work.words()), spans);
     let (patience, stalled_tiles) = (numbers.patience, numbers.stalled_tiles);
     graph.push(work.lend(step, true).with(wgsl::SumsLookBack { span, patience, stalled_tiles, statuses }));
 }
@@ -100,7 +105,7 @@ fn in_two_passes(graph: &mut Graph, job: Job<'_>, work: Sums) {
 /// Here too no workgroup waits: see `sums/runs.wgsl`.
 pub fn by_key(graph: &mut Graph, job: Job<'_>, work: Sums, runs: Runs) {
     let (Runs { keys, key_words, room, run_keys, count_out }, items) = (runs, job.lines.items);
-    let shape = job.policy.sums_of_runs(key_words + work.words());
+    let shape = job.policy.sums_of_runs();
     let blocks = job.grid(items.div_ceil(shape.tile()).clamp(1, job.policy.numbers.run_blocks));
     let listed = items.min(blocks.saturating_mul(room));
     let lists = wgsl::SumsRuns {

@@ -94,9 +94,19 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     // A thread has a bit of one word for each item.
     (Whole(1, 31), &["sum_items", "run_items"]),
     (Whole(1, 8), &["one_pass_rounds"]),
-    (ANY, &["one_pass_above", "run_threads", "equalize_up_to", "curve_threads", "check_threads"]),
+    (
+        ANY,
+        &[
+            "one_pass_above",
+            "short_gather",
+            "run_threads",
+            "equalize_up_to",
+            "curve_threads",
+            "check_threads",
+        ],
+    ),
     (Whole(1, 1 << 14), &["curve_samples"]),
-    (Whole(1, 32), &["least_share", "check_items"]),
+    (Whole(1, 32), &["least_share", "check_items", "check_neighbours"]),
     // A bucket's tally has a byte, and 256 never vetoes.
     (Whole(1, 256), &["hits_a_chunk"]),
     (PowerOfTwo(8, 32), &["mark_items"]),
@@ -110,7 +120,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (Whole(16, 1024), &["most_kib"]),
     // Parts of a chunk.
     (Whole(1, 32), &["spacing", "bucket_sixteenths"]),
-    (POSITIVE, &["draw_stride", "top_draws", "most_draws", "segment_workgroups", "one_pass_workgroups"]),
+    (POSITIVE, &["draw_stride", "top_draws", "most_draws", "segment_workgroups"]),
     // Each level of minima must be shorter than the last.
     (Whole(2, u32::MAX), &["group"]),
     (Whole(1, 64), &["saving_blocks"]),

@@ -114,6 +114,12 @@ impl Policy {
         self.shape(self.numbers.elementwise_threads, self.numbers.elementwise_items)
     }
 
+    /// A short one ends sooner with a word a thread.
+    pub fn gather(&self, items: u64) -> Shape {
+        let shape = self.elementwise();
+        Shape { items: if items <= self.numbers.short_gather.into() { 1 } else { shape.items }, ..shape }
+    }
+
     /// The workgroup words left for a kernel's arrays.
     pub(super) fn workgroup_words(&self) -> u32 {
         let emulation = self.numbers.emulated_width.map_or(0, |_| self.max_threads());

@@ -58,6 +58,7 @@ numbers! {
     // For kernels that take each item or segment by itself.
     elementwise_threads: u32 = 256,
     elementwise_items: u32 = 4,
+    short_gather: u32 = 1 << 18,
     transpose_threads: u32 = 256,
     transpose_items: u32 = 8,
 
@@ -170,7 +171,8 @@ numbers! {
     // With so many, a bucket of a third of a chunk almost never looks too long, and one of two chunks always.
     hits_a_chunk: u32 = 32,
     check_threads: u32 = 256,
-    check_items: u32 = 4,
+    check_items: u32 = 1,
+    check_neighbours: u32 = 2,
 
     // The local sort. These two replace the shape of either algorithm's.
     local_tile: Option<u32> = None,
@@ -267,14 +269,13 @@ numbers! {
     sum_blocks: u32 = 396,
     // A longer scan of integers looks back, since the cache would not hold it for a second pass. Its tile is so many of those.
     one_pass_above: u32 = 1 << 21,
-    one_pass_rounds: u32 = 2,
-    one_pass_workgroups: u32 = 528,
+    one_pass_rounds: u32 = 3,
     run_threads: u32 = 256,
-    run_items: u32 = 14, // of one word each, keys included
-    run_blocks: u32 = 396,
+    run_items: u32 = 8,
+    run_blocks: u32 = 528,
     mark_threads: u32 = 256,
     mark_items: BySize<u32> = BySize(&[(1 << 21, 8)], 32), // by the length
-    mark_blocks: u32 = 660,
+    mark_blocks: u32 = 2048,
 
     // For tests, which pretend to have other devices.
     lanes: Option<u32> = None,

@@ -13,7 +13,6 @@
 
 const TALLY_WORDS = CURVE_BUCKETS / 4u;
 
-// From a random place of a stretch, lest a pattern in the keys fall in step.
-fn draw(first: u32, length: u32) -> u32 {
-    return ordinal(read_keys_in(min(first + scrambled(first) % length, max(count, 1u) - 1u)));
+fn ordinal_near(at: u32) -> u32 {
+    return ordinal(read_keys_in(min(at, max(count, 1u) - 1u)));
 }

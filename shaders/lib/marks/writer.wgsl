@@ -12,7 +12,9 @@ fn main(
     @builtin(local_invocation_index) index: u32,
 ) {
     join_warp(index);
-    let chunks = chunks_of(workgroup.x, grid.x);
+    // From the end, which leaves in the cache what the second pass starts with.
+    let block = grid.x - 1u - workgroup.x;
+    let chunks = chunks_of(block, grid.x);
     var marked = 0u;
     for (var chunk = chunks.x; chunk < chunks.y; chunk++) {
         var word = 0u;
@@ -29,6 +31,6 @@ fn main(
     }
     let total = workgroup_scan(marked, subgroups_line_up()).total;
     if thread == 0u {
-        write_marks(workgroup.x, total);
+        write_marks(block, total);
     }
 }

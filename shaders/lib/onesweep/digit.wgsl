@@ -6,14 +6,17 @@
 
 #param pass_number
 
-const DIGITS_ARE_SEARCHED = false;
-
 fn chosen_pass() -> ChosenPass {
     let words = decisions[params.pass_number];
     return ChosenPass(words.x, words.y, words.z, words.w);
 }
 
-fn digit_of(key: u32) -> u32 {
+fn digit_in(word: u32) -> u32 {
     let chosen = chosen_pass();
-    return (radix_word(key) >> chosen.shift) & (chosen.mask % RADIX);
+    return (word >> chosen.shift) & (chosen.mask % RADIX);
+}
+
+// Unless the word is equalized.
+fn digit_of(key: u32) -> u32 {
+    return digit_in(ordinal(key));
 }

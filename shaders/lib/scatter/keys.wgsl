@@ -48,7 +48,7 @@ fn reorder_again(items: ptr<function, Words>, slots: ptr<function, Words>) {
     workgroupBarrier();
 }
 
-// Returns each slot's address in the output. `digits` are the slots' own only if they were searched for.
+// Returns each slot's address in the output. `digits` count only if the kernel says that they are the slots' own.
 // One half of a WIDE key waits in `keys`, to leave with the other.
 fn store_keys(length: u32, digits: ptr<function, Words>, keys: ptr<function, Words>) -> Words {
     var addresses: Words;
@@ -57,7 +57,7 @@ fn store_keys(length: u32, digits: ptr<function, Words>, keys: ptr<function, Wor
         let slot = k * THREADS + thread;
         let key = get_exchange(swizzled(slot));
         var digit = (*digits)[k];
-        if !DIGITS_ARE_SEARCHED {
+        if !slots_have_digits() {
             digit = digit_of(key);
         }
         addresses[k] = address(get_run_offsets(digit) + slot);

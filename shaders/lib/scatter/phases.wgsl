@@ -2,7 +2,7 @@
 // by one digit. The tile is first sorted in workgroup memory, so that it leaves in runs of equal
 // digits and not word by word.
 //
-// The kernel defines `scatter_tile`, `digit_of` and DIGITS_ARE_SEARCHED.
+// The kernel defines `scatter_tile`, `digit_of` and `slots_have_digits`.
 
 #import payload
 #import scatter/keys

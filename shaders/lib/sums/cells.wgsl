@@ -4,7 +4,7 @@
 
 // A thread sums ITEMS neighbours. That is an odd number, which spreads the threads over the banks.
 const TILE = THREADS * ITEMS;
-// In a scan, cell 0 has the sum that is carried in. Cell n has the nth item, and later the sum through it.
+// Cell 0 has the sum that is carried in. Cell n has the nth item, and later the sum through it.
 const CELLS = TILE + 1u;
 #shared cells: WORDS * CELLS
 

@@ -10,7 +10,7 @@
 #const SPAN
 #param patience
 #param stalled_tiles // a bit for each span in every 32 that never publishes
-#array statuses // the counter of tickets, and then each span's two sums. They start as zeros
+#array statuses // each span's two sums. They start as zeros
 #atomic statuses
 
 const PIECES = 2u * WORDS;
@@ -18,22 +18,22 @@ const PRESENT = 1u << 16u;
 const OWN = 0u;
 const THROUGH = 1u;
 
-// Spans are taken in the order in which workgroups come for them. It begins and ends with a barrier.
-fn take_span() -> u32 {
-    if thread == 0u {
-        set_notice(0u, add_statuses(0u, 1u));
-    }
-    return uniform_notice().x;
-}
-
 fn status_cell(span: u32, kind: u32) -> u32 {
-    return (2u * (1u + span) + kind) * PIECES;
+    return (2u * span + kind) * PIECES;
 }
 
 fn publish(span: u32, kind: u32, sum: Number) {
-    if thread < PIECES && ((params.stalled_tiles >> (span % 32u)) & 1u) == 0u {
-        let word = select(sum.x, sum.y, thread >= 2u);
-        write_statuses(status_cell(span, kind) + thread, PRESENT | ((word >> (thread % 2u * 16u)) % PRESENT));
+    let pieces = vec4(sum.x, sum.x >> 16u, sum.y, sum.y >> 16u) % PRESENT + PRESENT;
+    #unroll
+    for (var nth = 0u; nth < PIECES; nth++) {
+        write_statuses(status_cell(span, kind) + nth, pieces[nth]);
+    }
+}
+
+// Tests stall spans on purpose.
+fn publish_own(span: u32, kind: u32, sum: Number) {
+    if thread == 0u && ((params.stalled_tiles >> (span % 32u)) & 1u) == 0u {
+        publish(span, kind, sum);
     }
 }
 
@@ -61,6 +61,7 @@ fn status_of(span: u32) -> Sum {
     for (var nth = 0u; nth < opaque(SPAN); nth++) {
         sum = add(sum, number_at(span * SPAN + nth));
     }
+    publish(span, OWN, sum);
     return Sum(sum, 0u);
 }
 

@@ -11,7 +11,7 @@
 #export const RUN_TAIL_WORDS = 3u;
 
 fn block_length(blocks: u32) -> u32 {
-    return div_ceil(count, blocks * THREADS) * THREADS;
+    return div_ceil(count, blocks * THREADS * ITEMS) * THREADS * ITEMS;
 }
 
 fn list_start(block: u32, blocks: u32) -> u32 {

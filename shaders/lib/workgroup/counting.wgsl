@@ -28,11 +28,10 @@ fn sort_by_counting(items: ptr<function, Items>, length: u32, by_subgroup: bool)
     var words = leading_words(items);
     let span = span_of(&words);
     var spots = spread_over(span, &words, length);
-    var ranks: Words;
     var fullest = 0xffffffffu;
     var are_ties_spread = false;
     for (var is_refined = false;; is_refined = true) {
-        let bins = count_bins(&spots, &ranks, span, length, by_subgroup);
+        let bins = count_bins(&spots, span, length, by_subgroup);
         // The radix sort of WIDE keys costs twice as much, so their bins are cut for as long as that helps.
         let is_futile = select(is_refined || bins.fullest > params.refine_up_to, bins.fullest > fullest / 2u, BY_BOTH_WORDS);
         fullest = bins.fullest;
@@ -43,7 +42,7 @@ fn sort_by_counting(items: ptr<function, Items>, length: u32, by_subgroup: bool)
 #if SPREADS_TIES
             if fullest > params.fullest_bin && !bins.are_one && !are_ties_spread {
                 are_ties_spread = true;
-                if spread_ties(items, &spots, &ranks) {
+                if spread_ties(items, &spots) {
                     continue;
                 }
             }
@@ -59,7 +58,7 @@ fn sort_by_counting(items: ptr<function, Items>, length: u32, by_subgroup: bool)
         return;
     }
     pad_and_number(items, opaque(length));
-    deal(items, &spots, &ranks);
+    deal(items, &spots);
     swap_neighbours(items, fullest);
     restore_layout(items);
 }
@@ -122,7 +121,7 @@ fn spread_over(span: Span, words: ptr<function, Words>, length: u32) -> Words {
         let place = ((*words)[k] - span.least) << headroom;
         // Only bins that are cut more than once need the last bits.
         let spot = (place >> 12u) * scale + select(0u, ((place & 0xfffu) * scale) >> 12u, BY_BOTH_WORDS);
-        spots[k] = select(held_slot(k) << FRACTION, spot, holds_item(k, length));
+        spots[k] = select((opaque(held_slot(0u)) + k * LANES) << FRACTION, spot, holds_item(k, length));
     }
     return spots;
 }
@@ -139,7 +138,7 @@ fn spread_within_bins(spots: ptr<function, Words>) {
 
 #if SPREADS_TIES
 // The same by the items' slots. That keeps their order only if no bin has two different keys, which it returns.
-fn spread_ties(items: ptr<function, Items>, spots: ptr<function, Words>, ranks: ptr<function, Words>) -> bool {
+fn spread_ties(items: ptr<function, Items>, spots: ptr<function, Words>) -> bool {
     var bins: Words;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
@@ -151,9 +150,8 @@ fn spread_ties(items: ptr<function, Items>, spots: ptr<function, Words>, ranks: 
         workgroupBarrier();
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            if (*ranks)[k] == 0u {
-                set_exchange(bins[k] & 0xffffu, (*items)[k][word]);
-            }
+            // Any of a bin's words may stay.
+            set_exchange(bins[k] & 0xffffu, (*items)[k][word]);
         }
         workgroupBarrier();
         #unroll
@@ -186,9 +184,8 @@ struct Bins {
     are_one: bool,
 }
 
-// Ranks each item within its bin, in any order. Leaves in `exchange` each bin's first slot, with its size above
-// from bit 16.
-fn count_bins(spots: ptr<function, Words>, ranks: ptr<function, Words>, span: Span, length: u32, by_subgroup: bool) -> Bins {
+// Leaves in `exchange` each bin's first slot, with its size above from bit 16.
+fn count_bins(spots: ptr<function, Words>, span: Span, length: u32, by_subgroup: bool) -> Bins {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         set_exchange(own_cell(k), 0u);
@@ -199,7 +196,7 @@ fn count_bins(spots: ptr<function, Words>, ranks: ptr<function, Words>, span: Sp
     workgroupBarrier();
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        (*ranks)[k] = atomicAdd(&exchange[cell((*spots)[k] >> FRACTION)], one_a_lane());
+        atomicAdd(&exchange[cell((*spots)[k] >> FRACTION)], 1u);
     }
     workgroupBarrier();
     var sizes: Words;
@@ -254,11 +251,12 @@ fn pad_and_number(items: ptr<function, Items>, length: u32) {
     }
 }
 
-fn deal(items: ptr<function, Items>, spots: ptr<function, Words>, ranks: ptr<function, Words>) {
+// A bin's items take its slots in any order.
+fn deal(items: ptr<function, Items>, spots: ptr<function, Words>) {
     var cells: Words;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        cells[k] = cell((get_exchange(cell((*spots)[k] >> FRACTION)) & 0xffffu) + (*ranks)[k]);
+        cells[k] = cell(atomicAdd(&exchange[cell((*spots)[k] >> FRACTION)], one_a_lane()) & 0xffffu);
     }
     #unroll
     for (var word = 0u; word < WORDS; word++) {

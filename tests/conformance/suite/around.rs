@@ -8,7 +8,7 @@ const SMALL_BLOCKS: Tuning = &[
     ("sum_items", 3),
     ("sum_blocks", 41),
     ("run_threads", 32),
-    ("run_items", 6),
+    ("run_items", 3),
     ("run_blocks", 70),
     ("mark_threads", 32),
     ("mark_items", 32),
@@ -131,10 +131,10 @@ fn scans_in_one_pass() -> Vec<Case> {
     use Operation::{ExclusiveSum, InclusiveSum};
     let mut cases = Vec::new();
     for (operation, key) in [(ExclusiveSum, Key::U32), (InclusiveSum, Key::I64)] {
-        cases.extend([1, 191, 192, 193, 20_001].map(|len| in_one_pass::<0>(operation, key, len)));
+        cases.extend([1, 287, 288, 289, 20_001].map(|len| in_one_pass::<0>(operation, key, len)));
         cases.push(in_one_pass::<0x8421_00f3>(operation, key, 20_001));
         cases.push(in_one_pass::<{ u32::MAX }>(operation, key, 13_001));
-        let counts = [Count::Gpu(0), Count::Gpu(384), Count::Cpu(7000)];
+        let counts = [Count::Gpu(0), Count::Gpu(576), Count::Cpu(7000)];
         cases.extend(counts.map(|count| Case { count, ..in_one_pass::<0>(operation, key, 9001) }));
     }
     cases.push(Case { tuning: &[], ..in_one_pass::<0>(ExclusiveSum, Key::I32, 2_200_001) });
@@ -317,7 +317,7 @@ pub fn each_step() -> Vec<Case> {
 /// started: here every later tile is, since one workgroup does them all. Then the same with other widths of subgroup.
 pub fn steps_on_any_device(_: &dyn Planner) -> Vec<Case> {
     let tunings: [Tuning; 5] = [
-        &[("workgroups", 1), ONE_PASS],
+        &[("workgroups", 1)],
         &[("emulated_width", 32), ("sum_threads", 64), ("mark_threads", 64), ("sum_items", 3), ONE_PASS],
         &[("emulated_width", 64), ("sum_threads", 128), ("mark_threads", 128), ("sum_items", 3), ONE_PASS],
         &[
