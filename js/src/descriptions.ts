@@ -99,7 +99,7 @@ export type Scan = Lines & Size & {
   outputs?: boolean;
 };
 
-/** One result in `valuesOut` for each line of `values`. */
+/** One result in `valuesOut` for each line of `values`, or with `byKey` for each run. */
 export type Reduce = Lines & Size & {
   type: "u32" | "i32" | "u64" | "i64" | "f32" | "f64";
   /** The sum by default, which `"f64"` does not have. */

@@ -54,7 +54,8 @@ fn main(@builtin(local_invocation_index) index: u32) {
     for (var nth = 0u; nth < CELLS_EACH; nth++) {
         if own_cell(nth) < CELLS {
             let place = own_cell(nth) / RADIX;
-            note_bucket(place, own_cell(nth) % RADIX, before - (place - first_counted) * count, totals[nth]);
+            let earlier_places = max(place, first_counted) - first_counted;
+            note_bucket(place, own_cell(nth) % RADIX, before - earlier_places * count, totals[nth]);
         }
         before += totals[nth];
     }

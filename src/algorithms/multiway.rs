@@ -7,7 +7,7 @@ use crate::job::{Arrays, DoubleBuffer, Job};
 use crate::kernels::wgsl::{self, RADIX};
 use crate::policy::{Item, Merges, Shape};
 
-pub fn tile(job: Job<'_>) -> Shape {
+fn tile(job: Job<'_>) -> Shape {
     job.policy.multiway_tile(job.lines.length, job.lines.items, job.item)
 }
 

@@ -55,6 +55,7 @@ pub fn sum(graph: &mut Graph, job: Job<'_>, work: Sums) {
     let spans = lines.items.div_ceil(span);
     if is_one_array
         && may_look_back
+        && policy.numbers.shortcuts
         && lines.items > policy.numbers.one_pass_above
         && job.grid(spans) == spans
     {

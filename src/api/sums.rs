@@ -212,7 +212,7 @@ impl Reduce {
     /// the results it writes [each run's key](crate::Buffers::run_keys), and [their number](crate::Buffers::count_out).
     ///
     /// The numbers are one array, and the keys have 32 or 64 bits. If there are more than `most` runs, the first are
-    /// kept. The rest of each output is untouched. For other keys, or several results of each run, give the offsets of
+    /// kept: to learn whether that happened, allow one more than you expect. The rest of each output is untouched. For other keys, or several results of each run, give the offsets of
     /// [`Sort::runs`] to [`segments`](Self::segments).
     ///
     /// ```

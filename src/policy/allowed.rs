@@ -31,6 +31,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (ANY, &["specialize", "shortcuts", "expects_subgroups", "share_bindings", "read_only_bindings"]),
     (ANY, &["in_step", "all_atomic", "interlocked", "uniform_atomics", "wide_onesweep"]),
     // Thresholds, and a mask.
+    (ANY, &["most_swept_rows", "swept_rows_above"]),
     (ANY, &["small_sort", "radix_from", "counting_from", "merge_above", "merge_searches", "short_sort"]),
     (ANY, &["refine_above", "refine_up_to", "fullest_bin", "longest_bucket", "least_buckets"]),
     (ANY, &["few_local_items_up_to", "sample_lines", "sample_up_to", "patience", "stalled_tiles"]),
@@ -40,10 +41,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (ANY, &["histogram_threads", "even_histogram_threads", "other_histogram_threads", "scan_warps"]),
     (ANY, &["onesweep_histogram_threads", "oversized_threads", "sum_threads", "mark_threads"]),
     (ANY, &["division_threads", "team_threads", "least_groups", "filter_threads", "window_threads"]),
-    (
-        ANY,
-        &["descent_threads", "descent_up_to", "lone_descent_up_to", "most_groups", "browser_multiway_up_to"],
-    ),
+    (ANY, &["descent_threads", "descent_up_to", "lone_descent_up_to", "most_groups"]),
     // Grids and divisors.
     (POSITIVE, &["workgroups", "varying_workgroups", "local_workgroups", "resident", "blocks"]),
     (POSITIVE, &["buckets_a_chunk", "deep_buckets_a_chunk", "bucket", "merge_items"]),

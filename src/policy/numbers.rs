@@ -119,8 +119,6 @@ numbers! {
     // The multiway merge sort. It wins on a few lines of so many items in all, if one level serves.
     multiway_above: u32 = 1 << 16,
     multiway_up_to: u32 = 1 << 21,
-    // Through Dawn, Onesweep overtakes it sooner.
-    browser_multiway_up_to: u32 = 1 << 19,
     // This gives it every long row.
     multiway: bool = false,
     multiway_tile: BySize<u32> = BySize(&[(1 << 18, 2048), (3 << 19, 4096)], 8192), // by the length
@@ -144,6 +142,9 @@ numbers! {
 
     // Onesweep.
     short_sort: u32 = SHORT,
+    // It takes so many rows one by one, if each is longer than this.
+    most_swept_rows: u32 = 16,
+    swept_rows_above: u32 = 5_000_000,
     onesweep_histogram_threads: BySize<u32> = BySize(&[(SHORT, 1024)], 512), // by the items in the sort
     onesweep_histogram_items: u32 = 8,
     window: u32 = 4,
@@ -181,7 +182,7 @@ numbers! {
     smallest_local_tile: u32 = 2048,
     largest_local_tile: u32 = 5632,
     // Many items a thread are faster on a full device, and slower on a few chunks. They also compile longer
-    // than is worth it for floats, which seldom get a local sort.
+    // than is worth it for floats that are not equalized, which seldom get a local sort.
     few_local_items: u32 = 8,
     few_local_items_up_to: u32 = 1 << 19,
     many_local_items: BySize<u32> = BySize(&[(4096, 16), (4608, 18)], 16), // by the tile
@@ -192,7 +193,7 @@ numbers! {
     oversized_threads: u32 = 256,
     oversized_tile: u32 = 2048,
 
-    // The sample sort. One array of pairs is better left to Onesweep, and longer rows of them to the plain radix sort.
+    // The sample sort. One array of pairs is better left to Onesweep, and longer rows of them to a radix sort.
     sample_lines: u32 = 2,
     narrow_levels: u32 = 1,
     // The longest line for one level: by default, that whose mean bucket is this part of a chunk.

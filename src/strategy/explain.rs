@@ -138,7 +138,7 @@ fn slowdown(
         }
         (Method::Radix, 2..) if lines.number == 1 => "Onesweep's tables cannot cover so many items",
         (Method::Radix, 3..) => {
-            "lines this long are beyond the sample sort, and take three dispatches for every 8 bits"
+            "these lines are too long for the sample sort, and take three dispatches for every 8 bits"
         }
         _ => return None,
     })

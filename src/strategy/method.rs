@@ -37,9 +37,12 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
     let may_count = policy.numbers.shortcuts && lines.are_rows();
     let may_sort_locally = may_sort_locally(job);
     let is_one_array = lines.number == 1 && !lines.number_varies && lines.are_dense();
-    let is_long_in_browser = policy.device.is_browser() && items > policy.numbers.browser_multiway_up_to;
+    let has_few_long_rows = lines.number <= policy.numbers.most_swept_rows
+        && !lines.number_varies
+        && lines.inner == 1
+        && length > policy.numbers.swept_rows_above;
     // In a short sort it can seldom spare floats a pass.
-    let suits_onesweep = lines.number == 1 && (digits < 4 || !job.word.is_float() || is_long_in_browser);
+    let suits_onesweep = lines.number == 1 && (digits < 4 || !job.word.is_float());
     let suits_samples = || policy.sample_sort_wins(length, lines.number, job.item) && sample::fits(job);
     match algorithm {
         Algorithm::Bitonic if is_short => Method::TileBitonic,
@@ -57,6 +60,7 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
         _ if may_sort_locally && digits > 2 && !suits_onesweep && multiway::wins(job) => Method::Multiway,
         _ if may_sort_locally && digits > 2 && suits_samples() => Method::Sample,
         _ if may_sort_locally && digits > 1 && is_one_array && onesweep::fits(job) => Method::Onesweep,
+        _ if may_sort_locally && digits > 2 && has_few_long_rows && onesweep::fits(job) => Method::Onesweep,
         _ => Method::Radix,
     }
 }

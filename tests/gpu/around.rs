@@ -96,6 +96,8 @@ fn bad_descriptions() {
     assert_unplannable(Reduce::new(Key::F64, 9), InvalidSort, &["f64", "fixed point"]);
     assert_unplannable(Scan::rows(Key::U32, 2, 3).segments(1), InvalidSort, &["one array", "`new`"]);
     assert_unplannable(Scan::rows(Key::U32, 2, 3).row_pitch(2), InvalidSort, &["at least 3"]);
+    assert_unplannable(Reduce::new(Key::U32, 9).by_key(Key::U16, 4), InvalidSort, &["u16", "Sort::runs"]);
+    assert_unplannable(Reduce::rows(Key::U32, 2, 3).by_key(Key::U32, 4), InvalidSort, &["one array"]);
     assert_unplannable(Compact::new(Key::F32, 9), InvalidSort, &["flag", "f32"]);
     assert_unplannable(Compact::new(Key::U64, 9), InvalidSort, &["flag", "u64"]);
     assert_unplannable(Compact::new(Key::U8, 9).values::<()>(), InvalidSort, &["0 bytes"]);
@@ -125,6 +127,7 @@ fn sizes_past_the_limit() {
     assert_unplannable(Scan::rows(Key::U32, HUGE, HUGE), Limit, &["`values`"]);
     assert_unplannable(Reduce::rows(Key::U32, HUGE, 0), Limit, &["`values_out`"]);
     assert_unplannable(Reduce::new(Key::U32, 9).segments(HUGE), Limit, &["`offsets`"]);
+    assert_unplannable(Reduce::new(Key::U32, 9).by_key(Key::U32, HUGE), Limit, &["`run_keys`"]);
     assert_unplannable(Compact::new(Key::Bool, HUGE), Limit, &["`flags`"]);
     assert_unplannable(Compact::new(Key::Bool, 9).indices().at_most(HUGE), Limit, &["`indices`"]);
     assert_unplannable(Sort::new(Key::U32, 9).runs(HUGE), Limit, &["`run_keys`"]);

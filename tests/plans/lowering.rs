@@ -143,12 +143,18 @@ fn the_steps_around_a_sort_keep_their_scratch() {
         }
         assert!(scratch(&policy, Scan::new(Key::U64, LEN).totals()) <= 8 << 10);
         assert!(scratch(&policy, Reduce::new(Key::F32, LEN).segments(LEN)) <= 8 << 10);
+        assert!(scratch(&policy, Scan::new(Key::U64, LEN).outputs()) <= 8 * LEN / 100 + (8 << 10));
+        assert!(scratch(&policy, Reduce::new(Key::U32, LEN).by_key(Key::U64, LEN)) <= 12 * LEN + (8 << 10));
+        for len in [LEN / 2, 4 * LEN] {
+            let marks = (len / 8).max(1 << 20);
+            assert!(scratch(&policy, Compact::new(Key::Bool, len).indices()) <= marks + (16 << 10));
+        }
         let compact = || Compact::new(Key::Bool, LEN).values::<u32>();
         let several = || compact().values::<[u32; 3]>().values::<u8>();
         for (compact, bytes) in
             [(compact().outputs(), 0), (compact(), 4), (several(), 16), (several().indices(), 12)]
         {
-            assert!(scratch(&policy, compact.clone()) <= bytes * LEN + LEN / 2 + (8 << 10), "{compact}");
+            assert!(scratch(&policy, compact.clone()) <= bytes * LEN + LEN / 8 + (16 << 10), "{compact}");
         }
         let function = "fn key(record: vec2u) -> u32 { return record.x; }";
         let words = || Sort::new(Key::U32, LEN);

@@ -16,7 +16,7 @@ const SMALL_BLOCKS: Tuning = &[
     SMALL_TILE,
 ];
 /// For every scan that can be.
-const ONE_PASS: (&str, u32) = ("one_pass_above", 0);
+const ONE_PASS: [(&str, u32); 2] = [("shortcuts", 1), ("one_pass_above", 0)];
 const NUMBERS: [Key; 5] = [Key::U32, Key::I32, Key::F32, Key::U64, Key::I64];
 
 /// Uniform integers overflow at once.
@@ -28,7 +28,14 @@ fn summing(operation: Operation, key: Key, layout: Layout) -> Case {
 /// A scan that looks back over several windows of spans, if it has `STALLS` with some that never publish.
 fn in_one_pass<const STALLS: u32>(operation: Operation, key: Key, len: usize) -> Case {
     let tuning = const {
-        &[ONE_PASS, ("sum_threads", 32), ("sum_items", 3), ("patience", 2), ("stalled_tiles", STALLS)]
+        &[
+            ONE_PASS[0],
+            ONE_PASS[1],
+            ("sum_threads", 32),
+            ("sum_items", 3),
+            ("patience", 2),
+            ("stalled_tiles", STALLS),
+        ]
     };
     Case { outputs: true, totals: true, tuning, ..summing(operation, key, Layout::tensor(&[len], 0)) }
 }
@@ -137,7 +144,7 @@ fn scans_in_one_pass() -> Vec<Case> {
         let counts = [Count::Gpu(0), Count::Gpu(576), Count::Cpu(7000)];
         cases.extend(counts.map(|count| Case { count, ..in_one_pass::<0>(operation, key, 9001) }));
     }
-    cases.push(Case { tuning: &[], ..in_one_pass::<0>(ExclusiveSum, Key::I32, 2_200_001) });
+    cases.push(Case { tuning: &[ONE_PASS[0]], ..in_one_pass::<0>(ExclusiveSum, Key::I32, 2_200_001) });
     in_any_memory(cases)
 }
 
@@ -318,18 +325,33 @@ pub fn each_step() -> Vec<Case> {
 pub fn steps_on_any_device(_: &dyn Planner) -> Vec<Case> {
     let tunings: [Tuning; 5] = [
         &[("workgroups", 1)],
-        &[("emulated_width", 32), ("sum_threads", 64), ("mark_threads", 64), ("sum_items", 3), ONE_PASS],
-        &[("emulated_width", 64), ("sum_threads", 128), ("mark_threads", 128), ("sum_items", 3), ONE_PASS],
+        &[
+            ("emulated_width", 32),
+            ("sum_threads", 64),
+            ("mark_threads", 64),
+            ("sum_items", 3),
+            ONE_PASS[0],
+            ONE_PASS[1],
+        ],
+        &[
+            ("emulated_width", 64),
+            ("sum_threads", 128),
+            ("mark_threads", 128),
+            ("sum_items", 3),
+            ONE_PASS[0],
+            ONE_PASS[1],
+        ],
         &[
             ("lanes", 4),
             ("sum_threads", 20),
             ("mark_threads", 20),
             ("mark_items", 8),
             ("sum_items", 31),
-            ONE_PASS,
+            ONE_PASS[0],
+            ONE_PASS[1],
         ],
         // The subgroups do not line up with these warps, unless they are as wide.
-        &[("lanes", 32), ("expects_subgroups", 1), ONE_PASS],
+        &[("lanes", 32), ("expects_subgroups", 1), ONE_PASS[0], ONE_PASS[1]],
     ];
     tunings
         .into_iter()

@@ -78,6 +78,7 @@ pub fn sweeps(_: &dyn Planner) -> Vec<Case> {
         cases.push(Case { data, outputs, tuning: &ONESWEEP, ..Case::new(Key::U16, 9001) });
     }
     let mut cases = taking("Onesweep", cases);
+    cases.extend(few_long_rows());
     cases.extend(KEYS.map(|key| {
         let case = Case { tuning: &ONESWEEP, values: vec![4], ..Case::new(key, 9001) };
         case.taking(match key.size() {
@@ -87,6 +88,30 @@ pub fn sweeps(_: &dyn Planner) -> Vec<Case> {
         })
     }));
     cases
+}
+
+/// Onesweep takes each as one array. Where a column starts depends on the count, so it takes none.
+fn few_long_rows() -> Vec<Case> {
+    const ROW_BY_ROW: Tuning = &[
+        ONESWEEP[0],
+        ONESWEEP[1],
+        ONESWEEP[2],
+        ONESWEEP[3],
+        ONESWEEP[4],
+        ("swept_rows_above", 0),
+        ("narrow_levels", 0),
+    ];
+    let rows = |row_gap| Layout { row_gap, ..Layout::tensor(&[3, 4001], 1) };
+    let case = || Case { data: Data::Normal, tuning: ROW_BY_ROW, ..laid_out(rows(0)) };
+    let mut cases = Vec::from_iter(payloads(&case()));
+    cases.extend([
+        Case { layout: rows(3), count: Count::Gpu(3000), memory: Memory::Packed, scratch: true, ..case() },
+        Case { record: Some((12, 4)), leave_keys: true, ..case() },
+        Case { record: Some((11, 3)), ..case() },
+        Case { order: Order::of(Key::I64), indices: false, data: Data::Uniform, ..case() },
+    ]);
+    let columns = Case { layout: Layout::tensor(&[4001, 3], 0), ..case() }.taking("plain radix sort");
+    taking("Onesweep", cases).into_iter().chain([columns]).collect()
 }
 
 /// The look-back ends, and is exact, whichever tiles never publish.
@@ -310,17 +335,18 @@ pub fn random_shortcuts(_: &dyn Planner) -> Vec<Case> {
         .collect()
 }
 
+pub const EQUALIZED: Tuning =
+    &[NO_MULTIWAY[1], SMALL_TILE, NO_MULTIWAY[3], NO_MULTIWAY[4], NO_MULTIWAY[5], SEED];
+
 /// Floats whose passes go by an equalized word, and those for which the GPU vetoes it.
 pub fn equalized(_: &dyn Planner) -> Vec<Case> {
-    const CHECKED: Tuning =
-        &[NO_MULTIWAY[1], SMALL_TILE, NO_MULTIWAY[3], NO_MULTIWAY[4], NO_MULTIWAY[5], SEED];
     // Nothing is vetoed, so buckets of any length reach the local sort. A curve of so few samples fits badly.
     const UNCHECKED: Tuning = &[
-        CHECKED[0],
-        CHECKED[1],
-        CHECKED[2],
-        CHECKED[3],
-        CHECKED[4],
+        EQUALIZED[0],
+        EQUALIZED[1],
+        EQUALIZED[2],
+        EQUALIZED[3],
+        EQUALIZED[4],
         SEED,
         ("hits_a_chunk", 256),
         ("curve_threads", 96),
@@ -334,11 +360,11 @@ pub fn equalized(_: &dyn Planner) -> Vec<Case> {
         Data::ALL.map(|(_, data)| data).into_iter().chain(narrow).chain([Data::Clusters]).enumerate()
     {
         let order = Order { descending: nth % 2 == 0, ..Order::of(Key::F32) };
-        cases.push(Case { order: order.clone(), indices: true, ..floats(data, CHECKED, 9001) });
+        cases.push(Case { order: order.clone(), indices: true, ..floats(data, EQUALIZED, 9001) });
         cases.push(Case { order, ..floats(data, UNCHECKED, 3001) });
     }
     // In two passes, and with a count in one.
-    let long = || floats(Data::Normal, CHECKED, 150_001);
+    let long = || floats(Data::Normal, EQUALIZED, 150_001);
     cases.extend(payloads(&long()));
     cases.push(Case {
         order: Order { floats: FloatOrder::Numpy, descending: true, ..long().order },
@@ -350,5 +376,9 @@ pub fn equalized(_: &dyn Planner) -> Vec<Case> {
         scratch: true,
         ..long()
     }));
+    // Where no digit differs, a pass with no bits takes the keys out of their source.
+    for (data, count) in [(Data::Normal, 1), (Data::Constant, 300)] {
+        cases.push(Case { data, count: Count::Gpu(count), outputs: true, ..long() });
+    }
     taking("Onesweep", cases)
 }
