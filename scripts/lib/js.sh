@@ -13,7 +13,7 @@ pack_planner() {
     cargo build --profile "$1" --features "$2" "${planner_package[@]}" || return
     # Like functions compress better side by side.
     conda_install "$target/tools/binaryen" binaryen=121 || return
-    "$target/tools/binaryen/bin/wasm-opt" "$built" --reorder-functions-by-name --strip-debug --strip-producers --output "$wasm" || return
+    "$target/tools/binaryen/bin/wasm-opt" "$built" -O2 --reorder-functions-by-name --strip-debug --strip-producers --output "$wasm" || return
     # Its gzip is a twentieth smaller than gzip's own.
     cargo install --quiet --locked --root "$target/tools/zopfli" zopfli@0.8.4 || return
     "$target/tools/zopfli/bin/zopfli" "$wasm" && mkdir -p "$(dirname "$3")" || return

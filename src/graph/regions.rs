@@ -24,12 +24,15 @@ impl Graph {
                 }
             }
         }
-        let mut lives =
-            Vec::from_iter(lives.into_iter().enumerate().filter_map(|(handle, life)| Some((handle, life?))));
-        lives.sort_by_key(|(handle, life)| (Reverse(self.scratch[*handle]), life.start));
+        // The standard sorts would add 2 KB to the npm package.
+        let key = |(handle, life): &(usize, Range<usize>)| (Reverse(self.scratch[*handle]), life.start);
+        let mut sorted = Vec::new();
+        for life in lives.into_iter().enumerate().filter_map(|(handle, life)| Some((handle, life?))) {
+            sorted.insert(sorted.partition_point(|other| key(other) <= key(&life)), life);
+        }
 
         let mut regions: Vec<Region> = Vec::new();
-        for (handle, life) in lives {
+        for (handle, life) in sorted {
             let is_apart = |(_, other): &(_, Range<_>)| other.end <= life.start || life.end <= other.start;
             match regions.iter_mut().find(|region| region.handles.iter().all(is_apart)) {
                 Some(region) => region.handles.push((handle, life)),

@@ -36,8 +36,9 @@ impl Constants<'_> {
     fn operand(&self, text: &mut &str) -> u32 {
         let rest = text.trim_start();
         let word;
+        // Unicode's tables would add 2 KB to the npm package.
         (word, *text) =
-            rest.split_at(rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()));
+            rest.split_at(rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len()));
         let mut arguments = Vec::new();
         if take(text, "(") {
             while arguments.is_empty() || take(text, ",") {

@@ -48,7 +48,19 @@ fn resolved(file: &str, line: &str, files: &[(String, PathBuf)]) -> String {
 /// They and the spaces would be a tenth of the npm package.
 fn without_comments(text: &str) -> String {
     let code = text.lines().map(|line| line.split("//").next().unwrap_or_default().trim_end());
-    code.filter(|line| !line.is_empty()).map(|line| line.replace("    ", " ") + "\n").collect()
+    code.filter(|line| !line.is_empty()).map(|line| squeezed(line) + "\n").collect()
+}
+
+/// Only words or operators need a space between them. But planning parses some lines, and ends a loop by its indent.
+fn squeezed(line: &str) -> String {
+    if ["#", "const ", "var<", "for (var", "}"].iter().any(|start| line.trim_start().starts_with(start)) {
+        return line.replace("    ", " ");
+    }
+    let kinds: [fn(char) -> bool; 2] = [|c| c.is_alphanumeric() || c == '_', |c| "+-*/%&|^<>=!".contains(c)];
+    line.split_whitespace().fold(String::new(), |code, next| {
+        let would_merge = kinds.iter().any(|kind| code.ends_with(kind) && next.starts_with(kind));
+        code + if would_merge { " " } else { "" } + next
+    })
 }
 
 /// Each `.wgsl` file in the folder or below, with its name.

@@ -38,7 +38,7 @@ impl Numbers {
         let Self {
             specialize, shortcuts, all_atomic, interlocked, uniform_atomics, read_only_bindings, ..
         } = *self;
-        let class = CLASSES[nth as usize].clone();
+        let class = CLASSES[nth as usize];
         *self = Self {
             specialize,
             shortcuts,

@@ -64,7 +64,7 @@ macro_rules! numbers {
         $($shape:ident = [$(..=$bound:expr => $rung:expr),*] else $last:expr),+;
         $($name:ident: $type:ty = $value:expr,)+
     ) => {
-        #[derive(Clone, Debug)]
+        #[derive(Clone, Copy, Debug)]
         pub(crate) struct Numbers {
             $(pub $shape: BySize<(u32, u32)>,)+
             $(pub $name: $type,)+

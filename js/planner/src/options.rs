@@ -1,13 +1,13 @@
 //! Reads an object of options, and names the one that is wrong.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 use wgsort::__executor::mistake;
 use wgsort::{Algorithm, Error, FloatOrder, Key, Place};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Those that have not been taken yet.
-pub struct Options(Map<String, Value>);
+/// Those that have not been taken yet. A map's `remove` would add to the download.
+pub struct Options(Vec<(String, Value)>);
 
 /// What an option can hold.
 pub trait Setting: Sized {
@@ -22,7 +22,8 @@ impl Options {
             T::read(&value)
                 .ok_or_else(|| mistake(format!("`{name}` cannot be {value}: it must be {}", T::expected())))
         };
-        self.0.remove(name).map(read).transpose()
+        let nth = self.0.iter().position(|(known, _)| known == name);
+        nth.map(|nth| self.0.remove(nth).1).map(read).transpose()
     }
 
     pub fn require<T: Setting>(&mut self, name: &str) -> Result<T> {
@@ -43,8 +44,8 @@ impl Options {
     }
 
     pub fn finish<B>(self, builder: B) -> Result<B> {
-        match self.0.keys().next() {
-            Some(name) => Err(mistake(format!(
+        match self.0.first() {
+            Some((name, _)) => Err(mistake(format!(
                 "`{name}` is not an option here: check its spelling, and what it goes with"
             ))),
             None => Ok(builder),
@@ -67,7 +68,7 @@ settings! {
     // Any greater one is past every limit too.
     usize: "a whole number, 0 or more", |value| value.as_u64().map(|number| number.try_into().unwrap_or(usize::MAX));
     isize: "a whole number", |value| value.as_i64().and_then(|number| number.try_into().ok());
-    Options: "an object", |value| value.as_object().cloned().map(Options);
+    Options: "an object", |value| Some(Options(value.as_object()?.clone().into_iter().collect()));
     [u32; 2]: "[low, high]", |value| match Vec::<usize>::read(value)?[..] {
         [low, high] => Some([low as u32, high as u32]),
         _ => None,
