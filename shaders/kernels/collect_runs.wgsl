@@ -4,7 +4,11 @@
 #import sums/outputs
 #import sums/runs
 
+#param last_listed // the last place of the lists
 #array run_keys, count_out
+
+var<private> keys: array<vec2u, ITEMS>;
+var<private> run_sums: array<Number, ITEMS>;
 
 @compute @workgroup_size(THREADS)
 fn main(
@@ -13,31 +17,41 @@ fn main(
     @builtin(local_invocation_index) index: u32,
 ) {
     join_warp(index);
-    let listed = tail_of(workgroup.x).z;
-    let earlier = tails_before(workgroup.x);
+    // These loads are under way before it is known how many of them are runs.
+    let start = list_start(workgroup.x, grid.x);
+    load_runs(start + thread);
+    let listed = tail_of(workgroup.x, grid.x).z;
+    let earlier = tails_before(workgroup.x, grid.x);
+    if thread == 0u {
+        run_sums[0] = add(earlier.xy, run_sums[0]);
+    }
     let runs = min(listed, params.room - min(earlier.z, params.room));
     for (var first = thread; first < runs; first += THREADS * ITEMS) {
-        move_runs(list_start(workgroup.x, grid.x), earlier, first, runs);
+        store_runs(earlier.z + first, earlier.z + runs);
+        if first + THREADS * ITEMS < runs {
+            load_runs(start + first + THREADS * ITEMS);
+        }
     }
     if workgroup.x == grid.x - 1u && thread == 0u {
         write_count_out(0u, min(earlier.z + listed, params.room));
     }
 }
 
-fn tail_of(block: u32) -> Sum {
-    let at = block * RUN_TAIL_WORDS;
-    return Sum(read_tails(at), select(0u, read_tails(at + 1u), WORDS == 2u), read_tails(at + 2u));
+fn tail_of(block: u32, blocks: u32) -> Sum {
+    let low = select(0u, read_tails(tail_cell(block, 1u, blocks)), WORDS == 2u);
+    return Sum(read_tails(tail_cell(block, 0u, blocks)), low, read_tails(tail_cell(block, 2u, blocks)));
 }
 
-// A thread takes two neighbours at a time.
-fn tails_before(block: u32) -> Sum {
+fn tails_before(block: u32, blocks: u32) -> Sum {
     var sum = Sum();
-    for (var first = 0u; first < block; first += 2u * THREADS) {
+    for (var first = 0u; first < block; first += TAILS_EACH * THREADS) {
+        let own_first = (first / TAILS_EACH + thread) * TAILS_EACH;
         var own = Sum();
-        #unroll
-        for (var k = 0u; k < 2u; k++) {
-            let other = first + 2u * thread + k;
-            own = combine(own, select(Sum(), tail_of(min(other, block)), other < block));
+        if own_first < block {
+            #unroll
+            for (var k = 0u; k < TAILS_EACH; k++) {
+                own = combine(own, select(Sum(), tail_of(own_first + k, blocks), own_first + k < block));
+            }
         }
         sum = combine(sum, workgroup_scan(own, subgroups_line_up()).total);
         workgroupBarrier();
@@ -45,24 +59,21 @@ fn tails_before(block: u32) -> Sum {
     return sum;
 }
 
-// All loads come before any store, so that they are under way together.
-fn move_runs(start: u32, earlier: Sum, first: u32, runs: u32) {
-    var keys: array<vec2u, ITEMS>;
-    var sums: array<Number, ITEMS>;
+fn load_runs(first: u32) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        let at = start + min(first + k * THREADS, runs - 1u);
+        let at = min(first + k * THREADS, params.last_listed);
         keys[k] = vec2(read_listed_keys(at * RUN_KEY_WORDS), read_listed_keys((at + 1u) * RUN_KEY_WORDS - 1u));
-        sums[k] = Number(read_listed_sums(at * WORDS), select(0u, read_listed_sums((at + 1u) * WORDS - 1u), WORDS == 2u));
+        run_sums[k] = Number(read_listed_sums(at * WORDS), select(0u, read_listed_sums((at + 1u) * WORDS - 1u), WORDS == 2u));
     }
-    if first == 0u {
-        sums[0] = add(earlier.xy, sums[0]);
-    }
+}
+
+fn store_runs(first: u32, end: u32) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        let run = earlier.z + first + k * THREADS;
-        if first + k * THREADS < runs {
-            store_total(run, bits_of(sums[k]));
+        let run = first + k * THREADS;
+        if run < end {
+            store_total(run, bits_of(run_sums[k]));
             #unroll
             for (var word = 0u; word < RUN_KEY_WORDS; word++) {
                 write_run_keys(run * RUN_KEY_WORDS + word, keys[k][word]);

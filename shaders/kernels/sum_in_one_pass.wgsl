@@ -21,6 +21,9 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
         if workgroup.x == last_span && thread == 0u {
             store_total(0u, through);
         }
+    } else if thread == 0u {
+        begin_run(workgroup.x);
+        publish(workgroup.x, NOTHING, Number());
     }
 }
 
@@ -33,6 +36,9 @@ fn scan_span(span: u32) -> Number {
         if first + k * THREADS < count {
             numbers[k] = number_at(first + k * THREADS);
         }
+    }
+    if thread == 0u {
+        begin_run(span);
     }
     let by_subgroup = subgroups_line_up();
     var held = Number();

@@ -30,7 +30,7 @@ fn main(
     if thread == 0u {
         #unroll
         for (var word = 0u; word < RUN_TAIL_WORDS; word++) {
-            write_tails(workgroup.x * RUN_TAIL_WORDS + word, tail[word]);
+            write_tails(tail_cell(workgroup.x, word, grid.x), tail[word]);
         }
     }
 }

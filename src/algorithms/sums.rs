@@ -6,7 +6,7 @@ use crate::api::sums::Fold;
 use crate::array::Array;
 use crate::graph::{Draft, Graph};
 use crate::job::{Job, Word};
-use crate::kernels::wgsl::{self, RUN_TAIL_WORDS, TAIL_WORDS};
+use crate::kernels::wgsl::{self, RUN_TAIL_WORDS, TAIL_WORDS, TAILS_EACH};
 
 #[derive(Clone, Copy)]
 pub struct Sums {
@@ -67,16 +67,17 @@ pub fn sum(graph: &mut Graph, job: Job<'_>, work: Sums) {
 
 fn in_one_pass(graph: &mut Graph, job: Job<'_>, work: Sums, span: u32) {
     let (policy, numbers, spans) = (job.policy, &job.policy.numbers, job.lines.items.div_ceil(span));
-    // Two sums a span, in pieces of half a word.
-    let length = spans * 4 * work.words();
-    let statuses = graph.scratch(length);
-
-    let (clear, each) = (wgsl::ClearWords { length, words: statuses }, policy.elementwise());
-    graph.push(job.step("clear the statuses", clear, each, length.div_ceil(each.threads)));
+    let statuses = graph.state(spans * (2 * work.words() + 1));
     let kernel = wgsl::SumInOnePass { rounds: numbers.one_pass_rounds, is_inclusive: work.is_inclusive };
     let step = job.step("sum each span", kernel, policy.sums(work.words()), spans);
     let (patience, stalled_tiles) = (numbers.patience, numbers.stalled_tiles);
-    graph.push(work.lend(step, true).with(wgsl::SumsLookBack { span, patience, stalled_tiles, statuses }));
+    graph.push(work.lend(step, true).with(wgsl::SumsLookBack {
+        span,
+        spans,
+        patience,
+        stalled_tiles,
+        statuses,
+    }));
 }
 
 /// The first sums what each block leaves open, and the second carries that into the blocks after it. So no workgroup
@@ -106,19 +107,21 @@ fn in_two_passes(graph: &mut Graph, job: Job<'_>, work: Sums) {
 /// Here too no workgroup waits: see `sums/runs.wgsl`.
 pub fn by_key(graph: &mut Graph, job: Job<'_>, work: Sums, runs: Runs) {
     let (Runs { keys, key_words, room, run_keys, count_out }, items) = (runs, job.lines.items);
-    let shape = job.policy.sums_of_runs();
-    let blocks = job.grid(items.div_ceil(shape.tile()).clamp(1, job.policy.numbers.run_blocks));
+    let (shape, collecting) = (job.policy.sums_of_runs(), job.policy.collection_of_runs());
+    let blocks = job.grid(items.div_ceil(shape.tile()).clamp(1, job.policy.numbers.run_blocks.at(items)));
     let listed = items.min(blocks.saturating_mul(room));
     let lists = wgsl::SumsRuns {
         run_key_words: key_words,
+        run_tile: shape.tile(),
         room,
         listed_keys: graph.scratch(listed * key_words),
         listed_sums: graph.scratch(listed * work.words()),
-        tails: graph.scratch(blocks * RUN_TAIL_WORDS),
+        tails: graph.scratch(blocks.next_multiple_of(TAILS_EACH) * RUN_TAIL_WORDS),
     };
     let mut push = |step: Draft| graph.push(work.lend(step, true).with(lists.clone()));
     push(job.step("sum each block's runs", wgsl::SumRuns { keys }, shape, blocks));
-    push(job.step("collect the runs", wgsl::CollectRuns { run_keys, count_out }, shape, blocks));
+    let kernel = wgsl::CollectRuns { last_listed: listed.max(1) - 1, run_keys, count_out };
+    push(job.step("collect the runs", kernel, collecting, blocks));
 }
 
 /// The result for a line with no items, at the top of 64 bits.

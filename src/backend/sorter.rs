@@ -162,10 +162,8 @@ impl<O: Operation> Plan<O> {
     /// and 4 bytes a segment, or 32 with [`Sort::ranges`]. A key function of 64 bits adds 8 bytes an item, and one
     /// with nulls 4. [`Sort::key_table`] and [`Sort::runs`] add at most 9 bytes an item.
     ///
-    /// A scan or a reduction takes up to 8 KiB, and a scan with outputs a hundredth of its numbers' bytes more. A reduction
-    /// [by key](crate::Reduce::by_key) adds at most a copy of its keys and numbers.
-    ///
-    /// A compaction takes 16 KiB, and a bit an item or 1 MiB, whichever is larger. In place it adds a copy
+    /// A scan or a reduction takes up to 16 KiB, and one [by key](crate::Reduce::by_key) at most a copy of its keys and
+    /// numbers more. A compaction takes those 16 KiB, and a bit an item or 1 MiB, whichever is larger. In place it adds a copy
     /// of its largest array, and for values other than one array of 4 bytes, 4 bytes an item unless it has indices.
     ///
     /// Near the device's limits that is more than one buffer can hold; then leave the scratch to

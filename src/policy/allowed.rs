@@ -90,7 +90,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (PowerOfTwo(1, 32), &["small_tile_items", "bitonic_items", "radix_items"]),
     (PowerOfTwo(32, SMALLEST_TILE), &["transpose_threads"]),
     // A thread has a bit of one word for each item.
-    (Whole(1, 31), &["sum_items", "run_items"]),
+    (Whole(1, 31), &["sum_items", "run_items", "collect_items"]),
     (Whole(1, 8), &["one_pass_rounds"]),
     (
         ANY,
@@ -98,6 +98,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
             "one_pass_above",
             "short_gather",
             "run_threads",
+            "collect_threads",
             "equalize_up_to",
             "curve_threads",
             "check_threads",

@@ -19,6 +19,10 @@ impl Policy {
         self.shape(self.numbers.run_threads.min(self.workgroup_words() / (items + 4)), items)
     }
 
+    pub fn collection_of_runs(&self) -> Shape {
+        self.shape(self.numbers.collect_threads.min(self.workgroup_words() / 4), self.numbers.collect_items)
+    }
+
     /// Workgroup memory must hold a padded list of an octet from each thread, and a scan.
     pub fn marks(&self, length: u32) -> Shape {
         let threads = self.numbers.mark_threads.min(self.workgroup_words() / (OCTET + 3));

@@ -271,9 +271,11 @@ numbers! {
     // A longer scan of integers looks back, since the cache would not hold it for a second pass. Its tile is so many of those.
     one_pass_above: u32 = 1 << 21,
     one_pass_rounds: u32 = 3,
-    run_threads: u32 = 256,
+    run_threads: u32 = 128,
     run_items: u32 = 8,
-    run_blocks: u32 = 528,
+    run_blocks: BySize<u32> = BySize(&[(1 << 21, 512)], 1024), // by the length
+    collect_threads: u32 = 128,
+    collect_items: u32 = 2,
     mark_threads: u32 = 256,
     mark_items: BySize<u32> = BySize(&[(1 << 21, 8)], 32), // by the length
     mark_blocks: u32 = 2048,

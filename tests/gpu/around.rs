@@ -42,6 +42,31 @@ fn the_table_of_unsorted_keys_still_rises_within_the_count() {
     assert!(table.is_sorted() && table[0] == 0 && table[400] == 5000, "{table:?}");
 }
 
+/// Its statuses outlive a run, and none may pass for a later run's.
+#[test]
+fn a_scan_in_one_pass_runs_again_on_other_numbers() {
+    const LEN: usize = 20_000;
+    for stalled in [0, 0x8421_00f3] {
+        let tuning = [("shortcuts", 1), ("one_pass_above", 0), ("sum_threads", 32), ("sum_items", 3)];
+        let tuning = tuning.into_iter().chain([("patience", 2), ("stalled_tiles", stalled)]);
+        let sorter =
+            tuning.fold(FAST.sorter().clone(), |sorter, (name, value)| sorter.__with_tuning(name, value));
+        let [numbers, sums] = [(); 2].map(|()| upload(&FAST, &[0_u32; LEN]));
+        let plan = sorter.plan_operation(Scan::new(Key::U32, LEN).inclusive().outputs().cpu_count()).unwrap();
+        let mut scan =
+            plan.bind(Buffers::new().values(numbers.slice(..)).values_out(sums.slice(..))).unwrap();
+        for (count, number) in [LEN, LEN, 500, LEN, 0, 9000, LEN].into_iter().zip(1_u32..) {
+            FAST.queue().write_buffer(&numbers, 0, cast_slice(&[number; LEN]));
+            scan.set_count(count).unwrap();
+            let mut encoder = FAST.device().create_command_encoder(&Default::default());
+            scan.record(&mut encoder);
+            FAST.queue().submit([encoder.finish()]);
+            let expected: Vec<_> = (1..=count as u32).map(|items| items * number).collect();
+            assert!(download::<u32>(&FAST, &sums).unwrap()[..count] == expected, "run {number}");
+        }
+    }
+}
+
 #[test]
 fn float_sums_are_close_and_the_same_in_every_run() {
     let mut rng = fastrand::Rng::with_seed(2);

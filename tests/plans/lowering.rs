@@ -143,8 +143,8 @@ fn the_steps_around_a_sort_keep_their_scratch() {
         }
         assert!(scratch(&policy, Scan::new(Key::U64, LEN).totals()) <= 8 << 10);
         assert!(scratch(&policy, Reduce::new(Key::F32, LEN).segments(LEN)) <= 8 << 10);
-        assert!(scratch(&policy, Scan::new(Key::U64, LEN).outputs()) <= 8 * LEN / 100 + (8 << 10));
-        assert!(scratch(&policy, Reduce::new(Key::U32, LEN).by_key(Key::U64, LEN)) <= 12 * LEN + (8 << 10));
+        assert!(scratch(&policy, Scan::new(Key::U64, LEN).outputs()) <= 8 << 10);
+        assert!(scratch(&policy, Reduce::new(Key::U32, LEN).by_key(Key::U64, LEN)) <= 12 * LEN + (16 << 10));
         for len in [LEN / 2, 4 * LEN] {
             let marks = (len / 8).max(1 << 20);
             assert!(scratch(&policy, Compact::new(Key::Bool, len).indices()) <= marks + (16 << 10));

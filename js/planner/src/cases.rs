@@ -129,7 +129,10 @@ fn request(case: &Case) -> Value {
         }
         Sum | Minimum | Maximum => {
             let by_key = case.by_key().map(|(key, runs)| json!({ "key": key.to_string(), "runs": runs }));
-            ("reduce", merged([lines, json!({ "type": key, "find": lowercase(case.operation), "byKey": by_key })]))
+            (
+                "reduce",
+                merged([lines, json!({ "type": key, "find": lowercase(case.operation), "byKey": by_key })]),
+            )
         }
         Compact => {
             let own = json!({ "flag": key, "capacity": capacity, "atMost": case.top, "totals": case.totals, "count": counter(case.count) });

@@ -45,13 +45,13 @@ fn cuts_of(pivot: Pivot, low: ptr<function, Addresses>, high: ptr<function, Addr
     for (var k = 0u; k < ITEMS; k++) {
         lengths |= (*high)[k] - (*low)[k];
     }
-    // A compiler that knows this address's key branches around each load, and they then wait for each other.
-    let harmless = opaque(pivot.at);
     for (var stride = (1u << log2_ceil(lengths + 1u)) / 2u; stride > 0u; stride /= 2u) {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
             let probe = cuts[k] + stride - 1u;
-            cuts[k] += select(0u, stride, precedes(pivot_at(select(harmless, probe, probe < (*high)[k])), pivot));
+            // Given a choice of addresses, a compiler may branch around each load, and they then wait for each other.
+            let item = pivot_at(min(probe, max((*high)[k], 1u) - 1u));
+            cuts[k] += select(0u, stride, (probe < (*high)[k]) & precedes(item, pivot));
         }
     }
     return cuts;

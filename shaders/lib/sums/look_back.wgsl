@@ -1,59 +1,66 @@
 // How a span of a scan learns the sum before it, as Onesweep's tiles do: see `onesweep/look_back.wgsl`. It publishes its
 // own sum, and adds up those of earlier spans, back to one that has also published the sum through it.
 //
-// A thread waits only params.patience reads for a span, and then sums that span's numbers itself. Sums are published
-// in pieces of 16 bits, each in a word that says whether it is there, so relaxed atomics are enough.
+// A thread waits only params.patience reads for a span, and then sums that span's numbers itself. A sum is published in
+// pieces of 16 bits, each under a tag that says which sum it is, so relaxed atomics are enough.
+//
+// Nothing clears the statuses. Odd and even runs have different tags, and every run overwrites them all.
 
 #import sums/scan
 #import workgroup/notice
 
 #const SPAN
+#param spans
 #param patience
 #param stalled_tiles // a bit for each span in every 32 that never publishes
-#array statuses // each span's two sums. They start as zeros
+#array statuses // a row for each piece, and one in which each span counts its runs
 #atomic statuses
 
 const PIECES = 2u * WORDS;
-const PRESENT = 1u << 16u;
-const OWN = 0u;
-const THROUGH = 1u;
+const NOTHING = 0u;
+const OWN = 1u;
+const THROUGH = 2u;
 
-fn status_cell(span: u32, kind: u32) -> u32 {
-    return (2u * span + kind) * PIECES;
+#shared parity: 1u
+
+// One thread's. A barrier must follow.
+fn begin_run(span: u32) {
+    set_parity(0u, add_statuses(PIECES * params.spans + span, 1u) % 2u);
+}
+
+fn tag(kind: u32) -> u32 {
+    return kind << (2u * get_parity(0u));
 }
 
 fn publish(span: u32, kind: u32, sum: Number) {
-    let pieces = vec4(sum.x, sum.x >> 16u, sum.y, sum.y >> 16u) % PRESENT + PRESENT;
+    let pieces = (vec4(sum.x, sum.x >> 16u, sum.y, sum.y >> 16u) & vec4(0xffffu)) + (tag(kind) << 16u);
     #unroll
     for (var nth = 0u; nth < PIECES; nth++) {
-        write_statuses(status_cell(span, kind) + nth, pieces[nth]);
+        write_statuses(nth * params.spans + span, pieces[nth]);
     }
 }
 
 // Tests stall spans on purpose.
 fn publish_own(span: u32, kind: u32, sum: Number) {
-    if thread == 0u && ((params.stalled_tiles >> (span % 32u)) & 1u) == 0u {
-        publish(span, kind, sum);
+    if thread == 0u {
+        publish(span, select(NOTHING, kind, ((params.stalled_tiles >> (span % 32u)) & 1u) == 0u), sum);
     }
-}
-
-// With 1 after it if it is all there.
-fn published(span: u32, kind: u32) -> vec3u {
-    var pieces = vec4(PRESENT);
-    #unroll
-    for (var nth = 0u; nth < PIECES; nth++) {
-        pieces[nth] = read_statuses(status_cell(span, kind) + nth);
-    }
-    return vec3((pieces.xz % PRESENT) | (pieces.yw << vec2(16u)), u32(all(pieces >= vec4(PRESENT))));
 }
 
 // A sum through a span hides all before it, as a line's end does.
 fn status_of(span: u32) -> Sum {
+    let own_tag = tag(OWN);
+    let through_tag = tag(THROUGH);
     for (var patience = params.patience; patience > 0u; patience--) {
-        let through = published(span, THROUGH);
-        let own = published(span, OWN);
-        if through.z + own.z != 0u {
-            return select(Sum(own.xy, 0u), through, through.z != 0u);
+        var pieces = vec4(0u);
+        var tags = 0u;
+        #unroll
+        for (var nth = 0u; nth < PIECES; nth++) {
+            pieces[nth] = read_statuses(nth * params.spans + span);
+            tags |= 1u << (pieces[nth] >> 16u);
+        }
+        if tags == 1u << own_tag || tags == 1u << through_tag {
+            return Sum((pieces.xz & vec2(0xffffu)) | (pieces.yw << vec2(16u)), u32(tags == 1u << through_tag));
         }
     }
     // Spans that others follow are full.

@@ -5,13 +5,21 @@
 #import sums/scan
 
 #const RUN_KEY_WORDS
+#const RUN_TILE // of the first pass
 #param room // for this many runs
 #array listed_keys, listed_sums, tails
 
 #export const RUN_TAIL_WORDS = 3u;
+// In the second pass a thread adds up so many neighbouring tails.
+#export const TAILS_EACH = 8u;
+
+// Those lie apart, so that neighbouring threads read neighbouring words.
+fn tail_cell(block: u32, word: u32, blocks: u32) -> u32 {
+    return (word * TAILS_EACH + block % TAILS_EACH) * div_ceil(blocks, TAILS_EACH) + block / TAILS_EACH;
+}
 
 fn block_length(blocks: u32) -> u32 {
-    return div_ceil(count, blocks * THREADS * ITEMS) * THREADS * ITEMS;
+    return div_ceil(count, blocks * RUN_TILE) * RUN_TILE;
 }
 
 fn list_start(block: u32, blocks: u32) -> u32 {

@@ -162,6 +162,9 @@ fn reductions_by_key() -> Vec<Case> {
         (Maximum, Key::I32, Key::I32),
     ];
     cases.extend(kinds.map(|(operation, key, by)| by_key(operation, key, by, 20_001)));
+    // More tails than the second pass adds up at once.
+    const MANY_BLOCKS: Tuning = &[("run_threads", 32), ("run_items", 3), ("collect_threads", 32)];
+    cases.push(Case { tuning: MANY_BLOCKS, ..usual(50_001) });
     cases.extend(
         [usual(1_200_001), by_key(Sum, Key::U64, Key::U64, 300_001)].map(|case| Case { tuning: &[], ..case }),
     );
