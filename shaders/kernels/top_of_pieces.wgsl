@@ -1,29 +1,32 @@
-// Finds the first params.top items of each piece of a row, in order, with one read of its keys. A team of TEAM
+// Finds the first params.top items of each piece of a line, in order, with one read of its keys. A team of TEAM
 // threads holds a piece in its registers.
 //
 // The team falls into groups, and finds the least item of each. The top-th of those is a threshold that at least
 // params.top items reach, and seldom many more. These survivors are listed, and each counts those that precede it.
 //
-// A long row takes several levels. Each one's pieces leave their first items as the next one's row. Or a descent through
+// A long line takes several levels. Each one's pieces leave their first items as the next one's line. Or a descent through
 // minima has chosen params.top groups of neighbours, and their members are the row.
 
 #import key_word
 #import lines
-#import math
 #import workgroup/notice
 
-#const TEAM
-#const GROUP // the members of each such group, or else 0
-#param top, groups
+#flag SHORT_SEGMENTS
+#param groups
 #param room // in a team's list: more than params.top, and from params.groups to twice the team
-#param level, is_last
-#param candidates_slab, chosen_slab // the words from one row's to the next
+#param is_last
 #array candidates // the indices that the level before has chosen, or the addresses of the groups' minima
 #array chosen // their indices, or at the last level their addresses
-#array keys_out?, indices? // what the last level also writes
+#array keys_out?, indices? // what the last level of rows also writes
 
-const TEAMS = THREADS / TEAM;
-const PIECE = TEAM * ITEMS;
+#if SHORT_SEGMENTS
+#import pieces/of_short_segments
+#elif SEGMENTS
+#import pieces/of_long_segments
+#else
+#import pieces/of_rows
+#endif
+
 // The odd length spreads the teams' lists over the banks.
 const LIST = 2u * TEAM + 1u;
 
@@ -42,13 +45,6 @@ struct Entry {
     position: u32,
 }
 
-struct Piece {
-    row: u32,
-    line: Line,
-    nth: u32,
-    length: u32,
-}
-
 alias Keys = array<vec2u, ITEMS>;
 
 var<private> team: u32;
@@ -60,56 +56,42 @@ fn main(
     @builtin(num_workgroups) grid: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    team = thread / TEAM % TEAMS;
+    team = team_of(thread);
     member = thread % TEAM;
-    let pieces_each = div_ceil(length_at_level(count), PIECE);
-    for (var first = workgroup.x * TEAMS; first < line_count() * pieces_each; first += grid.x * TEAMS) {
-        let piece = piece_at(first + team, pieces_each);
-        var keys = load_keys(piece);
-        list_minima(&keys);
-        var listed = params.groups;
-        // What an overflowing list holds gives a tighter threshold.
-        for (var overflows = true; overflows;) {
-            choose_threshold(listed);
-            list_survivors(&keys);
-            overflows = any_list_overflows(thread);
-            listed = min(get_lengths_of_lists(team), params.room);
-            fill_in_keys(piece, listed);
+    let pieces = piece_count();
+    for (var first = workgroup.x * TEAMS; first < pieces; first += grid.x * TEAMS) {
+        let piece = piece_at(first, thread);
+        if has_work(piece) {
+            keep_first(piece, thread);
         }
-        write_first(piece, listed);
-        workgroupBarrier();
     }
 }
 
-fn length_at_level(row_length: u32) -> u32 {
-    if GROUP > 0u {
-        return params.top * GROUP;
+fn keep_first(piece: Piece, thread: u32) {
+    var keys = load_keys(piece);
+    list_minima(&keys);
+    var listed = params.groups;
+    // What an overflowing list holds gives a tighter threshold.
+    for (var overflows = true; overflows;) {
+        choose_threshold(listed);
+        list_survivors(&keys);
+        overflows = any_list_overflows(thread);
+        listed = min(get_lengths_of_lists(team), params.room);
+        fill_in_keys(piece, listed);
     }
-    var length = row_length;
-    for (var level = 0u; level < params.level; level++) {
-        length = length / PIECE * params.top + min(length % PIECE, params.top);
-    }
-    return length;
+    write_first(piece, listed);
+    workgroupBarrier();
 }
 
-// Past the last there are empty ones.
-fn piece_at(number: u32, pieces_each: u32) -> Piece {
-    let row = min(number / pieces_each, line_count() - 1u);
-    let line = line_at(row);
-    let nth = number - row * pieces_each;
-    let length = length_at_level(line.length);
-    return Piece(row, line, nth, min(length - min(nth * PIECE, length), PIECE));
-}
-
-// In its row. Past the piece's end it is that of an item that exists.
+// In its line. Past the piece's end it is that of an item that exists.
 fn index_at(piece: Piece, position: u32) -> u32 {
     var index = select(0u, piece.nth * PIECE + position, position < piece.length);
     if GROUP > 0u {
         const MEMBERS = max(GROUP, 1u);
         let group = read_candidates(piece.row * params.top + index / MEMBERS) - piece.row * div_ceil(count, MEMBERS);
         index = group * MEMBERS + index % MEMBERS;
-    } else if params.level > 0u {
-        index = select(0u, read_candidates(piece.row * params.candidates_slab + index), position < piece.length);
+    } else if piece.level > 0u {
+        index = select(0u, read_candidates(piece.first_candidate + index), position < piece.length);
     }
     return index;
 }
@@ -134,7 +116,7 @@ fn load_keys(piece: Piece) -> Keys {
         keys[k].x = select(0u, piece.nth * PIECE + own_position(k), own_position(k) < piece.length);
     }
     // The branch is outside, so that all loads are under way at once.
-    if GROUP > 0u || params.level > 0u {
+    if GROUP > 0u || piece.level > 0u {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
             keys[k].x = index_at(piece, own_position(k));
@@ -259,7 +241,7 @@ fn write_first(piece: Piece, listed: u32) {
     for (var nth = member; nth < listed; nth += TEAM) {
         let rank = rank_of(entry(nth), listed);
         if rank < min(params.top, piece.length) {
-            let at = piece.row * params.chosen_slab + piece.nth * params.top + rank;
+            let at = piece.first_chosen + piece.nth * params.top + rank;
             write_item(at, piece.line, index_at(piece, entry(nth).position));
         }
     }

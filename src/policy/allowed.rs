@@ -110,6 +110,8 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (Whole(1, 256), &["hits_a_chunk"]),
     (PowerOfTwo(8, 32), &["mark_items"]),
     (Whole(2, 32), &["team_items"]),
+    (PowerOfTwo(2, 16), &["team_spread"]),
+    (POSITIVE, &["team_workgroups"]),
     (Whole(1, 1024), &["groups_an_item"]),
     (Whole(0, 1024), &["least_team_items", "list_room", "pairs_an_item"]),
     // Each block reads a word or more of every other.

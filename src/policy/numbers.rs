@@ -237,6 +237,9 @@ numbers! {
     least_groups: u32 = 8,
     list_room: u32 = 16,
     pairs_an_item: u32 = 8,
+    // Each dispatch of short segments takes lengths down to this part of its piece.
+    team_spread: u32 = 4,
+    team_workgroups: u32 = 2112,
     // In a larger sort of long rows, a descent through minima is the faster.
     thresholds_up_to: u32 = 1 << 22,
 

@@ -12,6 +12,7 @@ pub(crate) struct Teams {
     pub shape: Shape,
     /// Of one team: a power of two.
     pub threads: u32,
+    pub top: u32,
     pub groups: u32,
     pub room: u32,
 }
@@ -19,6 +20,14 @@ pub(crate) struct Teams {
 impl Teams {
     pub fn piece(self) -> u32 {
         self.threads * self.shape.items
+    }
+
+    /// What is left of a line at each level, until that is one piece.
+    pub fn levels(self, length: u32) -> impl Iterator<Item = u32> {
+        let piece = self.piece();
+        std::iter::successors(Some(length), move |&length| {
+            (length > piece).then(|| length / piece * self.top + self.top.min(length % piece))
+        })
     }
 }
 
@@ -47,7 +56,7 @@ impl Policy {
         // Rows of about one length share a pipeline.
         let items = length.div_ceil(threads).next_multiple_of(most_items.div_ceil(4)).min(most_items);
         let room = (numbers.list_room * groups).max(groups + 1).min(2 * threads);
-        Teams { shape: Shape { threads: workgroup, items, lanes: self.lanes() }, threads, groups, room }
+        Teams { shape: Shape { threads: workgroup, items, lanes: self.lanes() }, threads, top, groups, room }
     }
 
     /// The groups' minima are ranked pair by pair, which must cost little beside reading a piece.

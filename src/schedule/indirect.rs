@@ -3,7 +3,7 @@
 //! It sorts (word, address) pairs by each word of each key, the least significant first. Then every
 //! array moves once, by a gather.
 
-use crate::algorithms::threshold::Outputs;
+use crate::algorithms::threshold::{self, Outputs};
 use crate::algorithms::{Selection, count, gather};
 use crate::api::operands::{Bitmap, Role};
 use crate::api::sort::Sort;
@@ -51,7 +51,7 @@ pub fn sort_addresses<'a>(
 /// Returns the job of sorting the survivors, and their addresses.
 fn select<'a>(
     graph: &mut Graph,
-    job: Job<'a>,
+    mut job: Job<'a>,
     sort: &Sort,
     strategy: &Strategy,
     selection: Selection,
@@ -62,7 +62,9 @@ fn select<'a>(
     let fields: Vec<_> = fields.iter().map(|&field| keys[field.key].field(field)).collect();
     let lines = strategy.lines;
     let order = graph.scratch(lines.extent);
-    if lines.segments {
+    if lines.segments && selection.also_sorts() {
+        job = threshold::bin(graph, job, fields[0], sort.kept() as u32);
+    } else if lines.segments {
         // Short segments take no part in the selection, and keep the first order.
         let unused = job.column(graph);
         extract(graph, job, &fields[..1], unused, order, true);
@@ -78,7 +80,7 @@ const LONGEST_SELECTED_RECORD: usize = 16;
 
 /// What a selection writes itself.
 fn selected_outputs(sort: &Sort, strategy: &Strategy) -> Outputs {
-    if !strategy.selection.is_some_and(Selection::also_sorts) {
+    if !strategy.selection.is_some_and(Selection::also_sorts) || strategy.lines.segments {
         return Outputs::default();
     }
     let records = sort.columns()[0];

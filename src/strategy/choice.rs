@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::method::{FAST_KERNELS_BUFFERS, arrangement, method};
 use super::wide;
-use crate::algorithms::{Arrangement, Method, Selection};
+use crate::algorithms::{Arrangement, Method, Selection, threshold};
 use crate::api::sort::{Algorithm, Sort};
 use crate::job::{Field, Job, Lines, Word};
 use crate::policy::{Item, Policy};
@@ -133,12 +133,16 @@ fn items(sort: &Sort) -> Items {
 
 fn by_thresholds(sort: &Sort, job: Job<'_>, word: Word) -> Option<Selection> {
     let Job { policy, lines, .. } = job;
-    let is_possible = lines.are_rows() && !sort.has_comparison() && policy.binds(FAST_KERNELS_BUFFERS);
+    let is_possible =
+        (lines.are_rows() || lines.segments) && !sort.has_comparison() && policy.binds(FAST_KERNELS_BUFFERS);
     let is_wanted = sort.top.is_some() && sort.algorithm == Algorithm::Auto;
     if !is_possible || !is_wanted {
         return None;
     }
     let (top, key_words) = (sort.kept() as u32, word.key_words());
+    if lines.segments {
+        return threshold::wins_on_segments(job, top, key_words).then_some(Selection::Thresholds);
+    }
     let has_pieces = lines.length > policy.teams(lines.length, top, key_words).piece();
     let descent_wins = has_pieces
         && lines.items > policy.numbers.thresholds_up_to

@@ -62,5 +62,36 @@ pub fn thresholds(_: &dyn Planner) -> Vec<Case> {
         cases.push(top(k, 3, length, &[]));
     }
     cases.push(top(5, 700, 200, &[("workgroups", 3)]));
+    cases.extend(of_segments());
     taking("thresholds", cases)
+}
+
+fn of_segments() -> Vec<Case> {
+    const THREE_LEVELS: Tuning = &[SMALL_PIECES[0], SMALL_PIECES[1], SMALL_PIECES[2], ("segment_tile", 256)];
+    let case = |top, tuning, segments| Case {
+        top: Some(top),
+        data: Data::Normal,
+        tuning,
+        ..laid_out(Layout::segmented(30_000, segments))
+    };
+    let given: [&[u32]; 5] = [
+        &[0, 30_000],
+        &[5, 5, 5, 6, 8, 27, 47, 68],
+        &[0, 256, 513, 1025, 4353, 7682, 7682, 29_990],
+        &[0, 10, 20_000, 40_000, u32::MAX],
+        &[0, 9000, 8999, 20_000],
+    ];
+    let mut cases = Vec::from(given.map(|offsets| case(20, THREE_LEVELS, Segments::Given(offsets))));
+    let mixed = case(20, THREE_LEVELS, Segments::Exponential(900));
+    cases.extend([Data::Few, Data::Sorted, Data::Reversed].map(|data| Case { data, ..mixed.clone() }));
+    cases.extend([0, 1, 9000].map(|count| Case { count: Count::Gpu(count), scratch: true, ..mixed.clone() }));
+    cases.extend([
+        Case { line_count: Count::Gpu(9), ..mixed.clone() },
+        Case { layout: Layout { is_ragged: true, ..mixed.layout.clone() }, ..mixed.clone() },
+        Case { order: Order::of(Key::F16), values: vec![6], memory: Memory::Packed, ..mixed },
+        // With a GPU's own numbers.
+        case(3, &[], Segments::Exponential(200)),
+        Case { order: Order::of(Key::I64), ..case(10, &[], Segments::Exponential(1500)) },
+    ]);
+    cases
 }

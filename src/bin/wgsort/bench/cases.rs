@@ -146,6 +146,7 @@ impl Case {
             _ => (kind, None),
         };
         let (top, kind) = match kind.strip_prefix("top-").map(|rest| rest.split_once("-of-").ok_or(rest)) {
+            Some(Ok((k, lines))) if lines.starts_with("segments-") => (Some(parse_length(k)?), lines),
             Some(Ok((k, row))) => (Some(parse_length(k)?), &*format!("rows-{row}")),
             Some(Err(k)) => (Some(parse_length(k)?), "argsort"),
             None => (None, kind),

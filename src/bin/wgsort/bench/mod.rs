@@ -31,7 +31,8 @@ pub struct Options {
     ///
     /// KIND is keys, pairs, argsort, splats (an argsort of depths with a GPU count), portable, hundredth (pairs with a GPU
     /// count of 1%), rows-N, columns-N, top-K, top-K-of-N, segments-N (a power law of lengths below N),
-    /// segments-poisson-N or segments-exponential-N (lengths of mean N). Each can end in a key type, as in rows-1024-i64.
+    /// segments-poisson-N or segments-exponential-N (lengths of mean N), or top-K-of- before any segments.
+    /// Each can end in a key type, as in rows-1024-i64.
     /// The first three also take a number of low bits and a size of values, as in pairs-u64-45bit-8B.
     /// LENGTH counts all items, and is such as 1000, 2^20 or 2^29-1.
     /// DATA is uniform, normal, unit, masked, and2 to and5, few, sorted, reversed, constant, extremes or the path of a
