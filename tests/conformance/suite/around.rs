@@ -16,7 +16,7 @@ const SMALL_BLOCKS: Tuning = &[
     SMALL_TILE,
 ];
 /// For every scan that can be.
-const ONE_PASS: [(&str, u32); 2] = [("shortcuts", 1), ("one_pass_above", 0)];
+pub const ONE_PASS: [(&str, u32); 2] = [("shortcuts", 1), ("one_pass_above", 0)];
 const NUMBERS: [Key; 5] = [Key::U32, Key::I32, Key::F32, Key::U64, Key::I64];
 
 /// Uniform integers overflow at once.

@@ -336,7 +336,7 @@ pub fn random_shortcuts(_: &dyn Planner) -> Vec<Case> {
 }
 
 pub const EQUALIZED: Tuning =
-    &[NO_MULTIWAY[1], SMALL_TILE, NO_MULTIWAY[3], NO_MULTIWAY[4], NO_MULTIWAY[5], SEED];
+    &[ONESWEEP[0], ONESWEEP[1], ONESWEEP[2], ONESWEEP[3], ONESWEEP[4], NO_MULTIWAY[5], SEED];
 
 /// Floats whose passes go by an equalized word, and those for which the GPU vetoes it.
 pub fn equalized(_: &dyn Planner) -> Vec<Case> {
@@ -347,6 +347,7 @@ pub fn equalized(_: &dyn Planner) -> Vec<Case> {
         EQUALIZED[2],
         EQUALIZED[3],
         EQUALIZED[4],
+        EQUALIZED[5],
         SEED,
         ("hits_a_chunk", 256),
         ("curve_threads", 96),

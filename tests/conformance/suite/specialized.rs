@@ -52,7 +52,10 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
     let tuned = |tuning, layout| Case { tuning, layout, data: Data::Uniform, ..pairs(1) };
     let rows = |tuning, rows, length| tuned(tuning, Layout::tensor(&[rows, length], 1));
     let top = |case| Case { top: Some(37), ..case };
-    let steps = each_step().into_iter().chain(each_table_kernel()).map(|case| Case { tuning: short, ..case });
+    let steps = each_step().into_iter().chain(each_table_kernel()).map(|case| {
+        let looks_back = case.tuning.contains(&ONE_PASS[1]);
+        Case { tuning: if looks_back { with(case.tuning) } else { short }, ..case }
+    });
     let sorts = [
         rows(short, 9, 37).taking("bitonic tile sort"),
         rows(short, 9, 100).taking("radix tile sort"),
