@@ -9,8 +9,9 @@
 #array kept? // the same number, for later steps
 #array total? // of the marked items, with room or not
 
-// The marked items of an octet from each thread. The padding spreads the threads over the banks where most are marked.
-#shared listed: THREADS * OCTET + THREADS * OCTET / 32u
+// Marked items wait here until more may not fit. The padding spreads the threads over the banks where most are marked.
+const LIST = THREADS * OCTET;
+#shared listed: LIST + LIST / 32u
 
 fn padded(nth: u32) -> u32 {
     return nth + nth / 32u;
@@ -37,19 +38,26 @@ fn main(
     let by_subgroup = subgroups_line_up();
     var marked = workgroup_scan(earlier, by_subgroup).total;
 
+    var waiting = 0u;
     for (var chunk = chunks.x; chunk < chunks.y; chunk++) {
         let next_word = marks_of(chunk + 1u, chunks.y, grid.x);
         for (var nth = 0u; nth < OCTETS; nth++) {
             let marks = (word >> (nth * OCTET)) & low_mask(OCTET);
             workgroupBarrier();
             let scan = workgroup_scan(countOneBits(marks), by_subgroup);
-            list(marks, own_octet(chunk, nth), scan.before);
+            if waiting + scan.total > LIST {
+                collect(marked - waiting, waiting);
+                waiting = 0u;
+            }
             workgroupBarrier();
-            collect(marked, scan.total);
+            list(marks, own_octet(chunk, nth), waiting + scan.before);
+            waiting += scan.total;
             marked += scan.total;
         }
         word = next_word;
     }
+    workgroupBarrier();
+    collect(marked - waiting, waiting);
     if workgroup.x == grid.x - 1u && thread == 0u {
         finish(marked);
     }

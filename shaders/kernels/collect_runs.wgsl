@@ -3,9 +3,12 @@
 
 #import sums/outputs
 #import sums/runs
+#import sums/scan
 
+#const RUN_KEY_WORDS
+#param room // for this many runs
 #param last_listed // the last place of the lists
-#array run_keys, count_out
+#array listed_keys, listed_sums, run_keys, count_out
 
 var<private> keys: array<vec2u, ITEMS>;
 var<private> run_sums: array<Number, ITEMS>;
@@ -64,7 +67,7 @@ fn load_runs(first: u32) {
     for (var k = 0u; k < ITEMS; k++) {
         let at = min(first + k * THREADS, params.last_listed);
         keys[k] = vec2(read_listed_keys(at * RUN_KEY_WORDS), read_listed_keys((at + 1u) * RUN_KEY_WORDS - 1u));
-        run_sums[k] = Number(read_listed_sums(at * WORDS), select(0u, read_listed_sums((at + 1u) * WORDS - 1u), WORDS == 2u));
+        run_sums[k] = Number(read_listed_sums((at + 1u) * WORDS - 1u), select(0u, read_listed_sums(at * WORDS), WORDS == 2u));
     }
 }
 

@@ -1,7 +1,6 @@
 // Scans one array of integers into another, and reads it only once. A workgroup holds a span of ROUNDS tiles in its
 // registers, while it finds the sum before it.
 
-#import lines
 #import sums/cells
 #import sums/look_back
 #import sums/outputs
@@ -14,16 +13,13 @@ const HELD = ROUNDS * ITEMS;
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) index: u32) {
     join_warp(index);
-    // With no items there is still a total.
-    let last_span = (max(count, 1u) - 1u) / SPAN;
-    if workgroup.x <= last_span {
+    if workgroup.x <= last_span() {
         let through = scan_span(workgroup.x);
-        if workgroup.x == last_span && thread == 0u {
+        if workgroup.x == last_span() && thread == 0u {
             store_total(0u, through);
         }
-    } else if thread == 0u {
-        begin_run(workgroup.x);
-        publish(workgroup.x, NOTHING, Number());
+    } else {
+        sit_out(workgroup.x);
     }
 }
 
@@ -33,13 +29,10 @@ fn scan_span(span: u32) -> Number {
     var numbers = array<Number, HELD>();
     #unroll
     for (var k = 0u; k < HELD; k++) {
-        if first + k * THREADS < count {
-            numbers[k] = number_at(first + k * THREADS);
-        }
+        let item = first + k * THREADS;
+        numbers[k] = select(Number(), number_at(min(item, max(count, 1u) - 1u)), item < count);
     }
-    if thread == 0u {
-        begin_run(span);
-    }
+    begin_run(span);
     let by_subgroup = subgroups_line_up();
     var held = Number();
     #unroll
@@ -47,7 +40,7 @@ fn scan_span(span: u32) -> Number {
         held = add(held, numbers[k]);
     }
     // Later spans wait for this, so it comes first.
-    let own = workgroup_scan(Sum(held, 0u), by_subgroup).total.xy;
+    let own = workgroup_scan(Sum(held, 0u), by_subgroup).total;
     publish_own(span, OWN, own);
 
     var carry = Sum();
@@ -68,13 +61,21 @@ fn scan_span(span: u32) -> Number {
     }
 
     let before = look_back(span, by_subgroup);
-    publish_own(span, THROUGH, add(before, own));
+    publish_own(span, THROUGH, combine(before, own));
     first = opaque(first);
     #unroll
     for (var k = 0u; k < HELD; k++) {
         if first + k * THREADS < count {
-            store_sum(first + k * THREADS, add(before, numbers[k]));
+            store_sum(first + k * THREADS, add(before.xy, numbers[k]));
         }
     }
-    return add(before, own);
+    return add(before.xy, own.xy);
+}
+
+fn sum_alone(start: u32, end: u32) -> Sum {
+    var sum = Number();
+    for (var item = start; item < end; item++) {
+        sum = add(sum, number_at(item));
+    }
+    return Sum(sum, 0u);
 }

@@ -6,7 +6,8 @@ use crate::api::sums::Fold;
 use crate::array::Array;
 use crate::graph::{Draft, Graph};
 use crate::job::{Job, Word};
-use crate::kernels::wgsl::{self, RUN_TAIL_WORDS, TAIL_WORDS, TAILS_EACH};
+use crate::kernels::wgsl::{self, RUN_TAIL_WORDS, SPAN_STATUS_WORDS, TAIL_WORDS, TAILS_EACH};
+use crate::policy::Shape;
 
 #[derive(Clone, Copy)]
 pub struct Sums {
@@ -46,38 +47,41 @@ pub struct Runs {
 }
 
 pub fn sum(graph: &mut Graph, job: Job<'_>, work: Sums) {
-    let (Job { policy, lines, .. }, words) = (job, work.words());
+    let Job { policy, lines, .. } = job;
     let is_one_array = lines.number == 1 && !lines.segments && !lines.number_varies;
-    // A look-back adds in another order each time, and may read numbers again that a scan in place has replaced.
-    let may_look_back = !work.number.is_float() && work.sums.is_some_and(|sums| sums != work.values);
-    let span = policy.numbers.one_pass_rounds * policy.sums(words).tile();
-    // In a second round of the grid, a workgroup would wait for some that have not started.
-    let spans = lines.items.div_ceil(span);
+    // A look-back may read numbers again that a scan in place has replaced.
+    let is_into_outputs = work.sums.is_some_and(|sums| sums != work.values);
+    let (shape, rounds) = (policy.sums(work.words()), policy.numbers.one_pass_rounds.at(lines.items));
     if is_one_array
-        && may_look_back
-        && policy.numbers.shortcuts
-        && lines.items > policy.numbers.one_pass_above
-        && job.grid(spans) == spans
+        && is_into_outputs
+        && let Some((look_back, spans)) = look_back(graph, job, work, shape, rounds)
     {
-        in_one_pass(graph, job, work, span);
+        let kernel = wgsl::SumInOnePass { rounds, is_inclusive: work.is_inclusive };
+        graph.push(work.lend(job.step("sum each span", kernel, shape, spans), false).with(look_back));
     } else {
         in_two_passes(graph, job, work);
     }
 }
 
-fn in_one_pass(graph: &mut Graph, job: Job<'_>, work: Sums, span: u32) {
-    let (policy, numbers, spans) = (job.policy, &job.policy.numbers, job.lines.items.div_ceil(span));
-    let statuses = graph.state(spans * (2 * work.words() + 1));
-    let kernel = wgsl::SumInOnePass { rounds: numbers.one_pass_rounds, is_inclusive: work.is_inclusive };
-    let step = job.step("sum each span", kernel, policy.sums(work.words()), spans);
-    let (patience, stalled_tiles) = (numbers.patience, numbers.stalled_tiles);
-    graph.push(work.lend(step, true).with(wgsl::SumsLookBack {
-        span,
-        spans,
-        patience,
-        stalled_tiles,
-        statuses,
-    }));
+/// For spans of so many tiles, where one pass is allowed. It also returns how many spans there are.
+fn look_back(
+    graph: &mut Graph,
+    job: Job<'_>,
+    work: Sums,
+    shape: Shape,
+    tiles: u32,
+) -> Option<(wgsl::SumsLookBack, u32)> {
+    let (numbers, items, span) = (&job.policy.numbers, job.lines.items, tiles * shape.tile());
+    let spans = items.div_ceil(span);
+    // A look-back adds in another order each time.
+    let is_exact = !work.number.is_float() || work.fold != Fold::Sum;
+    // In a second round of the grid, a workgroup would wait for some that have not started.
+    (is_exact && numbers.shortcuts && items > numbers.one_pass_above && job.grid(spans) == spans).then(|| {
+        let (patience, stalled_tiles) = (numbers.patience, numbers.stalled_tiles);
+        let (window, statuses) =
+            (numbers.spans_at_once.min(shape.threads), graph.state(spans * SPAN_STATUS_WORDS));
+        (wgsl::SumsLookBack { span, window, patience, stalled_tiles, statuses }, spans)
+    })
 }
 
 /// The first sums what each block leaves open, and the second carries that into the blocks after it. So no workgroup
@@ -104,24 +108,52 @@ fn in_two_passes(graph: &mut Graph, job: Job<'_>, work: Sums) {
     push(job.step("sum along each block", kernel, shape, blocks));
 }
 
-/// Here too no workgroup waits: see `sums/runs.wgsl`.
 pub fn by_key(graph: &mut Graph, job: Job<'_>, work: Sums, runs: Runs) {
-    let (Runs { keys, key_words, room, run_keys, count_out }, items) = (runs, job.lines.items);
-    let (shape, collecting) = (job.policy.sums_of_runs(), job.policy.collection_of_runs());
-    let blocks = job.grid(items.div_ceil(shape.tile()).clamp(1, job.policy.numbers.run_blocks.at(items)));
-    let listed = items.min(blocks.saturating_mul(room));
-    let lists = wgsl::SumsRuns {
+    let (Runs { keys, key_words, room, run_keys, count_out }, numbers) = (runs, &job.policy.numbers);
+    let tile = wgsl::SumsTileOfRuns {
         run_key_words: key_words,
-        run_tile: shape.tile(),
+        are_final: true,
         room,
-        listed_keys: graph.scratch(listed * key_words),
-        listed_sums: graph.scratch(listed * work.words()),
-        tails: graph.scratch(blocks.next_multiple_of(TAILS_EACH) * RUN_TAIL_WORDS),
+        keys,
+        keys_out: run_keys,
+        sums_out: work.totals.expect("a reduction's output"),
     };
+    let shape = job.policy.sums_of_runs(numbers.one_pass_run_threads);
+    if job.lines.items <= numbers.one_pass_runs_up_to
+        && let Some((look_back, spans)) = look_back(graph, job, work, shape, 1)
+    {
+        let step = job.step("sum each span's runs", wgsl::SumRunsInOnePass { count_out }, shape, spans);
+        graph.push(work.lend(step, true).with(tile).with(look_back));
+    } else {
+        by_key_in_two_passes(graph, job, work, tile, count_out);
+    }
+}
+
+/// Here too no workgroup waits: see `sums/runs.wgsl`.
+fn by_key_in_two_passes(
+    graph: &mut Graph,
+    job: Job<'_>,
+    work: Sums,
+    tile: wgsl::SumsTileOfRuns,
+    count_out: Array,
+) {
+    let wgsl::SumsTileOfRuns { run_key_words, room, keys_out: run_keys, .. } = tile;
+    let (policy, items) = (job.policy, job.lines.items);
+    let shape = policy.sums_of_runs(policy.numbers.run_threads);
+    let blocks = job.grid(items.div_ceil(shape.tile()).clamp(1, policy.numbers.run_blocks.at(items)));
+    let listed = items.min(blocks.saturating_mul(room)).max(1);
+    let [listed_keys, listed_sums] = [run_key_words, work.words()].map(|words| graph.scratch(listed * words));
+    let tails = graph.scratch(blocks.next_multiple_of(TAILS_EACH) * RUN_TAIL_WORDS);
+    let lists = wgsl::SumsRuns { run_tile: shape.tile(), longest_list: room, tails };
     let mut push = |step: Draft| graph.push(work.lend(step, true).with(lists.clone()));
-    push(job.step("sum each block's runs", wgsl::SumRuns { keys }, shape, blocks));
-    let kernel = wgsl::CollectRuns { last_listed: listed.max(1) - 1, run_keys, count_out };
-    push(job.step("collect the runs", kernel, collecting, blocks));
+
+    let tile =
+        wgsl::SumsTileOfRuns { are_final: false, keys_out: listed_keys, sums_out: listed_sums, ..tile };
+    push(job.step("sum each block's runs", wgsl::SumRuns {}, shape, blocks).with(tile));
+    let last_listed = listed - 1;
+    let kernel =
+        wgsl::CollectRuns { run_key_words, room, last_listed, listed_keys, listed_sums, run_keys, count_out };
+    push(job.step("collect the runs", kernel, policy.collection_of_runs(), blocks));
 }
 
 /// The result for a line with no items, at the top of 64 bits.

@@ -14,9 +14,9 @@ impl Policy {
     }
 
     /// Workgroup memory must hold a word of each item, and a scan of three.
-    pub fn sums_of_runs(&self) -> Shape {
+    pub fn sums_of_runs(&self, threads: u32) -> Shape {
         let items = self.numbers.run_items;
-        self.shape(self.numbers.run_threads.min(self.workgroup_words() / (items + 4)), items)
+        self.shape(threads.min(self.workgroup_words().saturating_sub(8) / (items + 4)), items)
     }
 
     pub fn collection_of_runs(&self) -> Shape {

@@ -1,90 +1,123 @@
-// How a span of a scan learns the sum before it, as Onesweep's tiles do: see `onesweep/look_back.wgsl`. It publishes its
+// How a span of items learns the sum before it, as Onesweep's tiles do: see `onesweep/look_back.wgsl`. It publishes its
 // own sum, and adds up those of earlier spans, back to one that has also published the sum through it.
 //
-// A thread waits only params.patience reads for a span, and then sums that span's numbers itself. A sum is published in
-// pieces of 16 bits, each under a tag that says which sum it is, so relaxed atomics are enough.
+// A thread waits only params.patience reads for a span, and then sums it by the kernel's `sum_alone`. A sum is published
+// in pieces of 16 bits, each under a tag that says which sum it is, so relaxed atomics are enough.
 //
 // Nothing clears the statuses. Odd and even runs have different tags, and every run overwrites them all.
 
+#import lines
 #import sums/scan
 #import workgroup/notice
 
 #const SPAN
-#param spans
+#const WINDOW // of spans that are read at once: at most THREADS
 #param patience
 #param stalled_tiles // a bit for each span in every 32 that never publishes
-#array statuses // a row for each piece, and one in which each span counts its runs
+#array statuses
 #atomic statuses
 
-const PIECES = 2u * WORDS;
+// The pieces, and last a count of the span's runs. Counting brings that sector of memory into the cache early.
+#export const SPAN_STATUS_WORDS = 8u;
 const NOTHING = 0u;
 const OWN = 1u;
 const THROUGH = 2u;
 
 #shared parity: 1u
+// One past the last thread that has seen a sum through a span.
+#shared nearest: 1u
+#atomic nearest
 
-// One thread's. A barrier must follow.
+struct Status {
+    sum: Sum,
+    is_through: bool,
+}
+
+// With no items there is still a total.
+fn last_span() -> u32 {
+    return (max(count, 1u) - 1u) / SPAN;
+}
+
+// A barrier must follow.
 fn begin_run(span: u32) {
-    set_parity(0u, add_statuses(PIECES * params.spans + span, 1u) % 2u);
+    if thread == 0u {
+        set_parity(0u, add_statuses((span + 1u) * SPAN_STATUS_WORDS - 1u, 1u) % 2u);
+        set_nearest(0u, 0u);
+    }
+}
+
+fn sit_out(span: u32) {
+    begin_run(span);
+    publish_own(span, NOTHING, Sum());
 }
 
 fn tag(kind: u32) -> u32 {
     return kind << (2u * get_parity(0u));
 }
 
-fn publish(span: u32, kind: u32, sum: Number) {
-    let pieces = (vec4(sum.x, sum.x >> 16u, sum.y, sum.y >> 16u) & vec4(0xffffu)) + (tag(kind) << 16u);
+fn has_piece(nth: u32) -> bool {
+    return nth < 2u * WORDS || (nth >= 4u && restarts());
+}
+
+fn publish(span: u32, kind: u32, sum: Sum) {
+    let shifted_tag = tag(kind) << 16u;
     #unroll
-    for (var nth = 0u; nth < PIECES; nth++) {
-        write_statuses(nth * params.spans + span, pieces[nth]);
+    for (var nth = 0u; nth < 6u; nth++) {
+        if has_piece(nth) {
+            write_statuses(span * SPAN_STATUS_WORDS + nth, shifted_tag | ((sum[nth / 2u] >> (nth % 2u * 16u)) & 0xffffu));
+        }
     }
 }
 
 // Tests stall spans on purpose.
-fn publish_own(span: u32, kind: u32, sum: Number) {
+fn publish_own(span: u32, kind: u32, sum: Sum) {
     if thread == 0u {
         publish(span, select(NOTHING, kind, ((params.stalled_tiles >> (span % 32u)) & 1u) == 0u), sum);
     }
 }
 
-// A sum through a span hides all before it, as a line's end does.
-fn status_of(span: u32) -> Sum {
+fn status_of(span: u32) -> Status {
     let own_tag = tag(OWN);
     let through_tag = tag(THROUGH);
     for (var patience = params.patience; patience > 0u; patience--) {
-        var pieces = vec4(0u);
+        var words = array<u32, 3>();
         var tags = 0u;
         #unroll
-        for (var nth = 0u; nth < PIECES; nth++) {
-            pieces[nth] = read_statuses(nth * params.spans + span);
-            tags |= 1u << (pieces[nth] >> 16u);
+        for (var nth = 0u; nth < 6u; nth++) {
+            if has_piece(nth) {
+                let piece = read_statuses(span * SPAN_STATUS_WORDS + nth);
+                words[nth / 2u] |= (piece & 0xffffu) << (nth % 2u * 16u);
+                tags |= 1u << (piece >> 16u);
+            }
         }
         if tags == 1u << own_tag || tags == 1u << through_tag {
-            return Sum((pieces.xz & vec2(0xffffu)) | (pieces.yw << vec2(16u)), u32(tags == 1u << through_tag));
+            return Status(Sum(words[0], words[1], words[2]), tags == 1u << through_tag);
         }
     }
     // Spans that others follow are full.
-    var sum = Number();
-    for (var nth = 0u; nth < opaque(SPAN); nth++) {
-        sum = add(sum, number_at(span * SPAN + nth));
-    }
+    let sum = sum_alone(span * SPAN, span * SPAN + opaque(SPAN));
     publish(span, OWN, sum);
-    return Sum(sum, 0u);
+    return Status(sum, false);
 }
 
 // Each thread looks at one span of a window.
-fn look_back(span: u32, by_subgroup: bool) -> Number {
+fn look_back(span: u32, by_subgroup: bool) -> Sum {
     var before = Sum();
     for (var end = span; end > 0u;) {
-        var status = Sum();
-        if end + thread >= THREADS {
-            status = status_of(end + thread - THREADS);
+        var status = Status();
+        if thread < WINDOW && end + thread >= WINDOW {
+            status = status_of(end + thread - WINDOW);
         }
-        before = combine(workgroup_scan(status, by_subgroup).total, before);
+        if status.is_through {
+            atomicMax(&nearest[0], thread + 1u);
+        }
+        workgroupBarrier();
+        let hidden = get_nearest(0u);
+        before = combine(workgroup_scan(select(Sum(), status.sum, thread + 1u >= hidden), by_subgroup).total, before);
         if thread == 0u {
-            set_notice(0u, select(max(end, THREADS) - THREADS, 0u, before.z != 0u));
+            set_notice(0u, select(max(end, WINDOW) - WINDOW, 0u, hidden > 0u));
         }
         end = uniform_notice().x;
     }
-    return before.xy;
+    return before;
 }

@@ -2,12 +2,11 @@
 // and the sum of each run that ends there, and leaves as its tail the sum of the run that goes on, with the list's length.
 
 #import lines
-#import sums/scan
+#import math
 
-#const RUN_KEY_WORDS
 #const RUN_TILE // of the first pass
-#param room // for this many runs
-#array listed_keys, listed_sums, tails
+#param longest_list
+#array tails
 
 #export const RUN_TAIL_WORDS = 3u;
 // In the second pass a thread adds up so many neighbouring tails.
@@ -23,5 +22,5 @@ fn block_length(blocks: u32) -> u32 {
 }
 
 fn list_start(block: u32, blocks: u32) -> u32 {
-    return block * min(block_length(blocks), params.room);
+    return block * min(block_length(blocks), params.longest_list);
 }

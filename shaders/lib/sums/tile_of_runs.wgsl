@@ -1,0 +1,97 @@
+// Finds the runs of equal keys that end in a tile, and writes the key and the sum of each. A thread takes ITEMS neighbours.
+
+#import lines
+#import sums/scan
+
+#const RUN_KEY_WORDS
+#switch are_final // or else the sums stay as they are held
+#param room // for this many runs
+#array keys, keys_out, sums_out
+
+const TILE = THREADS * ITEMS;
+const RUN_WORDS = RUN_KEY_WORDS + WORDS;
+
+// One word of each run.
+#shared staged: TILE
+
+var<private> loaded_keys: array<vec2u, ITEMS + 1u>;
+var<private> loaded_numbers: array<Number, ITEMS>;
+// For each item: its key, the thread's sum of its run so far, and a bit if it is that run's last.
+var<private> run_keys: array<vec2u, ITEMS>;
+var<private> run_sums: array<Number, ITEMS>;
+var<private> lasts: u32;
+
+fn clamped(item: u32) -> u32 {
+    return min(item, max(count, 1u) - 1u);
+}
+
+fn key_at(item: u32) -> vec2u {
+    return vec2(read_keys(item * RUN_KEY_WORDS), read_keys((item + 1u) * RUN_KEY_WORDS - 1u));
+}
+
+fn load_tile(start: u32) {
+    let first = start + thread * ITEMS;
+    loaded_keys[0] = key_at(clamped(first));
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        loaded_keys[k + 1u] = key_at(clamped(first + k + 1u));
+        loaded_numbers[k] = number_at(clamped(first + k));
+    }
+}
+
+// Returns this thread's part of the scan. The next tile may then be loaded.
+fn find_runs(start: u32) -> Sum {
+    var running = Number();
+    lasts = 0u;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        let item = start + thread * ITEMS + k;
+        let is_last = any(loaded_keys[k] != loaded_keys[k + 1u]) | (item + 1u == count);
+        lasts |= u32(is_last) << k;
+        run_keys[k] = loaded_keys[k];
+        run_sums[k] = add(running, loaded_numbers[k]);
+        running = select(run_sums[k], Number(), is_last);
+    }
+    return Sum(running, countOneBits(lasts));
+}
+
+// `earlier` is the sum of the list's earlier tiles. It goes by way of workgroup memory, so that neighbouring threads
+// write neighbouring runs.
+fn write_runs(list: u32, earlier: Sum, scan: Scan) {
+    var carry = combine(earlier, scan.before).xy;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        let sum = add(carry, run_sums[k]);
+        run_sums[k] = select(sum, bits_of(sum), are_final());
+        carry = select(carry, Number(), (lasts & (1u << k)) != 0u);
+    }
+    let listed = min(earlier.z, params.room);
+    let length = min(scan.total.z, params.room - listed);
+    #unroll
+    for (var word = 0u; word < RUN_WORDS; word++) {
+        workgroupBarrier();
+        stage(word, scan.before.z);
+        workgroupBarrier();
+        for (var nth = thread; nth < length; nth += THREADS) {
+            if word < RUN_KEY_WORDS {
+                write_keys_out((list + listed + nth) * RUN_KEY_WORDS + word, get_staged(nth));
+            } else {
+                write_sums_out((list + listed + nth) * WORDS + word - RUN_KEY_WORDS, get_staged(nth));
+            }
+        }
+    }
+}
+
+// A run's words are its key's and then its sum's, each with the low one first.
+fn stage(word: u32, first_slot: u32) {
+    var slot = first_slot;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        let of_key = select(run_keys[k].y, run_keys[k].x, word == 0u);
+        let of_sum = select(run_sums[k].y, run_sums[k].x, word == RUN_WORDS - 1u);
+        if (lasts & (1u << k)) != 0u {
+            set_staged(slot, select(of_sum, of_key, word < RUN_KEY_WORDS));
+            slot++;
+        }
+    }
+}
