@@ -12,17 +12,11 @@ fn main(
     join_warp(index);
     let start = min(workgroup.x * block_length(grid.x), count);
     let end = min(start + block_length(grid.x), count);
-    if start < end {
-        load_tile(start);
-    }
     let by_subgroup = subgroups_line_up();
     var tail = Sum();
     for (var first = start; first < end; first += TILE) {
-        let own = find_runs(first);
-        if first + TILE < end {
-            load_tile(first + TILE);
-        }
-        let scan = workgroup_scan(own, by_subgroup);
+        load_tile(first);
+        let scan = workgroup_scan(find_runs(first), by_subgroup);
         write_runs(list_start(workgroup.x, grid.x), tail, scan);
         tail = combine(tail, scan.total);
     }

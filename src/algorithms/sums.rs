@@ -7,7 +7,6 @@ use crate::array::Array;
 use crate::graph::{Draft, Graph};
 use crate::job::{Job, Word};
 use crate::kernels::wgsl::{self, RUN_TAIL_WORDS, SPAN_STATUS_WORDS, TAIL_WORDS, TAILS_EACH};
-use crate::policy::Shape;
 
 #[derive(Clone, Copy)]
 pub struct Sums {
@@ -54,7 +53,7 @@ pub fn sum(graph: &mut Graph, job: Job<'_>, work: Sums) {
     let (shape, rounds) = (policy.sums(work.words()), policy.numbers.one_pass_rounds.at(lines.items));
     if is_one_array
         && is_into_outputs
-        && let Some((look_back, spans)) = look_back(graph, job, work, shape, rounds)
+        && let Some((look_back, spans)) = look_back(graph, job, work, rounds * shape.tile())
     {
         let kernel = wgsl::SumInOnePass { rounds, is_inclusive: work.is_inclusive };
         graph.push(work.lend(job.step("sum each span", kernel, shape, spans), false).with(look_back));
@@ -63,24 +62,17 @@ pub fn sum(graph: &mut Graph, job: Job<'_>, work: Sums) {
     }
 }
 
-/// For spans of so many tiles, where one pass is allowed. It also returns how many spans there are.
-fn look_back(
-    graph: &mut Graph,
-    job: Job<'_>,
-    work: Sums,
-    shape: Shape,
-    tiles: u32,
-) -> Option<(wgsl::SumsLookBack, u32)> {
-    let (numbers, items, span) = (&job.policy.numbers, job.lines.items, tiles * shape.tile());
+/// For spans of so many items, where one pass is allowed. It also returns how many spans there are.
+fn look_back(graph: &mut Graph, job: Job<'_>, work: Sums, span: u32) -> Option<(wgsl::SumsLookBack, u32)> {
+    let (numbers, items) = (&job.policy.numbers, job.lines.items);
     let spans = items.div_ceil(span);
     // A look-back adds in another order each time.
     let is_exact = !work.number.is_float() || work.fold != Fold::Sum;
     // In a second round of the grid, a workgroup would wait for some that have not started.
     (is_exact && numbers.shortcuts && items > numbers.one_pass_above && job.grid(spans) == spans).then(|| {
         let (patience, stalled_tiles) = (numbers.patience, numbers.stalled_tiles);
-        let (window, statuses) =
-            (numbers.spans_at_once.min(shape.threads), graph.state(spans * SPAN_STATUS_WORDS));
-        (wgsl::SumsLookBack { span, window, patience, stalled_tiles, statuses }, spans)
+        let statuses = graph.state(spans * SPAN_STATUS_WORDS);
+        (wgsl::SumsLookBack { span, patience, stalled_tiles, statuses }, spans)
     })
 }
 
@@ -109,7 +101,7 @@ fn in_two_passes(graph: &mut Graph, job: Job<'_>, work: Sums) {
 }
 
 pub fn by_key(graph: &mut Graph, job: Job<'_>, work: Sums, runs: Runs) {
-    let (Runs { keys, key_words, room, run_keys, count_out }, numbers) = (runs, &job.policy.numbers);
+    let Runs { keys, key_words, room, run_keys, count_out } = runs;
     let tile = wgsl::SumsTileOfRuns {
         run_key_words: key_words,
         are_final: true,
@@ -118,9 +110,8 @@ pub fn by_key(graph: &mut Graph, job: Job<'_>, work: Sums, runs: Runs) {
         keys_out: run_keys,
         sums_out: work.totals.expect("a reduction's output"),
     };
-    let shape = job.policy.sums_of_runs(numbers.one_pass_run_threads);
-    if job.lines.items <= numbers.one_pass_runs_up_to
-        && let Some((look_back, spans)) = look_back(graph, job, work, shape, 1)
+    if let Some(shape) = job.policy.runs_in_one_pass(job.lines.items)
+        && let Some((look_back, spans)) = look_back(graph, job, work, shape.tile())
     {
         let step = job.step("sum each span's runs", wgsl::SumRunsInOnePass { count_out }, shape, spans);
         graph.push(work.lend(step, true).with(tile).with(look_back));

@@ -166,6 +166,9 @@ impl<O: Operation> Plan<O> {
     /// numbers more. A compaction takes those 16 KiB, and a bit an item or 1 MiB, whichever is larger. In place it adds a copy
     /// of its largest array, and for values other than one array of 4 bytes, 4 bytes an item unless it has indices.
     ///
+    /// Scans and reductions by key may also keep a small buffer that this does not count: 4 KiB, or under a hundredth of their
+    /// numbers' bytes.
+    ///
     /// Near the device's limits that is more than one buffer can hold; then leave the scratch to
     /// [`bind`](Self::bind), which splits it.
     pub fn scratch_size(&self) -> u64 {

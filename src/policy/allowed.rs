@@ -96,8 +96,6 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
         ANY,
         &[
             "one_pass_above",
-            "one_pass_runs_up_to",
-            "one_pass_run_threads",
             "short_gather",
             "run_threads",
             "collect_threads",
@@ -113,7 +111,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (PowerOfTwo(8, 32), &["mark_items"]),
     (Whole(2, 32), &["team_items"]),
     (PowerOfTwo(2, 16), &["team_spread"]),
-    (POSITIVE, &["team_workgroups", "spans_at_once"]),
+    (POSITIVE, &["team_workgroups", "run_spans"]),
     (Whole(1, 1024), &["groups_an_item"]),
     (Whole(0, 1024), &["least_team_items", "list_room", "pairs_an_item"]),
     // Each block reads a word or more of every other.

@@ -272,11 +272,10 @@ numbers! {
     sum_items: u32 = 11, // of one word each
     sum_blocks: u32 = 396,
     // Longer sums of integers look back, which saves a dispatch and a read. A scan's span is so many tiles.
-    one_pass_above: u32 = 1 << 15,
-    one_pass_rounds: BySize<u32> = BySize(&[(1 << 20, 1)], 3), // by the length
-    spans_at_once: u32 = 256,
-    one_pass_runs_up_to: u32 = 1 << 21,
-    one_pass_run_threads: u32 = 256,
+    one_pass_above: u32 = 1 << 11,
+    one_pass_rounds: BySize<u32> = BySize(&[(1 << 20, 1), (1 << 22, 2)], 3), // by the length
+    // With more spans than this, a reduction by key is faster in two passes.
+    run_spans: u32 = 128,
     run_threads: u32 = 128,
     run_items: u32 = 8,
     run_blocks: BySize<u32> = BySize(&[(1 << 21, 512)], 1024), // by the length

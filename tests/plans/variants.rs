@@ -149,7 +149,7 @@ fn narrow_keys_are_read_alike_beside_an_atomic_array() {
         let program = Program::new(scatter, scatter.kernel.arrays.iter().map(buffer_of).collect(), vec![]);
         Shader::new(&program.source(false));
         let source = program.source(false);
-        source.split("fn read_keys_in").nth(1).unwrap().split("fn ").next().unwrap().to_owned()
+        source.split("fn read_keys_in").nth(1).unwrap().split("fn ").next().unwrap().trim_end().to_owned()
     };
     let (apart, shared) = (reader(|&name| (name != "keys_in").into()), reader(|_| 0));
     assert!(apart.contains("i * 2u") && shared.contains("atomicLoad"), "{apart}{shared}");

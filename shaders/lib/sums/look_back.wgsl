@@ -11,7 +11,6 @@
 #import workgroup/notice
 
 #const SPAN
-#const WINDOW // of spans that are read at once: at most THREADS
 #param patience
 #param stalled_tiles // a bit for each span in every 32 that never publishes
 #array statuses
@@ -105,8 +104,8 @@ fn look_back(span: u32, by_subgroup: bool) -> Sum {
     var before = Sum();
     for (var end = span; end > 0u;) {
         var status = Status();
-        if thread < WINDOW && end + thread >= WINDOW {
-            status = status_of(end + thread - WINDOW);
+        if end + thread >= THREADS {
+            status = status_of(end + thread - THREADS);
         }
         if status.is_through {
             atomicMax(&nearest[0], thread + 1u);
@@ -115,7 +114,7 @@ fn look_back(span: u32, by_subgroup: bool) -> Sum {
         let hidden = get_nearest(0u);
         before = combine(workgroup_scan(select(Sum(), status.sum, thread + 1u >= hidden), by_subgroup).total, before);
         if thread == 0u {
-            set_notice(0u, select(max(end, WINDOW) - WINDOW, 0u, hidden > 0u));
+            set_notice(0u, select(max(end, THREADS) - THREADS, 0u, hidden > 0u));
         }
         end = uniform_notice().x;
     }

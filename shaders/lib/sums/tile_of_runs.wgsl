@@ -14,13 +14,12 @@ const RUN_WORDS = RUN_KEY_WORDS + WORDS;
 // One word of each run.
 #shared staged: TILE
 
-var<private> loaded_keys: array<vec2u, ITEMS + 1u>;
-var<private> loaded_numbers: array<Number, ITEMS>;
 // For each item: its key, the thread's sum of its run so far, and a bit if it is that run's last.
-var<private> run_keys: array<vec2u, ITEMS>;
+var<private> run_keys: array<vec2u, ITEMS + 1u>;
 var<private> run_sums: array<Number, ITEMS>;
 var<private> lasts: u32;
 
+// No run ends past the count, so what is loaded there does not matter.
 fn clamped(item: u32) -> u32 {
     return min(item, max(count, 1u) - 1u);
 }
@@ -31,32 +30,30 @@ fn key_at(item: u32) -> vec2u {
 
 fn load_tile(start: u32) {
     let first = start + thread * ITEMS;
-    loaded_keys[0] = key_at(clamped(first));
+    run_keys[0] = key_at(clamped(first));
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        loaded_keys[k + 1u] = key_at(clamped(first + k + 1u));
-        loaded_numbers[k] = number_at(clamped(first + k));
+        run_keys[k + 1u] = key_at(clamped(first + k + 1u));
+        run_sums[k] = number_at(clamped(first + k));
     }
 }
 
-// Returns this thread's part of the scan. The next tile may then be loaded.
+// Returns this thread's part of the scan.
 fn find_runs(start: u32) -> Sum {
     var running = Number();
     lasts = 0u;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        let item = start + thread * ITEMS + k;
-        let is_last = any(loaded_keys[k] != loaded_keys[k + 1u]) | (item + 1u == count);
+        let is_last = any(run_keys[k] != run_keys[k + 1u]) | (start + thread * ITEMS + k + 1u == count);
         lasts |= u32(is_last) << k;
-        run_keys[k] = loaded_keys[k];
-        run_sums[k] = add(running, loaded_numbers[k]);
+        run_sums[k] = add(running, run_sums[k]);
         running = select(run_sums[k], Number(), is_last);
     }
     return Sum(running, countOneBits(lasts));
 }
 
-// `earlier` is the sum of the list's earlier tiles. It goes by way of workgroup memory, so that neighbouring threads
-// write neighbouring runs.
+// `earlier` is the sum of the list's earlier tiles. The runs go by way of workgroup memory, so that neighbouring threads
+// write neighbouring ones.
 fn write_runs(list: u32, earlier: Sum, scan: Scan) {
     var carry = combine(earlier, scan.before).xy;
     #unroll

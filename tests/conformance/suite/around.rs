@@ -13,9 +13,11 @@ const SMALL_BLOCKS: Tuning = &[
     ("mark_threads", 32),
     ("mark_items", 32),
     ("mark_blocks", 5),
+    TWO_PASSES,
     SMALL_TILE,
 ];
-/// For every scan that can be.
+pub const TWO_PASSES: (&str, u32) = ("one_pass_above", u32::MAX);
+/// For every sum that can be.
 pub const ONE_PASS: [(&str, u32); 2] = [("shortcuts", 1), ("one_pass_above", 0)];
 const NUMBERS: [Key; 5] = [Key::U32, Key::I32, Key::F32, Key::U64, Key::I64];
 
@@ -34,7 +36,8 @@ fn in_one_pass<const STALLS: u32>(operation: Operation, key: Key, len: usize) ->
             ("sum_threads", 32),
             ("sum_items", 3),
             ("one_pass_rounds", 3),
-            ("one_pass_run_threads", 32),
+            ("run_threads", 32),
+            ("run_spans", 999),
             ("run_items", 9),
             ("patience", 2),
             ("stalled_tiles", STALLS),
@@ -171,11 +174,10 @@ fn reductions_by_key() -> Vec<Case> {
     ];
     cases.extend(kinds.map(|(operation, key, by)| by_key(operation, key, by, 20_001)));
     // More tails than the second pass adds up at once.
-    const MANY_BLOCKS: Tuning =
-        &[("shortcuts", 0), ("run_threads", 32), ("run_items", 3), ("collect_threads", 32)];
+    const MANY_BLOCKS: Tuning = &[TWO_PASSES, ("run_threads", 32), ("run_items", 3), ("collect_threads", 32)];
     cases.push(Case { tuning: MANY_BLOCKS, ..usual(50_001) });
-    for tuning in [&[("shortcuts", 0)], &[ONE_PASS[0]]] {
-        let long = [usual(1_200_001), by_key(Sum, Key::U64, Key::U64, 300_001)];
+    for tuning in [&[TWO_PASSES], &[ONE_PASS[0]]] {
+        let long = [usual(1_000_001), by_key(Sum, Key::U64, Key::U64, 300_001)];
         cases.extend(long.map(|case| Case { tuning, ..case }));
     }
     in_any_memory(cases.into_iter().chain(reductions_in_one_pass()))

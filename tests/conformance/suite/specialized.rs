@@ -46,7 +46,7 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
     // Few items a thread, since those decide how long a kernel takes to compile.
     let common = [("shortcuts", 1), ("items", 2), ("local_items", 4), ("sample_items", 4), SMALL_TILE, SEED];
     let with = |further: &[_]| -> Tuning { [device, &common, further].concat().leak() };
-    let short = with(&[("counting_from", 200), ("radix_from", 128)]);
+    let short = with(&[("counting_from", 200), ("radix_from", 128), TWO_PASSES]);
     let long = with(&[ONESWEEP[1], ONESWEEP[3], ONESWEEP[4], ("bucket", 128), ("group", 4), NO_THRESHOLDS]);
     let deep = with(&[ONESWEEP[3], ("most_bucket_bits", 4)]);
     let tuned = |tuning, layout| Case { tuning, layout, data: Data::Uniform, ..pairs(1) };
