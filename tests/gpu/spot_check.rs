@@ -83,7 +83,8 @@ fn floats_are_equalized_unless_a_bucket_would_be_too_long() {
         !is_sorted_without(LOCAL_SORT)
     };
     assert!(floats_sort_locally(|rng| rng.f32()));
-    assert!(floats_sort_locally(|rng| 1000.0 + rng.f32()));
+    // A narrow range, which still has more keys than the word has buckets.
+    assert!(floats_sort_locally(|rng| 1000.0 + 16.0 * rng.f32() * rng.f32()));
     assert!(floats_sort_locally(|rng| (80.0 * rng.f32() * rng.f32() - 20.0).exp()));
     // Two chunks' worth of one key, and of a narrow cluster.
     assert!(!floats_sort_locally(|rng| if rng.u32(..150) == 0 { 0.5 } else { rng.f32() }));
