@@ -104,6 +104,7 @@ const INTEL: Numbers = Numbers {
     wide_bucket_items: 6,
     wide_tile: 1440,
     wide_scatter_items: 12,
+    brief_onesweep_scatter: BySize(&[(1 << 18, (216, 10))], (216, 13)),
     ..with_scatter(FEW_REGISTERS, BySize(&[(1 << 18, (216, 10))], (216, 14)))
 };
 

@@ -267,7 +267,7 @@ fn measure_step(
         let micros = trial.time(std::slice::from_ref(&bound)).with_context(|| format!("with {tuning}"))?[0];
         write_time(table, &step.name, step.len, micros, tuning)?;
         if options.profile {
-            let (labels, parts): (Vec<_>, Vec<_>) = bound.__split().into_iter().unzip();
+            let (labels, parts): (Vec<_>, Vec<_>) = bound.__split().unzip();
             write_profile(table, labels.into_iter().zip(trial.time(&parts)?).collect())?;
         }
         row["micros"] = micros.into();
