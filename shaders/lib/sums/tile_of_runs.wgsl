@@ -69,11 +69,11 @@ fn write_runs(list: u32, earlier: Sum, scan: Scan) {
         workgroupBarrier();
         stage(word, scan.before.z);
         workgroupBarrier();
-        for (var nth = thread; nth < length; nth += THREADS) {
-            if word < RUN_KEY_WORDS {
-                write_keys_out((list + listed + nth) * RUN_KEY_WORDS + word, get_staged(nth));
-            } else {
-                write_sums_out((list + listed + nth) * WORDS + word - RUN_KEY_WORDS, get_staged(nth));
+        copy_out(word, list + listed, thread, length);
+        // If threads left this loop at different times, FXC would refuse the next barriers.
+        if length > THREADS {
+            for (var k = 1u; k < ITEMS; k++) {
+                copy_out(word, list + listed, k * THREADS + thread, length);
             }
         }
     }
@@ -89,6 +89,16 @@ fn stage(word: u32, first_slot: u32) {
         if (lasts & (1u << k)) != 0u {
             set_staged(slot, select(of_sum, of_key, word < RUN_KEY_WORDS));
             slot++;
+        }
+    }
+}
+
+fn copy_out(word: u32, first_place: u32, nth: u32, length: u32) {
+    if nth < length {
+        if word < RUN_KEY_WORDS {
+            write_keys_out((first_place + nth) * RUN_KEY_WORDS + word, get_staged(nth));
+        } else {
+            write_sums_out((first_place + nth) * WORDS + word - RUN_KEY_WORDS, get_staged(nth));
         }
     }
 }
