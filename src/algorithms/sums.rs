@@ -110,7 +110,9 @@ pub fn by_key(graph: &mut Graph, job: Job<'_>, work: Sums, runs: Runs) {
         keys_out: run_keys,
         sums_out: work.totals.expect("a reduction's output"),
     };
-    if let Some(shape) = job.policy.runs_in_one_pass(job.lines.items)
+    let (numbers, items) = (&job.policy.numbers, job.lines.items);
+    let shape = job.policy.sums_of_runs(numbers.span_threads, items);
+    if items.div_ceil(shape.tile()) <= numbers.run_spans
         && let Some((look_back, spans)) = look_back(graph, job, work, shape.tile())
     {
         let step = job.step("sum each span's runs", wgsl::SumRunsInOnePass { count_out }, shape, spans);
@@ -130,7 +132,7 @@ fn by_key_in_two_passes(
 ) {
     let wgsl::SumsTileOfRuns { run_key_words, room, keys_out: run_keys, .. } = tile;
     let (policy, items) = (job.policy, job.lines.items);
-    let shape = policy.sums_of_runs(policy.numbers.run_threads);
+    let shape = policy.sums_of_runs(policy.numbers.run_threads, items);
     let blocks = job.grid(items.div_ceil(shape.tile()).clamp(1, policy.numbers.run_blocks.at(items)));
     let listed = items.min(blocks.saturating_mul(room)).max(1);
     let [listed_keys, listed_sums] = [run_key_words, work.words()].map(|words| graph.scratch(listed * words));

@@ -98,6 +98,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
             "one_pass_above",
             "short_gather",
             "run_threads",
+            "span_threads",
             "collect_threads",
             "equalize_up_to",
             "curve_threads",

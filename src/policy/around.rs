@@ -14,16 +14,9 @@ impl Policy {
     }
 
     /// Workgroup memory must hold a word of each item, a scan of three with its padding, and a look-back's few words.
-    pub fn sums_of_runs(&self, threads: u32) -> Shape {
-        let items = self.numbers.run_items;
+    pub fn sums_of_runs(&self, threads: u32, length: u32) -> Shape {
+        let items = self.numbers.run_items.at(length);
         self.shape(threads.min(self.workgroup_words().saturating_sub(8) * 4 / (4 * items + 15)), items)
-    }
-
-    /// Wide enough to leave few spans, since all read one another's statuses at once.
-    pub fn runs_in_one_pass(&self, length: u32) -> Option<Shape> {
-        let span = length.div_ceil(self.numbers.run_spans);
-        let threads = span.div_ceil(self.numbers.run_items).min(1 << 16).next_power_of_two();
-        Some(self.sums_of_runs(threads.max(self.numbers.run_threads))).filter(|shape| shape.tile() >= span)
     }
 
     pub fn collection_of_runs(&self) -> Shape {

@@ -164,7 +164,7 @@ numbers! {
     search_items: BySize<u32> = BySize(&[(1 << 25, 16)], 8), // by the items in the sort
 
     // Its equalized word for floats. In a longer sort even well spread buckets would often look too long.
-    equalize_up_to: u32 = 40_000_000,
+    equalize_up_to: u32 = 20_000_000,
     equalized_tile: BySize<u32> = BySize(&[(1 << 23, 2048)], 4096), // by the items in the sort
     curve_threads: u32 = 1024,
     curve_samples: u32 = 4096,
@@ -274,11 +274,12 @@ numbers! {
     // Longer sums of integers look back, which saves a dispatch and a read. A scan's span is so many tiles.
     one_pass_above: u32 = 1 << 11,
     one_pass_rounds: BySize<u32> = BySize(&[(1 << 20, 1), (1 << 22, 2)], 3), // by the length
-    // With more spans than this, a reduction by key is faster in two passes.
+    // All spans read one another's statuses at once, so with more a reduction by key is faster in two passes.
     run_spans: u32 = 128,
+    span_threads: u32 = 256,
     run_threads: u32 = 128,
-    run_items: u32 = 8,
-    run_blocks: BySize<u32> = BySize(&[(1 << 21, 512)], 1024), // by the length
+    run_items: BySize<u32> = BySize(&[(1 << 21, 8)], 9), // by the length
+    run_blocks: BySize<u32> = BySize(&[(1 << 21, 512)], 1056), // by the length
     collect_threads: u32 = 128,
     collect_items: u32 = 2,
     mark_threads: u32 = 256,

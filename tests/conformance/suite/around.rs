@@ -36,7 +36,7 @@ fn in_one_pass<const STALLS: u32>(operation: Operation, key: Key, len: usize) ->
             ("sum_threads", 32),
             ("sum_items", 3),
             ("one_pass_rounds", 3),
-            ("run_threads", 32),
+            ("span_threads", 32),
             ("run_spans", 999),
             ("run_items", 9),
             ("patience", 2),
@@ -176,9 +176,10 @@ fn reductions_by_key() -> Vec<Case> {
     // More tails than the second pass adds up at once.
     const MANY_BLOCKS: Tuning = &[TWO_PASSES, ("run_threads", 32), ("run_items", 3), ("collect_threads", 32)];
     cases.push(Case { tuning: MANY_BLOCKS, ..usual(50_001) });
-    for tuning in [&[TWO_PASSES], &[ONE_PASS[0]]] {
-        let long = [usual(1_000_001), by_key(Sum, Key::U64, Key::U64, 300_001)];
-        cases.extend(long.map(|case| Case { tuning, ..case }));
+    // In the device's own shapes, in one pass and in two.
+    for len in [200_001, 2_200_001] {
+        let long = [usual(len), by_key(Sum, Key::U64, Key::U64, len)];
+        cases.extend(long.map(|case| Case { tuning: &[ONE_PASS[0]], ..case }));
     }
     in_any_memory(cases.into_iter().chain(reductions_in_one_pass()))
 }
