@@ -21,7 +21,7 @@ def speeds(page: str) -> Iterator[tuple[str, float]]:
         elif column is None:
             column = next((cells.index(name) for name in COLUMNS if name in cells), 0)
         elif column and cells[column][:1].isdigit():
-            yield cells[0].rstrip(" †‡§"), float(cells[column])
+            yield cells[0].rstrip(" †"), float(cells[column])
 
 
 def across(speed: float) -> float:
