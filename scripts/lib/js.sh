@@ -10,7 +10,9 @@ planner_package=(--locked --manifest-path "$js/planner/Cargo.toml" --target "$wa
 # pack_planner PROFILE FEATURES MODULE: builds the planner, and writes it as a module of JavaScript.
 pack_planner() {
     local built=$target/js/$wasm_target/$1/wgsort_planner.wasm wasm=$target/js/planner.wasm
-    cargo build --profile "$1" --features "$2" "${planner_package[@]}" || return
+    # Panics name their files, and the package should not depend on where it was built.
+    local unplaced=("--remap-path-prefix="{"$root","${CARGO_HOME:-$HOME/.cargo}"}/=)
+    CARGO_ENCODED_RUSTFLAGS=${unplaced[0]}$'\x1f'${unplaced[1]} cargo build --profile "$1" --features "$2" "${planner_package[@]}" || return
     # Like functions compress better side by side.
     conda_install "$target/tools/binaryen" binaryen=121 || return
     "$target/tools/binaryen/bin/wasm-opt" "$built" -O2 --reorder-functions-by-name --strip-debug --strip-producers --output "$wasm" || return

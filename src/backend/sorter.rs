@@ -245,7 +245,7 @@ impl<O: Operation> Plan<O> {
 
 impl<O: Operation> fmt::Display for Plan<O> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let explanation = self.schedule.explain(&self.operation, &self.policy);
+        let explanation = self.schedule.explain(self.operation.task(), &self.policy);
         write!(f, "{}; {} bytes of scratch{explanation}", self.operation, self.scratch_size())
     }
 }

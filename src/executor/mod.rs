@@ -2,7 +2,9 @@
 
 mod device;
 
-use serde_json::{Value, json};
+use std::fmt::Display;
+
+use serde_json::Value;
 
 use crate::api::error::{Error, ErrorKind, Result};
 use crate::api::key::Key;
@@ -15,10 +17,27 @@ use crate::kernels::Binding;
 use crate::policy::Policy;
 use crate::schedule::Schedule;
 
+/// As `json!`, which would add serde's serializer and the messages of its errors to the download.
+macro_rules! object {
+    ($($name:literal: $value:expr),+ $(,)?) => { object(vec![$(($name, Value::from($value))),+]) };
+}
+
+fn object(members: Vec<(&str, Value)>) -> Value {
+    members.into_iter().fold(Value::Null, |mut object, (name, value)| {
+        object[name] = value;
+        object
+    })
+}
+
 /// The request has the `device`, and may have a `tuning`. The answer describes the plan. If the request has
 /// `operands`, it also has all that must be created, bound and dispatched. For `operands: "apart"`, each is taken to
 /// have a buffer of its own.
 pub fn answer(operation: &impl Operation, request: &Value) -> Result<Value> {
+    answer_for(operation.task(), operation, request)
+}
+
+/// It is not generic, so the package has it once.
+fn answer_for(task: Task<'_>, title: &dyn Display, request: &Value) -> Result<Value> {
     let tune = |policy: Policy, pair: &Value| {
         policy.with(pair[0].as_str().unwrap_or_default(), number(&pair[1]) as u32)
     };
@@ -26,15 +45,15 @@ pub fn answer(operation: &impl Operation, request: &Value) -> Result<Value> {
     // Only the tests tune, so the package's core is spared the names.
     let tuning = request["tuning"].as_array().filter(|_| cfg!(feature = "wasm-wgsl"));
     let policy = tuning.into_iter().flatten().try_fold(policy, tune)?;
-    let (schedule, task) = (Schedule::new(operation, &policy)?, operation.task());
+    let schedule = Schedule::of(task, &policy)?;
     let (scratch, mut needs) = (schedule.graph.scratch_size(&policy.device), task.needs());
-    let mut answer = json!({
-        "text": format!("{operation}; {scratch} bytes of scratch{}", schedule.explain(operation, &policy)),
+    let mut answer = object! {
+        "text": format!("{title}; {scratch} bytes of scratch{}", schedule.explain(task, &policy)),
         "scratchSize": scratch,
-        "cpuCounts": [task.items().count == Count::Cpu, task.items().lines_counted == Count::Cpu],
+        "cpuCounts": vec![task.items().count == Count::Cpu, task.items().lines_counted == Count::Cpu],
         "needs": Value::from_iter(needs.iter().map(|need| describe(need, task))),
         "uniformSlot": UNIFORM_SLOT,
-    });
+    };
 
     let operands = match &request["operands"] {
         Value::Null => return Ok(answer),
@@ -55,6 +74,11 @@ pub fn answer(operation: &impl Operation, request: &Value) -> Result<Value> {
 /// For a mistake that the executor's own side has found.
 pub fn mistake(message: String) -> Error {
     Error::new(ErrorKind::InvalidSort, message)
+}
+
+/// In place of an answer.
+pub fn refusal(error: Error) -> Value {
+    object! { "error": error.to_string(), "kind": format!("{:?}", error.kind()) }
 }
 
 fn number(value: &Value) -> u64 {
@@ -79,7 +103,7 @@ fn describe(&Need { role, bytes, written, .. }: &Need, task: Task<'_>) -> Value 
     );
     let (name, nth) = role.name();
     let number = task.type_of(role).or(are_words.then_some(Key::U32)).map(|key| key.to_string());
-    json!({ "role": name, "nth": nth, "bytes": bytes, "written": written, "type": number })
+    object! { "role": name, "nth": nth, "bytes": bytes, "written": written, "type": number }
 }
 
 fn operand(given: &Value) -> Result<(Role, Given)> {
@@ -99,9 +123,11 @@ fn operand(given: &Value) -> Result<(Role, Given)> {
 
 fn new_buffer(buffer: &NewBuffer) -> Value {
     match buffer {
-        NewBuffer::Scratch(size) => json!({ "kind": "scratch", "size": size }),
-        NewBuffer::State(size) => json!({ "kind": "state", "size": size }),
-        NewBuffer::Params(words) => json!({ "kind": "params", "size": 4 * words.len(), "words": words }),
+        NewBuffer::Scratch(size) => object! { "kind": "scratch", "size": *size },
+        NewBuffer::State(size) => object! { "kind": "state", "size": *size },
+        NewBuffer::Params(words) => {
+            object! { "kind": "params", "size": 4 * words.len(), "words": &words[..] }
+        }
     }
 }
 
@@ -117,20 +143,20 @@ fn dispatch(Dispatch { label, program, bindings, workgroups, cpu_count }: &Dispa
             Binding::Storage { read_only: true } => ("read-only-storage", false),
             Binding::Storage { read_only: false } => ("storage", false),
         };
-        json!({
+        object! {
             "owner": owner,
             "nth": nth,
             "offset": span.bytes.start,
             "size": span.size(),
-            "layout": { "type": kind, "hasDynamicOffset": has_dynamic_offset },
-        })
+            "layout": object! { "type": kind, "hasDynamicOffset": has_dynamic_offset },
+        }
     };
-    json!({
-        "label": label,
+    object! {
+        "label": &label[..],
         "file": program.kernel.file,
         "code": program.source(true),
         "bindings": Value::from_iter(bindings.iter().zip(program.bindings()).map(binding)),
-        "workgroups": workgroups,
+        "workgroups": *workgroups,
         "cpuCount": cpu_count.map(|what: Counted| what as usize),
-    })
+    }
 }

@@ -33,7 +33,7 @@ impl Schedule {
         Self::of(operation.task(), policy)
     }
 
-    fn of(task: Task<'_>, policy: &Policy) -> Result<Self> {
+    pub fn of(task: Task<'_>, policy: &Policy) -> Result<Self> {
         task.check()?;
         check_sizes(task, &policy.device)?;
         let (mut graph, mut strategy) = (Graph::default(), None);
@@ -52,11 +52,11 @@ impl Schedule {
     }
 
     /// The strategy, why it is slow, and the steps. Each line starts with its line break.
-    pub fn explain(&self, operation: &impl Operation, policy: &Policy) -> String {
+    pub fn explain(&self, task: Task<'_>, policy: &Policy) -> String {
         let mut text = String::new();
         if let Some(strategy) = &self.strategy {
             _ = write!(text, "\nstrategy: {strategy}");
-            for reason in strategy.slowdowns(operation.task().items(), policy) {
+            for reason in strategy.slowdowns(task.items(), policy) {
                 _ = write!(text, "\nslow: {reason}");
             }
         }

@@ -110,7 +110,7 @@ impl Policy {
     }
 
     pub fn explain_sort(&self, sort: &impl Operation) -> Result<String, Error> {
-        Ok(Schedule::new(sort, self)?.explain(sort, self))
+        Ok(Schedule::new(sort, self)?.explain(sort.task(), self))
     }
 }
 

@@ -9,7 +9,8 @@ mod options;
 
 use std::cell::RefCell;
 
-use serde_json::{Value, json};
+use serde_json::Value;
+use wgsort::__executor::refusal;
 
 thread_local! {
     /// A question, and then its answer.
@@ -39,8 +40,5 @@ fn parse(message: &[u8]) -> Value {
 
 #[unsafe(no_mangle)]
 extern "C" fn plan() -> usize {
-    reply(|message| {
-        let failure = |error: wgsort::Error| json!({ "error": error.to_string(), "kind": format!("{:?}", error.kind()) });
-        description::answer(&parse(message)).unwrap_or_else(failure).to_string().into()
-    })
+    reply(|message| description::answer(&parse(message)).unwrap_or_else(refusal).to_string().into())
 }
