@@ -55,7 +55,7 @@ impl Constants<'_> {
         }
     }
 
-    fn named(&self, name: &str) -> u32 {
+    pub fn named(&self, name: &str) -> u32 {
         let definition =
             |line: &&'static str| line.strip_prefix("const ")?.strip_prefix(name)?.strip_prefix(" =");
         let defined = || self.lines.iter().find_map(definition).map(|text| self.value(text));

@@ -6,7 +6,7 @@
 use std::fmt::Write;
 
 use super::arithmetic::Constants;
-use super::files::gather;
+use super::files::{Reader, gather};
 use super::interface::File;
 use super::link::{Call, Kernel};
 
@@ -18,6 +18,18 @@ const ATOMIC_SHARED: &str = "var<workgroup> NAME: array<atomic<u32>, LENGTH>;
 fn get_NAME(i: u32) -> u32 { return atomicLoad(&NAME[i]); }
 fn set_NAME(i: u32, word: u32) { atomicStore(&NAME[i], word); }
 ";
+
+impl Reader for &Kernel {
+    fn open(&mut self, file: &'static File) -> &'static str {
+        file.text
+    }
+
+    fn holds(&self, name: &str) -> bool {
+        self.has(name)
+            || self.arrays.contains(&name)
+            || self.uniforms.iter().any(|uniform| uniform.name == name)
+    }
+}
 
 impl Kernel {
     /// The constants and the code, but neither `params` nor any binding.
@@ -33,12 +45,7 @@ impl Kernel {
             let answer = on.map_or_else(|| format!("params.{name} != 0u"), |on| on.to_string());
             _ = writeln!(source, "fn {name}() -> bool {{ return {answer}; }}");
         }
-        let holds = |name: &str, _: &[&File]| {
-            self.has(name)
-                || self.arrays.contains(&name)
-                || self.uniforms.iter().any(|uniform| uniform.name == name)
-        };
-        let lines = gather(self.file, |file| file.text, holds).lines;
+        let lines = gather(self.file, &mut &*self);
         for (name, length) in lines.iter().filter_map(|line| line.strip_prefix("#shared ")?.split_once(": "))
         {
             let is_atomic = self.has("ALL_ATOMIC") || self.atomic_arrays.contains(&name);

@@ -6,7 +6,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::arithmetic::Constants;
-use super::files::gather;
+use super::files::{Reader, gather};
 use super::interface::{Argument, File, Offers};
 use crate::array::{Array, Memory};
 
@@ -47,7 +47,7 @@ impl Kernel {
     }
 
     pub fn constant(&self, name: &str) -> u32 {
-        Constants { given: &self.constants, lines: &[] }.value(name)
+        Constants { given: &self.constants, lines: &[] }.named(name)
     }
 
     pub fn threads(&self) -> u32 {
@@ -72,43 +72,52 @@ pub(crate) struct Call {
     pub arrays: Vec<Array>,
 }
 
-impl Call {
-    /// The first offer is the kernel's own.
-    pub fn link(offers: &Offers) -> Self {
-        let root = offers[0].0;
-        let arguments_of = |file: &File| {
-            let arguments = match offers.iter().rfind(|(name, _)| *name == file.name) {
-                Some((_, arguments)) => &arguments[..],
-                None if file.declared.is_empty() => &[],
-                None => panic!("{root} imports {}, whose interface its step lacks", file.name),
-            };
-            file.declared.split(' ').zip(arguments)
-        };
-        let holds = |condition: &str, files: &[&File]| match files
-            .iter()
-            .flat_map(|file| arguments_of(file))
-            .find(|(name, _)| *name == condition)
-        {
+struct Linker<'a> {
+    offers: &'a Offers,
+    /// Those of the files that are open so far.
+    arguments: Vec<(&'static str, &'a Argument)>,
+}
+
+impl Reader for Linker<'_> {
+    fn open(&mut self, file: &'static File) -> &'static str {
+        match self.offers.iter().rfind(|(name, _)| *name == file.name) {
+            Some((_, arguments)) => self.arguments.extend(file.declared.split(' ').zip(arguments)),
+            None if file.declared.is_empty() => {}
+            None => panic!("{} imports {}, whose interface its step lacks", self.offers[0].0, file.name),
+        }
+        file.outline
+    }
+
+    fn holds(&self, condition: &str) -> bool {
+        match self.arguments.iter().find(|(name, _)| *name == condition) {
             Some((_, Argument::Flag(on))) => *on,
             Some((_, Argument::Array(array))) => array.is_some(),
             Some((_, Argument::Uniform(_, memory))) => memory.is_some(),
             _ => panic!(
-                "{root} tests {condition}, which is no flag, array or uniform of its own or its imports'"
+                "{} tests {condition}, which is no flag, array or uniform of its own or its imports'",
+                self.offers[0].0
             ),
-        };
-        let outline = gather(root, |file| file.outline, holds);
+        }
+    }
+}
+
+impl Call {
+    /// The first offer is the kernel's own.
+    pub fn link(offers: &Offers) -> Self {
+        let root = offers[0].0;
+        let mut linker = Linker { offers, arguments: Vec::new() };
+        let outline = gather(root, &mut linker);
 
         let mut call = Self { kernel: Kernel { file: root, ..Kernel::default() }, ..Self::default() };
-        for (name, argument) in outline.files.iter().flat_map(|file| arguments_of(file)) {
+        for (name, argument) in linker.arguments {
             call.add(name, argument);
         }
-        let constants = Constants { given: &call.kernel.constants, lines: &outline.lines };
-        call.kernel.workgroup_bytes =
-            outline.lines.iter().map(|line| workgroup_bytes(line, &constants)).sum();
-        call.kernel.atomic_arrays =
-            outline.lines.iter().filter_map(|line| line.strip_prefix("#atomic ")).collect();
+        let constants = Constants { given: &call.kernel.constants, lines: &outline };
+        call.kernel.workgroup_bytes = outline.iter().map(|line| workgroup_bytes(line, &constants)).sum();
+        call.kernel.atomic_arrays = outline.iter().filter_map(|line| line.strip_prefix("#atomic ")).collect();
         let written = |line: &&'static str| Some(line.split_once("write_")?.1.split_once('(')?.0);
-        call.kernel.written = outline.lines.iter().filter_map(written).collect();
+        call.kernel.written =
+            outline.iter().filter(|line| line.contains("write_")).filter_map(written).collect();
         call
     }
 
@@ -150,9 +159,9 @@ impl Call {
 
 /// An array holds words, and any other variable is at most one vector. WebGPU rounds each up to 16 bytes.
 fn workgroup_bytes(line: &str, constants: &Constants<'_>) -> u32 {
-    let length = match line.split_once(' ') {
-        Some(("#shared", array)) => array.split_once(':'),
-        Some(("var<workgroup>", variable)) => variable.split_once(','),
+    let length = match (line.strip_prefix("#shared "), line.strip_prefix("var<workgroup> ")) {
+        (Some(array), _) => array.split_once(':'),
+        (_, Some(variable)) => variable.split_once(','),
         _ => return 0,
     };
     length.map_or(16, |(_, length)| (4 * constants.value(length)).next_multiple_of(16))
