@@ -30,8 +30,10 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     // Zero is off, and all else is on.
     (ANY, &["specialize", "shortcuts", "expects_subgroups", "share_bindings", "read_only_bindings"]),
     (ANY, &["in_step", "all_atomic", "interlocked", "uniform_atomics", "wide_onesweep"]),
+    // Each such row has dispatches of its own.
+    (Whole(0, 64), &["most_swept_rows"]),
     // Thresholds, and a mask.
-    (ANY, &["most_swept_rows", "swept_rows_above"]),
+    (ANY, &["swept_rows_above"]),
     (ANY, &["small_sort", "radix_from", "counting_from", "merge_above", "merge_searches", "short_sort"]),
     (ANY, &["refine_above", "refine_up_to", "fullest_bin", "longest_bucket", "least_buckets"]),
     (ANY, &["few_local_items_up_to", "sample_lines", "sample_up_to", "patience", "stalled_tiles"]),
