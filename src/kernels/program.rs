@@ -4,12 +4,15 @@ use std::fmt::Write;
 
 use super::link::{Call, Kernel, Uniform};
 
+const READ_WORDS: &str = "
+fn read_NAME(i: u32) -> u32 { return LOAD(WORD); }";
 /// STRIDE is the bytes between items. Narrow items can only be read, and come at the top of a word.
-const READ: &str = "
+/// It has no branch, since a slow compiler would take a tenth longer over a second load at each call.
+const READ_ANY: &str = "
 fn read_NAME(i: u32) -> u32 {
-    if STRIDE >= 4u { return LOAD(WORD); }
     let byte = params.NAME_start + i * STRIDE;
-    return (LOAD(BUFFER[byte / 4u]) >> (byte % 4u * 8u)) << ((32u - STRIDE % 4u * 8u) % 32u);
+    let below = select(0u, byte % 4u * 8u, STRIDE < 4u);
+    return (LOAD(BUFFER[byte / 4u]) >> below) << ((32u - STRIDE % 4u * 8u) % 32u);
 }";
 const WRITE: &str = "
 fn write_NAME(i: u32, word: u32) { WORD = word; }
@@ -94,7 +97,8 @@ impl Program {
                 true => ("atomicLoad(&", ATOMIC_WRITES),
                 false => ("(", if kernel.only_reads(name) { "\n" } else { WRITE }),
             };
-            source += &(READ.replace("LOAD(", load) + writes)
+            let read = if *stride >= Some(4) { READ_WORDS } else { READ_ANY };
+            source += &(read.replace("LOAD(", load) + writes)
                 .replace("WORD", "BUFFER[params.NAME_start / 4u + i * (STRIDE / 4u)]")
                 .replace("STRIDE", &stride.map_or("params.NAME_stride".into(), |stride| format!("{stride}u")))
                 .replace("BUFFER", &format!("buffer{buffer}"))
