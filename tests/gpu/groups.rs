@@ -39,12 +39,17 @@ macro_rules! groups {
 
 suite::with_groups!(groups);
 
-/// Stands in for the tests called `portable`, which the scripts skip on a software driver: every kernel,
-/// the lengths at a tile's ends, and some mixtures of options.
+/// This and the next stand in for the tests called `portable`, which the scripts skip on a software driver.
+#[test]
+fn every_kernel_without_subgroups() {
+    PORTABLE.check(suite::tour);
+}
+
+/// The lengths at a tile's ends, and some mixtures of options.
 #[test]
 fn a_sample_without_subgroups() {
     let mixtures = |_: &dyn Planner| Case::draws().take(30).collect();
-    for group in [suite::tour, suite::short_lengths, suite::partial_tiles, mixtures] {
+    for group in [suite::short_lengths, suite::partial_tiles, mixtures] {
         PORTABLE.check(group);
     }
 }
