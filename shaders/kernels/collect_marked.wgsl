@@ -1,6 +1,7 @@
 // The second pass of a compaction. It writes the marked items' indices, a word of each, and their number.
 
 #import marks/layout
+#import workgroup/scan
 
 #switch are_offsets // the indices have one more, where the last run that is kept ends
 #param room // for this many items

@@ -16,6 +16,7 @@ fn main(
     var tail = Sum();
     for (var first = start; first < end; first += TILE) {
         load_tile(first);
+        deal_tile();
         let scan = workgroup_scan(find_runs(first), by_subgroup);
         write_runs(list_start(workgroup.x, grid.x), tail, scan);
         tail = combine(tail, scan.total);

@@ -23,6 +23,7 @@ fn sum_span(span: u32) -> Sum {
     load_tile(span * SPAN);
     begin_run(span);
     let by_subgroup = subgroups_line_up();
+    deal_tile();
     let scan = workgroup_scan(find_runs(span * SPAN), by_subgroup);
     publish_own(span, OWN, scan.total);
     let before = look_back(span, by_subgroup);

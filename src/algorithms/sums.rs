@@ -111,7 +111,7 @@ pub fn by_key(graph: &mut Graph, job: Job<'_>, work: Sums, runs: Runs) {
         sums_out: work.totals.expect("a reduction's output"),
     };
     let (numbers, items) = (&job.policy.numbers, job.lines.items);
-    let shape = job.policy.sums_of_runs(numbers.span_threads, items);
+    let shape = job.policy.sums_of_runs(numbers.span_threads);
     if items.div_ceil(shape.tile()) <= numbers.run_spans
         && let Some((look_back, spans)) = look_back(graph, job, work, shape.tile())
     {
@@ -132,8 +132,8 @@ fn by_key_in_two_passes(
 ) {
     let wgsl::SumsTileOfRuns { run_key_words, room, keys_out: run_keys, .. } = tile;
     let (policy, items) = (job.policy, job.lines.items);
-    let shape = policy.sums_of_runs(policy.numbers.run_threads, items);
-    let blocks = job.grid(items.div_ceil(shape.tile()).clamp(1, policy.numbers.run_blocks.at(items)));
+    let shape = policy.sums_of_runs(policy.numbers.run_threads);
+    let blocks = job.grid(items.div_ceil(shape.tile()).clamp(1, policy.numbers.run_blocks));
     let listed = items.min(blocks.saturating_mul(room)).max(1);
     let [listed_keys, listed_sums] = [run_key_words, work.words()].map(|words| graph.scratch(listed * words));
     let tails = graph.scratch(blocks.next_multiple_of(TAILS_EACH) * RUN_TAIL_WORDS);

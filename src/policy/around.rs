@@ -13,9 +13,9 @@ impl Policy {
         Shape { items: ((self.numbers.sum_items.min(room) / words).max(1) - 1) | 1, ..shape }
     }
 
-    /// Workgroup memory must hold a word of each item, a scan of three with its padding, and a look-back's few words.
-    pub fn sums_of_runs(&self, threads: u32, length: u32) -> Shape {
-        let items = self.numbers.run_items.at(length);
+    /// Odd too. Workgroup memory must hold a word of each item, a padded scan of three, and a look-back's few words.
+    pub fn sums_of_runs(&self, threads: u32) -> Shape {
+        let items = (self.numbers.run_items - 1) | 1;
         self.shape(threads.min(self.workgroup_words().saturating_sub(8) * 4 / (4 * items + 15)), items)
     }
 

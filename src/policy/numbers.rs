@@ -128,7 +128,7 @@ numbers! {
     pivot_threads: u32 = 256,
     pivot_items: u32 = 4,
     least_pivots: u32 = 2,
-    cut_threads: BySize<u32> = BySize(&[(64, 64)], 128), // by the ways
+    cut_threads: u32 = 128,
     cut_list: u32 = 32,
 
     // The plain radix sort. Few blocks shorten the scan, but there must be enough to fill the device.
@@ -275,11 +275,11 @@ numbers! {
     one_pass_above: u32 = 1 << 11,
     one_pass_rounds: BySize<u32> = BySize(&[(1 << 20, 1), (1 << 22, 2)], 3), // by the length
     // All spans read one another's statuses at once, so with more a reduction by key is faster in two passes.
-    run_spans: u32 = 128,
-    span_threads: u32 = 256,
+    run_spans: u32 = 256,
+    span_threads: u32 = 512,
     run_threads: u32 = 128,
-    run_items: BySize<u32> = BySize(&[(1 << 21, 8)], 9), // by the length
-    run_blocks: BySize<u32> = BySize(&[(1 << 21, 512)], 1056), // by the length
+    run_items: u32 = 9,
+    run_blocks: u32 = 1056,
     collect_threads: u32 = 128,
     collect_items: u32 = 2,
     mark_threads: u32 = 256,

@@ -20,6 +20,6 @@ fn random_shapes_share_their_pipelines() {
             known.len() > before
         };
         let waited = (0..100).filter(waits).count();
-        assert!(waited <= 13 && known.len() <= 28, "{waited} of 100 sorts compile {} pipelines", known.len());
+        assert!(waited <= 11 && known.len() <= 25, "{waited} of 100 sorts compile {} pipelines", known.len());
     }
 }

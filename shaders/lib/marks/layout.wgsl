@@ -2,7 +2,8 @@
 // block, chunk by chunk. A thread has one word of each chunk, with a byte for every THREADS-th octet of neighbours.
 
 #import lines
-#import workgroup/scan
+#import math
+#import workgroup/warp
 
 #array marks
 

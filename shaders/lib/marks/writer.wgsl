@@ -5,6 +5,9 @@
 
 #switch adds_marks // to those of an earlier dispatch
 
+#shared in_block: 1u
+#atomic in_block
+
 @compute @workgroup_size(THREADS)
 fn main(
     @builtin(workgroup_id) workgroup: vec3u,
@@ -12,6 +15,10 @@ fn main(
     @builtin(local_invocation_index) index: u32,
 ) {
     join_warp(index);
+    if thread == 0u {
+        set_in_block(0u, 0u);
+    }
+    workgroupBarrier();
     // From the end, which leaves in the cache what the second pass starts with.
     let block = grid.x - 1u - workgroup.x;
     let chunks = chunks_of(block, grid.x);
@@ -29,8 +36,9 @@ fn main(
         write_marks(own_word(chunk, grid.x), word);
         marked += countOneBits(word);
     }
-    let total = workgroup_scan(marked, subgroups_line_up()).total;
+    atomicAdd(&in_block[0], marked);
+    workgroupBarrier();
     if thread == 0u {
-        write_marks(block, total);
+        write_marks(block, get_in_block(0u));
     }
 }

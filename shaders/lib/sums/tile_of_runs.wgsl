@@ -11,8 +11,8 @@
 const TILE = THREADS * ITEMS;
 const RUN_WORDS = RUN_KEY_WORDS + WORDS;
 
-// One word of each run.
-#shared staged: TILE
+// One word of each item and of the key after them, or of each run. ITEMS is odd, which spreads the threads over the banks.
+#shared staged: TILE + 1u
 
 // For each item: its key, the thread's sum of its run so far, and a bit if it is that run's last.
 var<private> run_keys: array<vec2u, ITEMS + 1u>;
@@ -25,16 +25,53 @@ fn clamped(item: u32) -> u32 {
 }
 
 fn key_at(item: u32) -> vec2u {
-    return vec2(read_keys(item * RUN_KEY_WORDS), read_keys((item + 1u) * RUN_KEY_WORDS - 1u));
+    var key = vec2(read_keys(item * RUN_KEY_WORDS), 0u);
+    if RUN_KEY_WORDS == 2u {
+        key.y = read_keys(item * RUN_KEY_WORDS + 1u);
+    }
+    return key;
 }
 
+// Neighbouring threads load neighbouring items, so `deal_tile` must follow.
 fn load_tile(start: u32) {
-    let first = start + thread * ITEMS;
-    run_keys[0] = key_at(clamped(first));
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        run_keys[k + 1u] = key_at(clamped(first + k + 1u));
-        run_sums[k] = number_at(clamped(first + k));
+        run_keys[k] = key_at(clamped(start + k * THREADS + thread));
+        run_sums[k] = number_at(clamped(start + k * THREADS + thread));
+    }
+    run_keys[ITEMS] = key_at(clamped(start + TILE));
+}
+
+fn deal_tile() {
+    #unroll
+    for (var word = 0u; word < RUN_KEY_WORDS; word++) {
+        workgroupBarrier();
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            set_staged(k * THREADS + thread, run_keys[k][word]);
+        }
+        if thread == 0u {
+            set_staged(TILE, run_keys[ITEMS][word]);
+        }
+        workgroupBarrier();
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            run_keys[k][word] = get_staged(thread * ITEMS + k);
+        }
+        run_keys[ITEMS][word] = get_staged((thread + 1u) * ITEMS);
+    }
+    #unroll
+    for (var word = 0u; word < WORDS; word++) {
+        workgroupBarrier();
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            set_staged(k * THREADS + thread, run_sums[k][word]);
+        }
+        workgroupBarrier();
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            run_sums[k][word] = get_staged(thread * ITEMS + k);
+        }
     }
 }
 

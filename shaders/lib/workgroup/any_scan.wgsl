@@ -15,18 +15,28 @@ struct Scan {
     total: Sum,
 }
 
+#if SUBGROUPS
+// The sum through each of the first so many lanes. NVIDIA's subgroupInclusiveAdd is a subroutine twice as long, and it
+// knows no warps.
+fn through_lanes(value: Sum, lanes: u32) -> Sum {
+    var through = value;
+    #unroll
+    for (var bit = 0u; bit < LANE_BITS; bit++) {
+        if (1u << bit) < lanes {
+            let earlier = shuffle_sum(through, (lane - (1u << bit)) % LANES);
+            through = combine(select(Sum(), earlier, lane >= (1u << bit)), through);
+        }
+    }
+    return through;
+}
+#endif
+
 // Returns the sum over earlier lanes, and leaves the warp's sum at the end of its row.
 fn warp_scan(value: Sum, by_subgroup: bool) -> Sum {
     let row = warp * SCAN_ROW;
 #if SUBGROUPS
     if by_subgroup {
-        // NVIDIA's subgroupExclusiveAdd is a subroutine twice as long, and it knows no warps.
-        var through = value;
-        #unroll
-        for (var bit = 0u; bit < LANE_BITS; bit++) {
-            let earlier = shuffle_sum(through, (lane - (1u << bit)) % LANES);
-            through = combine(select(Sum(), earlier, lane >= (1u << bit)), through);
-        }
+        let through = through_lanes(value, LANES);
         if lane == LANES - 1u {
             set_row_sum(row + LANES, through);
         }
@@ -57,6 +67,14 @@ fn warp_scan(value: Sum, by_subgroup: bool) -> Sum {
 // Sums `value` over earlier threads and over all. A barrier must part two calls.
 fn workgroup_scan(value: Sum, by_subgroup: bool) -> Scan {
     var scan = Scan(warp_scan(value, by_subgroup), Sum());
+#if SUBGROUPS
+    // For each thread to add up so many warps would take longer than all else.
+    if WARPS >= 16u && WARPS <= LANES && by_subgroup {
+        let through = through_lanes(get_row_sum(min(lane, WARPS - 1u) * SCAN_ROW + LANES), WARPS);
+        let before = select(Sum(), shuffle_sum(through, (warp - 1u) % LANES), warp > 0u);
+        return Scan(combine(before, scan.before), shuffle_sum(through, (WARPS - 1u) % LANES));
+    }
+#endif
     #unroll
     for (var back = 0u; back < WARPS; back++) {
         let other = WARPS - 1u - back;

@@ -196,6 +196,8 @@ fn reductions_in_one_pass() -> Vec<Case> {
         cases.push(by_key_in_one_pass::<0x8421_00f3>(operation, key, by, 20_001));
         cases.push(by_key_in_one_pass::<{ u32::MAX }>(operation, key, by, 13_001));
     }
+    // So many warps scan their sums by shuffles too.
+    cases.push(Case { tuning: &[ONE_PASS[0], ("emulated_width", 32)], ..usual(20_001) });
     cases
 }
 
