@@ -3,6 +3,7 @@
 // until all have read theirs, so the arrays may be sorted in place.
 
 #import arrays
+#import kept
 #import tiles
 #import workgroup/counting
 
@@ -100,6 +101,13 @@ fn first_index(number: u32) -> u32 {
 #endif
 }
 
+fn sink_of(number: u32, range: Range) -> Range {
+    if keeps_top() {
+        return Range(kept_address(number, 0u), min(range.length, params.top));
+    }
+    return range;
+}
+
 fn sort_range(number: u32) {
     let range = range_at(number);
     let shares = find_shares(number);
@@ -128,14 +136,15 @@ fn sort_range(number: u32) {
     var values = load_values(same);
     restore_keys(same, &items, &keys, &halves);
 #if LONG_VALUES
-    move_long_values(same, &items);
+    move_long_values(same, sink_of(number, same), &items);
 #elif values_in
     follow(&values, &items);
 #endif
-    let first = opaque(range.start + held_slot(0u));
+    let sink = sink_of(number, range);
+    let first = opaque(sink.start + held_slot(0u));
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        if holds_item(k, opaque(range.length)) {
+        if holds_item(k, opaque(sink.length)) {
             write_keys_out(first + k * LANES, keys[k]);
 #if WIDE
             write_halves_out(first + k * LANES, halves[k]);
@@ -258,7 +267,7 @@ fn load_values(range: Range) -> Words {
 const VALUE_WORDS_EACH = ITEMS * VALUE_WORDS;
 
 // Neighbouring threads write neighbouring words, and read each from the slot that its item came from.
-fn move_long_values(range: Range, items: ptr<function, Items>) {
+fn move_long_values(range: Range, sink: Range, items: ptr<function, Items>) {
     workgroupBarrier();
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
@@ -282,8 +291,8 @@ fn move_long_values(range: Range, items: ptr<function, Items>) {
 #endif
     #unroll
     for (var k = 0u; k < VALUE_WORDS_EACH; k++) {
-        if k * THREADS + thread < range.length * VALUE_WORDS {
-            write_values_out(range.start * VALUE_WORDS + k * THREADS + thread, words[k]);
+        if k * THREADS + thread < sink.length * VALUE_WORDS {
+            write_values_out(sink.start * VALUE_WORDS + k * THREADS + thread, words[k]);
         }
     }
 }

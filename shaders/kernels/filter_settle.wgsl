@@ -6,7 +6,7 @@
 #import workgroup/notice
 #import workgroup/scan
 
-#param top, room
+#param top
 
 #shared counts: RADIX
 #atomic counts
@@ -23,14 +23,18 @@ fn main(
     for (var row = workgroup.x; row < line_count(); row += grid.x) {
         let line = line_at(row);
         for (var is_mended = false;; is_mended = true) {
-            let marked = sum_marked(row * tiles_each, tiles_each, by_subgroup);
+            let is_misled = settle(row, line.length, by_subgroup);
             if thread == 0u {
-                write_marks(heading_cell(row, FILLERS), min(line.length, params.room) - marked);
-                set_notice(0u, u32(line.length > params.room && (marked < params.top || marked > params.room)));
+                set_notice(0u, u32(is_misled));
             }
             if uniform_notice().x == 0u || is_mended {
                 break;
             }
+#if entries
+            if thread == 0u {
+                write_marks(heading_cell(row, LISTED), 0u);
+            }
+#endif
             storageBarrier();
             let threshold = fitting_threshold(line);
             for (var nth = 0u; nth < tiles_each; nth++) {
@@ -39,6 +43,21 @@ fn main(
             storageBarrier();
         }
     }
+}
+
+#if entries
+fn settle(row: u32, length: u32, by_subgroup: bool) -> bool {
+    let marked = read_marks(heading_cell(row, LISTED));
+    return marked < min(params.top, length) || marked > params.room;
+}
+#else
+// Returns whether the sample has misled.
+fn settle(row: u32, length: u32, by_subgroup: bool) -> bool {
+    let marked = sum_marked(row * div_ceil(count, TILE), div_ceil(count, TILE), by_subgroup);
+    if thread == 0u {
+        write_marks(heading_cell(row, FILLERS), min(length, params.room) - marked);
+    }
+    return length > params.room && (marked < params.top || marked > params.room);
 }
 
 // Returns the row's total.
@@ -77,6 +96,7 @@ fn marked_from(tile: u32, end: u32) -> array<u32, ITEMS> {
     }
     return marked;
 }
+#endif
 
 // It finds the digits of the last item to keep, from the top, until all that share those fit the list.
 fn fitting_threshold(line: Line) -> Entry {

@@ -8,6 +8,8 @@
 // The last word counts what is past the end, which spares a branch a key.
 var<workgroup> counts: array<atomic<u32>, RADIX + 1u>;
 
+alias Keys = array<vec2u, ITEMS>;
+
 @compute @workgroup_size(THREADS)
 fn main(
     @builtin(workgroup_id) workgroup: vec3u,
@@ -43,15 +45,11 @@ fn position_of(item: u32, thread: u32) -> u32 {
 fn count_tile(tile: u32, thread: u32) {
     // The keys are on their way while the counts so far are written.
     let range = range_of(tile_at(tile));
-    var keys: array<vec2u, ITEMS>;
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        let position = position_of(k, thread);
-        let at = address(select(0u, range.start + position, position < range.length));
-        keys[k].x = read_keys_in(at);
-#if WIDE
-        keys[k].y = read_halves_in(at);
-#endif
+    // Most numbers of segments have no tile.
+    let has_items = !SEGMENTS || range.length > 0u;
+    var keys: Keys;
+    if has_items {
+        load_keys(range, thread, &keys);
     }
     workgroupBarrier();
     for (var digit = 2u * thread; digit < RADIX; digit += 2u * THREADS) {
@@ -59,13 +57,31 @@ fn count_tile(tile: u32, thread: u32) {
     }
     prepare_digits(tile, thread);
     workgroupBarrier();
+    if has_items {
+        count_keys(tile, range, thread, &keys);
+    }
+}
+
+fn load_keys(range: Range, thread: u32, keys: ptr<function, Keys>) {
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        let position = position_of(k, thread);
+        let at = address(select(0u, range.start + position, position < range.length));
+        (*keys)[k].x = read_keys_in(at);
+#if WIDE
+        (*keys)[k].y = read_halves_in(at);
+#endif
+    }
+}
+
+fn count_keys(tile: u32, range: Range, thread: u32, keys: ptr<function, Keys>) {
     var digits: array<u32, ITEMS>;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
 #if WIDE
-        digits[k] = bucket_of(keys[k].x, keys[k].y);
+        digits[k] = bucket_of((*keys)[k].x, (*keys)[k].y);
 #else
-        digits[k] = digit_of(keys[k].x);
+        digits[k] = digit_of((*keys)[k].x);
 #endif
         atomicAdd(&counts[select(RADIX, digits[k], position_of(k, thread) < range.length)], 1u);
     }

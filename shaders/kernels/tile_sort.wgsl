@@ -4,6 +4,7 @@
 // Only ordinals and slots take part in the sort, and then each array follows once. A thread writes
 // only the addresses that it has read, so the arrays may be sorted in place.
 
+#import kept
 #import tile/slots
 #import tile/transfer
 
@@ -53,6 +54,15 @@ fn sort_tile(packing: Packing) {
         var same = packing;
         same.bits = opaque(packing.bits);
         payload = load_payload(same);
+    }
+    if keeps_top() {
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            let slot = visited(packing, k);
+            let index = slot & low_mask(packing.bits);
+            let is_kept = (payload.addresses[k] != PADDING) & (index < params.top);
+            payload.addresses[k] = select(PADDING, kept_address(packing.first_line + (slot >> packing.bits), index), is_kept);
+        }
     }
     store_items(packing, &items, payload);
 }

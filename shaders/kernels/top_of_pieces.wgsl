@@ -9,15 +9,16 @@
 
 #import key_word
 #import lines
+#import top_outputs
 #import workgroup/notice
 
 #flag SHORT_SEGMENTS
+#flag LISTS_ALL // a piece is so short that it needs no threshold
 #param groups
 #param room // in a team's list: more than params.top, and from params.groups to twice the team
 #param is_last
 #array candidates // the indices that the level before has chosen, or the addresses of the groups' minima
 #array chosen // their indices, or at the last level their addresses
-#array keys_out?, indices? // what the last level of rows also writes
 
 #if SHORT_SEGMENTS
 #import pieces/of_short_segments
@@ -67,6 +68,39 @@ fn main(
     }
 }
 
+#if LISTS_ALL
+const OCTETS = PIECE / 8u;
+
+fn keep_first(piece: Piece, thread: u32) {
+    var keys = load_keys(piece);
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        set_entry(own_position(k), Entry(keys[k], 0u));
+    }
+    workgroupBarrier();
+    var ranks = array<u32, ITEMS>();
+    #unroll
+    for (var octet = 0u; octet < OCTETS; octet++) {
+        if 8u * octet < piece.length {
+            #unroll
+            for (var nth = 0u; nth < 8u; nth++) {
+                let other = Entry(entry(8u * octet + nth).key, 8u * octet + nth);
+                #unroll
+                for (var k = 0u; k < ITEMS; k++) {
+                    ranks[k] += u32(precedes(other, Entry(keys[k], own_position(k))));
+                }
+            }
+        }
+    }
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        if own_position(k) < piece.length && ranks[k] < params.top {
+            write_item(piece, ranks[k], own_position(k));
+        }
+    }
+    workgroupBarrier();
+}
+#else
 fn keep_first(piece: Piece, thread: u32) {
     var keys = load_keys(piece);
     list_minima(&keys);
@@ -82,6 +116,7 @@ fn keep_first(piece: Piece, thread: u32) {
     write_first(piece, listed);
     workgroupBarrier();
 }
+#endif
 
 // In its line. Past the piece's end it is that of an item that exists.
 fn index_at(piece: Piece, position: u32) -> u32 {
@@ -241,23 +276,15 @@ fn write_first(piece: Piece, listed: u32) {
     for (var nth = member; nth < listed; nth += TEAM) {
         let rank = rank_of(entry(nth), listed);
         if rank < min(params.top, piece.length) {
-            let at = piece.first_chosen + piece.nth * params.top + rank;
-            write_item(at, piece.line, index_at(piece, entry(nth).position));
+            write_item(piece, rank, index_at(piece, entry(nth).position));
         }
     }
 }
 
-fn write_item(at: u32, line: Line, index: u32) {
-    write_chosen(at, select(0u, line.start, params.is_last != 0u) + index);
-    if params.is_last != 0u {
-#if indices
-        write_indices(at, index);
-#endif
-#if keys_out
-        let words = params.record_size / 4u;
-        for (var word = 0u; word < words; word++) {
-            write_keys_out(at * words + word, read_records((line.start + index) * words + word));
-        }
-#endif
+fn write_item(piece: Piece, rank: u32, index: u32) {
+    let is_last = params.is_last != 0u;
+    write_chosen(piece.first_chosen + piece.nth * params.top + rank, select(0u, piece.line.start, is_last) + index);
+    if is_last {
+        write_outputs(row_of(piece) * params.top + rank, piece.line, index);
     }
 }

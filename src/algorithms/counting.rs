@@ -66,5 +66,6 @@ pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arra
         .with(job.policy.counting_bins(spreads_ties, job.word.is_wide() && !by_high_word))
         .with(wgsl::WorkgroupItem { words, comparison: false })
         .with(job.policy.ranking(BRIEF_BATCH))
+        .with(job.kept())
         .with(arrays)
 }

@@ -90,6 +90,11 @@ pub(crate) enum Arrangement {
 }
 
 impl Arrangement {
+    /// Whether it is one dispatch, which can write only the first items of each line.
+    pub fn can_keep_top(self) -> bool {
+        matches!(self, Self::AsTheyLie(Method::TileBitonic | Method::TileRadix | Method::Counting))
+    }
+
     /// Returns the job with any bins that it has made, which later steps can use.
     pub fn sort<'a>(self, graph: &mut Graph, job: Job<'a>, arrays: Arrays) -> Job<'a> {
         match self {
@@ -120,6 +125,7 @@ pub(crate) enum Selection {
     Thresholds,
     DescentToThresholds,
     Descent,
+    FilterToRanks,
     Filter,
     RadixSelect,
     /// Every item survives, and only the gaps between rows are left out.
@@ -132,6 +138,7 @@ impl Selection {
             Self::Thresholds => "thresholds",
             Self::DescentToThresholds => "descent through minima, then thresholds",
             Self::Descent => "descent through minima",
+            Self::FilterToRanks => "filter, then ranks",
             Self::Filter => "filter",
             Self::RadixSelect => "radix select",
             Self::All => "a list without the gaps",
@@ -140,7 +147,7 @@ impl Selection {
 
     /// Whether it leaves the first items alone, and in order.
     pub fn also_sorts(self) -> bool {
-        matches!(self, Self::Thresholds | Self::DescentToThresholds)
+        matches!(self, Self::Thresholds | Self::DescentToThresholds | Self::FilterToRanks)
     }
 
     pub fn survivors(self, job: Job<'_>, top: u32) -> Lines {
@@ -168,6 +175,7 @@ impl Selection {
                 threshold::select_in_groups(graph, job, keys[0], top, order, outputs)
             }
             Self::Descent => minima::descend(graph, job, keys[0], top, order),
+            Self::FilterToRanks => filter::select_and_rank(graph, job, keys[0], top, order, outputs),
             Self::Filter => filter::select(graph, job, keys[0], top, order),
             Self::RadixSelect => radix_select::select(graph, job, keys, top, order),
             Self::All => gather::addresses(graph, job, order),

@@ -4,7 +4,7 @@ use super::{minima, segments};
 use crate::array::Array;
 use crate::graph::{Draft, Graph};
 use crate::job::{Bins, Job, StoredKey};
-use crate::kernels::wgsl;
+use crate::kernels::{Interface, Offers, wgsl};
 use crate::policy::Teams;
 
 /// Those of the caller's outputs that need no gather afterwards.
@@ -15,23 +15,27 @@ pub struct Outputs {
     pub indices: Option<Array>,
 }
 
+impl Interface for Outputs {
+    fn offer(self, offers: &mut Offers) {
+        wgsl::TopOutputs { keys_out: self.keys, indices: self.indices }.offer(offers);
+    }
+}
+
 pub fn select(graph: &mut Graph, job: Job<'_>, key: StoredKey<'_>, top: u32, order: Array, outputs: Outputs) {
     if let Some(bins) = job.bins {
-        of_short_segments(graph, job, bins, key, top, order);
-        return of_long_segments(graph, job, key, top, order);
+        let steps =
+            [of_short_segments(job, bins, key, top, order), of_long_segments(graph, job, key, top, order)];
+        return steps.into_iter().flatten().for_each(|step| graph.push(step.with(outputs)));
     }
     let (rows, teams) = (job.lines.number, job.policy.teams(job.lines.length, top, key.word.key_words()));
     let (mut candidates, mut candidates_slab) = (Array::NOTHING, 0);
     for (length, level) in teams.levels(job.lines.length).zip(0..) {
         let pieces = length.div_ceil(teams.piece());
         let chosen = if pieces == 1 { order } else { graph.scratch(rows * pieces * top) };
-        let kernel = wgsl::TopOfPieces {
-            is_last: (pieces == 1).into(),
-            candidates,
-            ..last_level(teams, chosen, outputs)
-        };
+        let kernel =
+            wgsl::TopOfPieces { is_last: (pieces == 1).into(), candidates, ..last_level(teams, chosen) };
         let of_rows = wgsl::PiecesOfRows { level, candidates_slab, chosen_slab: pieces * top };
-        graph.push(step(job, key, teams, kernel, length, rows * pieces, 0).with(of_rows));
+        graph.push(step(job, key, teams, kernel, length, rows * pieces, 0).with(of_rows).with(outputs));
         (candidates, candidates_slab) = (chosen, pieces * top);
     }
 }
@@ -48,18 +52,19 @@ pub fn select_in_groups(
     let (rows, teams) = (job.lines.number, job.policy.teams_for_groups(top).expect("one piece"));
     let (candidates, group) = (graph.scratch(rows * top), job.policy.minima().items);
     minima::choose_groups(graph, job, key, top, candidates);
-    let kernel = wgsl::TopOfPieces { candidates, ..last_level(teams, order, outputs) };
+    let kernel = wgsl::TopOfPieces { candidates, ..last_level(teams, order) };
     let of_rows = wgsl::PiecesOfRows { level: 0, candidates_slab: 0, chosen_slab: top };
-    graph.push(step(job, key, teams, kernel, top * group, rows, group).with(of_rows));
+    graph.push(step(job, key, teams, kernel, top * group, rows, group).with(of_rows).with(outputs));
 }
 
-/// Whether the mean segment is worth a team, and a team holds any short one.
+/// Whether any segment or at least the mean one is worth a team, and a team holds any short one.
 pub fn wins_on_segments(job: Job<'_>, top: u32, key_words: u32) -> bool {
     let Job { policy, lines, .. } = job;
-    let short = without_windows(job).longest_short_line();
-    [lines.length / lines.number.max(1), u32::MAX]
-        .iter()
-        .all(|&length| policy.thresholds_win(length, top, key_words))
+    let (short, wins_at) = (without_windows(job).longest_short_line(), |length| {
+        policy.thresholds_win(length, top, key_words, false)
+    });
+    (top <= policy.numbers.top_of_any_segments || wins_at(lines.length / lines.number.max(1)))
+        && wins_at(u32::MAX)
         && policy.teams(short, top, key_words).piece() >= short
 }
 
@@ -72,59 +77,60 @@ fn without_windows(job: Job<'_>) -> Job<'_> {
     Job { counts_segments: false, ..job }
 }
 
-fn of_short_segments(
-    graph: &mut Graph,
-    job: Job<'_>,
-    bins: Bins,
-    key: StoredKey<'_>,
-    top: u32,
-    order: Array,
-) {
-    let (lines, teams_for) = (job.lines, |length| job.policy.teams(length, top, key.word.key_words()));
-    let mut up_to = job.longest_short_line();
+fn of_short_segments(job: Job<'_>, bins: Bins, key: StoredKey<'_>, top: u32, order: Array) -> Vec<Draft> {
+    let Job { policy, lines, .. } = job;
+    let teams_for = |length| policy.teams_for_segments(length, top, key.word.key_words());
+    let (mut up_to, mut steps) = (job.longest_short_line(), Vec::new());
     while up_to > 0 {
-        let (teams, shorter) = (teams_for(up_to), up_to / job.policy.numbers.team_spread);
-        let above = if teams_for(shorter.max(1)).piece() < teams.piece() { shorter } else { 0 };
+        let (teams, mut above) = (teams_for(up_to), up_to / policy.numbers.team_spread);
+        while above > 0 && teams_for(above).piece() >= teams.piece() {
+            above /= 2;
+        }
         if above < lines.length {
-            let kernel =
-                wgsl::TopOfPieces { short_segments: true, ..last_level(teams, order, Outputs::default()) };
+            let kernel = wgsl::TopOfPieces { short_segments: true, ..last_level(teams, order) };
             let most = lines.number.min(lines.length / (above + 1));
-            graph.push(step(job, key, teams, kernel, up_to, most, 0).with(bins.listed(above, up_to)));
+            steps.push(step(job, key, teams, kernel, up_to, most, 0).with(bins.listed(above, up_to)));
         }
         up_to = above;
     }
+    steps
 }
 
 /// The levels go back and forth between two columns, within each segment's own range.
-fn of_long_segments(graph: &mut Graph, job: Job<'_>, key: StoredKey<'_>, top: u32, order: Array) {
+fn of_long_segments(
+    graph: &mut Graph,
+    job: Job<'_>,
+    key: StoredKey<'_>,
+    top: u32,
+    order: Array,
+) -> Vec<Draft> {
     if !job.has_long_lines() {
-        return;
+        return Vec::new();
     }
     let (teams, columns) =
         (job.policy.teams(u32::MAX, top, key.word.key_words()), [order, job.column(graph)]);
     let levels = || teams.levels(job.lines.length);
-    for (length, later_levels) in levels().zip((0..levels().count()).rev()) {
+    let level = |(length, later_levels): (u32, usize)| {
         let kernel = wgsl::TopOfPieces {
             is_last: (later_levels == 0).into(),
             candidates: columns[1 - later_levels % 2],
-            ..last_level(teams, columns[later_levels % 2], Outputs::default())
+            ..last_level(teams, columns[later_levels % 2])
         };
         let step = step(job, key, teams, kernel, length, job.tile_count(teams.shape), 0);
-        graph.push(step.with(wgsl::PiecesOfLongSegments { later_levels: later_levels as u32 }));
-    }
+        step.with(wgsl::PiecesOfLongSegments { later_levels: later_levels as u32 })
+    };
+    levels().zip((0..levels().count()).rev()).map(level).collect()
 }
 
-fn last_level(Teams { groups, room, .. }: Teams, chosen: Array, outputs: Outputs) -> wgsl::TopOfPieces {
-    let (candidates, Outputs { keys: keys_out, indices }) = (Array::NOTHING, outputs);
+fn last_level(Teams { groups, room, lists_all, .. }: Teams, chosen: Array) -> wgsl::TopOfPieces {
     wgsl::TopOfPieces {
         short_segments: false,
+        lists_all,
         groups,
         room,
         is_last: 1,
-        candidates,
+        candidates: Array::NOTHING,
         chosen,
-        keys_out,
-        indices,
     }
 }
 
@@ -143,5 +149,8 @@ fn step(
         workgroups = workgroups.min(job.policy.numbers.team_workgroups);
     }
     let levels = wgsl::PiecesLevels { team: teams.threads, group, top: teams.top };
-    job.step(format!("keep the first of {length}"), kernel, teams.shape, workgroups).with(key).with(levels)
+    job.step(format!("keep the first of {length}"), kernel, teams.shape, workgroups)
+        .with(key)
+        .with(levels)
+        .with(Outputs::default())
 }

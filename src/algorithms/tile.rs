@@ -43,6 +43,7 @@ pub fn step(job: Job<'_>, label: &str, work: Work, shape: Shape, tiles: u32) -> 
     job.step(label, wgsl::TileSort { merge, many_tiles: job.loops_over(tiles) }, shape, tiles)
         .with(wgsl::TileTransfer { reversible: job.word.is_reversible(), carries_indices: merge })
         .with(wgsl::TileSorting { bitonic })
+        .with(job.kept())
         .with(wgsl::WorkgroupItem { words, comparison: job.comparison.is_some() })
         .with(job.comparison.map(StoredKey::records))
         .with(job.comparison.and_then(StoredKey::users_code))

@@ -36,6 +36,8 @@ pub(crate) struct Job<'a> {
     pub bins: Option<Bins>,
     /// Within a sample sort.
     pub level: Option<Level>,
+    /// How many items of each line the outputs take, if not all in their own layout: see `kept.wgsl`.
+    pub top: Option<u32>,
 }
 
 impl<'a> Job<'a> {
@@ -61,6 +63,7 @@ impl<'a> Job<'a> {
             counts_segments: may_count && policy.counts_segments(lines.items),
             bins: None,
             level: None,
+            top: None,
         }
     }
 
@@ -69,10 +72,14 @@ impl<'a> Job<'a> {
     /// It has the interfaces of `shape`, `lines`, `tiles`, `key`, `workgroup/warp`, `workgroup/rank`,
     /// `workgroup/counting`, `segments/` and `sample/`. Add those of the kernel's other imports with [`Draft::with`].
     pub fn step(&self, label: impl Into<String>, kernel: impl Interface, shape: Shape, pieces: u32) -> Draft {
+        self.lend(Draft::new(label, kernel, self.grid(pieces)), shape)
+    }
+
+    /// Apart from `step`, which is compiled once for each kernel.
+    fn lend(&self, step: Draft, shape: Shape) -> Draft {
         let Self { policy, lines, .. } = self;
         let count = self.count.map_or(Memory::Word(lines.length), |count| count.memory);
-        Draft::new(label, kernel, self.grid(pieces))
-            .with(policy.build(shape))
+        step.with(policy.build(shape))
             .with(lines.interface(count, self.line_count.map(|count| count.memory)))
             .with(wgsl::SegmentsOffsets {
                 is_paired: lines.paired,
@@ -93,6 +100,10 @@ impl<'a> Job<'a> {
     pub fn tiles(&self, shape: Shape) -> wgsl::Tiles {
         let tile_lines = self.bins.map(|bins| bins.tile_lines);
         wgsl::Tiles { tile: shape.tile(), of_parts: self.level.is_some(), tile_lines }
+    }
+
+    pub fn kept(&self) -> wgsl::Kept {
+        wgsl::Kept { keeps_top: self.top.is_some(), top: self.top.unwrap_or(0) }
     }
 
     /// How many numbers `tiles.wgsl` hands out at most.

@@ -43,7 +43,8 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (ANY, &["histogram_threads", "even_histogram_threads", "other_histogram_threads", "scan_warps"]),
     (ANY, &["onesweep_histogram_threads", "oversized_threads", "sum_threads", "mark_threads"]),
     (ANY, &["division_threads", "team_threads", "least_groups", "filter_threads", "window_threads"]),
-    (ANY, &["descent_threads", "descent_up_to", "lone_descent_up_to", "most_groups"]),
+    (ANY, &["descent_threads", "descent_up_to", "rank_threads", "most_groups"]),
+    (ANY, &["listed_segment", "top_of_any_segments", "ranked_minima"]),
     // Grids and divisors.
     (POSITIVE, &["workgroups", "varying_workgroups", "local_workgroups", "resident", "blocks"]),
     (POSITIVE, &["buckets_a_chunk", "deep_buckets_a_chunk", "bucket", "merge_items"]),
@@ -128,8 +129,10 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     // Each level of minima must be shorter than the last.
     (Whole(2, u32::MAX), &["group"]),
     (Whole(1, 64), &["saving_blocks"]),
+    // Ranking takes the square of it.
+    (Whole(0, 1 << 16), &["ranked_survivors"]),
     (Whole(0, 200), &["filter_deviations"]),
-    (PowerOfTwo(1, 32), &["draw_items", "filter_items"]),
+    (PowerOfTwo(1, 32), &["draw_items", "filter_items", "rank_items", "ranked_entries"]),
     (Whole(2, 1 << 16), &["survivors_share"]),
     // The widths that WebGPU allows a subgroup, of which the emulation has the wide ones.
     (PowerOfTwo(4, 32), &["lanes", "least_width"]),

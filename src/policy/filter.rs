@@ -48,6 +48,18 @@ impl Policy {
         self.numbers.shortcuts && room.max(groups) <= length / self.numbers.survivors_share
     }
 
+    /// Whether the survivors of so many rows are few enough to be ranked pair by pair.
+    pub fn ranks_win(&self, rows: u32, length: u32, top: u32) -> bool {
+        let Sampling { groups, room, .. } = self.sampling(length, top);
+        self.filter_wins(length, top) && room.max(groups) <= self.numbers.ranked_survivors / rows
+    }
+
+    /// With the entries that a workgroup ranks.
+    pub fn ranking_of_entries(&self) -> (Shape, u32) {
+        let shape = self.shape(self.numbers.rank_threads, self.numbers.rank_items);
+        (shape, self.numbers.ranked_entries.min(shape.threads))
+    }
+
     pub fn drawing(&self) -> Shape {
         self.of_whole_bits(
             self.numbers.elementwise_threads.min(self.workgroup_words() / 3),

@@ -81,7 +81,7 @@ numbers! {
     lines_abreast: u32 = 8,
 
     // The counting sort. Shorter lines leave most of a workgroup idle.
-    counting_from: u32 = 100,
+    counting_from: u32 = 65,
     counting_items: Option<u32> = None,
     large_counting_items: BySize<u32> = BySize(&[(128, 4), (1024, 8)], 16), // by the length
     small_counting_items: BySize<u32> = BySize(&[(2048, 4)], 8),
@@ -236,9 +236,14 @@ numbers! {
     groups_an_item: u32 = 2,
     least_groups: u32 = 8,
     list_room: u32 = 16,
+    // Half as many, where a sort of the row could keep the first items itself.
     pairs_an_item: u32 = 8,
     // Each dispatch of short segments takes lengths down to this part of its piece.
     team_spread: u32 = 4,
+    // Up to this length all their items are ranked, with no threshold.
+    listed_segment: u32 = 32,
+    // Up to this k, thresholds win whatever the segments' lengths.
+    top_of_any_segments: u32 = 16,
     team_workgroups: u32 = 2112,
     // In a larger sort of long rows, a descent through minima is the faster.
     thresholds_up_to: u32 = 1 << 22,
@@ -250,13 +255,11 @@ numbers! {
     descent_threads: u32 = 128,
     // Beyond this many groups, another level of minima costs less than a larger workgroup.
     most_groups: u32 = 512,
-    // A lone row leaves each level to one workgroup, so with a larger k the filter is the faster.
-    lone_descent_up_to: u32 = 512,
 
     // Top-k by a filter. It draws one item in so many, or fewer if that would draw more than so many of the first k, or
     // of a row.
     draw_stride: u32 = 32,
-    top_draws: u32 = 128,
+    top_draws: u32 = 256,
     most_draws: u32 = 1 << 18,
     draw_items: u32 = 4,
     // In tenths. With these, the sample misleads in fewer than one row in a million.
@@ -265,6 +268,12 @@ numbers! {
     filter_items: u32 = 16, // of one word each
     // It serves if at most this part of a row survives.
     survivors_share: u32 = 3,
+    // Up to so many survivors of all rows are ranked pair by pair, and so are the groups' minima up to so many pairs.
+    ranked_survivors: u32 = 1 << 15,
+    ranked_minima: u32 = 1 << 24,
+    rank_threads: u32 = 256,
+    rank_items: u32 = 4,
+    ranked_entries: u32 = 8, // by a workgroup
 
     // The steps around a sort. Three such tiles of sums fit a multiprocessor's workgroup
     // memory, and all the blocks then run at once.

@@ -15,6 +15,8 @@ pub(crate) struct Teams {
     pub top: u32,
     pub groups: u32,
     pub room: u32,
+    /// In place of a threshold.
+    pub lists_all: bool,
 }
 
 impl Teams {
@@ -56,17 +58,33 @@ impl Policy {
         // Rows of about one length share a pipeline.
         let items = length.div_ceil(threads).next_multiple_of(most_items.div_ceil(4)).min(most_items);
         let room = (numbers.list_room * groups).max(groups + 1).min(2 * threads);
-        Teams { shape: Shape { threads: workgroup, items, lanes: self.lanes() }, threads, top, groups, room }
+        Teams {
+            shape: Shape { threads: workgroup, items, lanes: self.lanes() },
+            threads,
+            top,
+            groups,
+            room,
+            lists_all: false,
+        }
+    }
+
+    /// For those of up to this length, which is a power of two. A thread's share of a list is two entries.
+    pub fn teams_for_segments(&self, length: u32, top: u32, key_words: u32) -> Teams {
+        let (teams, threads) = (self.teams(length, top, key_words), (length / 2).max(SMALLEST_TEAM));
+        if length > self.numbers.listed_segment || threads > teams.shape.threads {
+            return teams;
+        }
+        Teams { shape: Shape { items: 2, ..teams.shape }, threads, lists_all: true, ..teams }
     }
 
     /// The groups' minima are ranked pair by pair, which must cost little beside reading a piece.
-    pub fn thresholds_win(&self, length: u32, top: u32, key_words: u32) -> bool {
+    pub fn thresholds_win(&self, length: u32, top: u32, key_words: u32, sort_is_direct: bool) -> bool {
         let (numbers, teams) = (&self.numbers, self.teams(length, top, key_words));
         let pairs = teams.groups * teams.groups / key_words;
         top <= teams.groups / numbers.groups_an_item
             && 2 * top <= teams.piece()
             && numbers.least_team_items * teams.threads <= length
-            && pairs <= length.min(teams.piece()) * numbers.pairs_an_item
+            && pairs <= (length.min(teams.piece()) * numbers.pairs_an_item) >> u32::from(sort_is_direct)
     }
 
     /// A thread for each group, whose members are its items.

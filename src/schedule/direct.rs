@@ -19,8 +19,10 @@ pub fn sort_keys(
     // do that itself, and only where a run's places are neighbours.
     let ends_in_scatter = matches!(arrangement, Arrangement::AsTheyLie(Method::Radix | Method::Onesweep));
     let scatter_packs = ends_in_scatter && word.digit_count() == 2 && job.lines.are_dense();
-    let keys: Vec<_> =
-        (0..sort.keys.len()).map(|nth| KeyWay::new(graph, job, sort, nth, scatter_packs)).collect();
+    let top = sort.top.map(|_| sort.kept() as u32);
+    let kept = top.map(|top| Job { lines: job.lines.cut_to(top), ..job });
+    let key_way = |nth| KeyWay::new(graph, kept.unwrap_or(job), sort, nth, scatter_packs);
+    let keys: Vec<_> = (0..sort.keys.len()).map(key_way).collect();
     let (high, low) = match keys[..] {
         [first, second] => (first.way, Some(second.way)),
         _ if word.is_wide() => (keys[0].way.halves()[1], Some(keys[0].way.halves()[0])),
@@ -47,10 +49,10 @@ pub fn sort_keys(
     let equal_items_differ = arrays.payload().is_some()
         || sort.keys.iter().any(|by| by.place_of_nans().is_some() || !by.takes_all_bits());
     let keeps_ties = sort.stable && equal_items_differ;
-    let job = arrangement.sort(graph, Job { word, item, keeps_ties, ..job }, arrays);
+    let job = arrangement.sort(graph, Job { word, item, keeps_ties, top, ..job }, arrays);
 
     for packing in keys.iter().filter_map(|key| key.packing) {
-        gather::items(graph, job, sort, "pack the keys".into(), packing);
+        gather::items(graph, kept.unwrap_or(job), sort, "pack the keys".into(), packing);
     }
     keys.iter().map(|key| key.way.destination).collect()
 }

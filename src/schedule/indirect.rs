@@ -78,9 +78,9 @@ fn select<'a>(
 /// A longer record is better copied by many threads.
 const LONGEST_SELECTED_RECORD: usize = 16;
 
-/// What a selection writes itself.
+/// What a selection writes itself. It takes ranges in another order than the outputs do.
 fn selected_outputs(sort: &Sort, strategy: &Strategy) -> Outputs {
-    if !strategy.selection.is_some_and(Selection::also_sorts) || strategy.lines.segments {
+    if !strategy.selection.is_some_and(Selection::also_sorts) || strategy.lines.paired {
         return Outputs::default();
     }
     let records = sort.columns()[0];

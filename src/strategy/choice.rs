@@ -46,26 +46,44 @@ pub(crate) struct WordSort {
 impl Strategy {
     /// For a checked sort that has items, and fits a binding.
     pub fn new(sort: &Sort, policy: &Policy) -> Self {
-        let (mut job, items) = (Job::new(sort, policy), items(sort));
-        let fields = Field::all(sort);
-        if items != Items::Direct
-            && need_for_addresses(sort).is_none()
-            && let Some((Job { word, item, lines, .. }, method)) = wide::choose(sort, job)
-        {
-            let arrangement = Arrangement::AsTheyLie(method);
-            let whole = WordSort { fields: 0..fields.len(), is_compared: false, word, item, arrangement };
-            return Self { selection: None, lines, items: Items::Direct, fields, words: vec![whole] };
+        let job = Job::new(sort, policy);
+        let whole = Self::of_all_items(sort, job);
+        if sort.top.is_none() {
+            return whole;
         }
-        let joined = Field::joined(&fields, sort);
+        let is_direct = whole.items == Items::Direct && whole.words[0].arrangement.can_keep_top();
+        let items = Items::Indirect(if sort.only_dense { "dense outputs" } else { "a top-k" });
+        let joined = Field::joined(&whole.fields, sort);
         if let Some(field) = joined
-            && let Some(selection) = by_thresholds(sort, job, field.word)
+            && let Some(selection) = selection_that_sorts(sort, job, field.word, is_direct)
         {
             let lines = selection.survivors(job, sort.kept() as u32);
             return Self { selection: Some(selection), lines, items, fields: vec![field], words: vec![] };
         }
-        let selection = selection(sort, job, joined.is_some());
-        job.lines = selection.map_or(job.lines, |selection| selection.survivors(job, sort.kept() as u32));
+        if is_direct {
+            whole
+        } else {
+            Self::by_words(sort, job, items, selection(sort, job, joined.is_some()))
+        }
+    }
 
+    /// As if it were no top-k.
+    fn of_all_items(sort: &Sort, job: Job<'_>) -> Self {
+        let items = items(sort);
+        if items != Items::Direct
+            && need_for_addresses(sort).is_none()
+            && let Some((Job { word, item, lines, .. }, method)) = wide::choose(sort, job)
+        {
+            let (fields, arrangement) = (Field::all(sort), Arrangement::AsTheyLie(method));
+            let whole = WordSort { fields: 0..fields.len(), is_compared: false, word, item, arrangement };
+            return Self { selection: None, lines, items: Items::Direct, fields, words: vec![whole] };
+        }
+        Self::by_words(sort, job, items, None)
+    }
+
+    fn by_words(sort: &Sort, mut job: Job<'_>, items: Items, selection: Option<Selection>) -> Self {
+        let fields = Field::all(sort);
+        job.lines = selection.map_or(job.lines, |selection| selection.survivors(job, sort.kept() as u32));
         let word_sort = |(own, word): (Range<usize>, Word)| {
             let is_compared = fields[own.start].key == 0 && sort.has_comparison();
             let algorithm = if is_compared { Algorithm::Bitonic } else { sort.algorithm };
@@ -101,10 +119,8 @@ fn pack(sort: &Sort, items: Items, fields: &[Field]) -> Vec<(Range<usize>, Word)
 fn need_for_addresses(sort: &Sort) -> Option<&'static str> {
     let by = &sort.keys[0];
     let needs = [
-        (sort.only_dense, "dense outputs"),
         (by.nulls.is_some(), "nulls"),
         (by.string_width.is_some(), "strings"),
-        (sort.top.is_some(), "a top-k"),
         (sort.custom().is_some(), "a custom order"),
     ];
     needs.into_iter().find_map(|(holds, cause)| holds.then_some(cause))
@@ -131,25 +147,26 @@ fn items(sort: &Sort) -> Items {
     }
 }
 
-fn by_thresholds(sort: &Sort, job: Job<'_>, word: Word) -> Option<Selection> {
+fn selection_that_sorts(sort: &Sort, job: Job<'_>, word: Word, sort_is_direct: bool) -> Option<Selection> {
     let Job { policy, lines, .. } = job;
     let is_possible =
         (lines.are_rows() || lines.segments) && !sort.has_comparison() && policy.binds(FAST_KERNELS_BUFFERS);
-    let is_wanted = sort.top.is_some() && sort.algorithm == Algorithm::Auto;
-    if !is_possible || !is_wanted {
+    if !is_possible || sort.algorithm != Algorithm::Auto {
         return None;
     }
     let (top, key_words) = (sort.kept() as u32, word.key_words());
     if lines.segments {
         return threshold::wins_on_segments(job, top, key_words).then_some(Selection::Thresholds);
     }
+    let thresholds_win = policy.thresholds_win(lines.length, top, key_words, sort_is_direct);
     let has_pieces = lines.length > policy.teams(lines.length, top, key_words).piece();
-    let descent_wins = has_pieces
-        && lines.items > policy.numbers.thresholds_up_to
-        && selection(sort, job, true) == Some(Selection::Descent);
-    match descent_wins {
-        _ if !policy.thresholds_win(lines.length, top, key_words) => None,
-        false => Some(Selection::Thresholds),
+    let is_large = has_pieces && lines.items > policy.numbers.thresholds_up_to;
+    let ranks_win = job.has_long_lines() && policy.ranks_win(lines.number, lines.length, top);
+    match thresholds_win {
+        true if !is_large => Some(Selection::Thresholds),
+        _ if ranks_win => Some(Selection::FilterToRanks),
+        false => None,
+        true if selection(sort, job, true) != Some(Selection::Descent) => Some(Selection::Thresholds),
         true => (policy.descends_twice(lines.length, top) && policy.teams_for_groups(top).is_some())
             .then_some(Selection::DescentToThresholds),
     }
@@ -161,14 +178,13 @@ fn selection(sort: &Sort, job: Job<'_>, has_one_number: bool) -> Option<Selectio
     let is_brief = !job.has_long_lines() || method(job, sort.algorithm) == Method::Merge;
     if top == lines.length || is_brief || sort.has_comparison() {
         let has_gaps = lines.extent > lines.items && !lines.segments;
-        return (sort.top.is_some() && has_gaps).then_some(Selection::All);
+        return has_gaps.then_some(Selection::All);
     }
     let may_filter = lines.are_rows() && has_one_number && policy.filter_wins(lines.length, top);
     let has_one_word = Field::all(sort).len() == 1 && sort.custom().is_none();
     let may_descend = lines.are_ranges() && has_one_word && !lines.count_varies && policy.descent_wins(top);
-    let is_lone = lines.number == 1 && top > policy.numbers.lone_descent_up_to;
     Some(match (may_descend, may_filter) {
-        (true, _) if !(is_lone && may_filter) => Selection::Descent,
+        (true, _) => Selection::Descent,
         (_, true) => Selection::Filter,
         _ => Selection::RadixSelect,
     })

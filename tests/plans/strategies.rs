@@ -29,6 +29,8 @@ fn grid() -> Vec<Sort> {
     sorts.extend([
         rows(2048).lengths(),
         rows(64).top(8),
+        rows(64).top(20),
+        rows(131_072).top(2048),
         rows(131_072).top(50),
         rows(131_072).top(50).gpu_count(),
         large(Key::F32).top(1 << 21),

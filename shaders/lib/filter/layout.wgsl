@@ -1,12 +1,14 @@
 // `marks` has a heading for each row, then how many items each tile has marked, then the sum of that over its row's earlier
-// tiles, and then a bit for each item. A thread has one word of those in each tile.
+// tiles, and then a bit for each item. A thread has one word of those in each tile. Where the marked items are listed,
+// it has only the headings.
 
 #param tiles // the most that there can be
 #array marks
 
-// A heading is the row's threshold, and then how many items that are not marked fill its list up.
+// A heading is the row's threshold, and then how many items that are not marked fill its list up, or how many are listed.
 #export const HEADING_WORDS = 4u;
 const FILLERS = 3u;
+const LISTED = 3u;
 
 fn heading_cell(row: u32, word: u32) -> u32 {
     return row * HEADING_WORDS + word;

@@ -1,6 +1,7 @@
 // The pieces of long segments, one to a workgroup. A segment that needs fewer levels starts later, so all end together.
 
 #import pieces/levels
+#import segments/offsets
 #import tiles
 
 #param later_levels
@@ -22,4 +23,9 @@ fn piece_at(first: u32, thread: u32) -> Piece {
 
 fn has_work(piece: Piece) -> bool {
     return piece.length > 0u;
+}
+
+// Only the last level needs it.
+fn row_of(piece: Piece) -> u32 {
+    return last_segment_from(piece.line.start);
 }

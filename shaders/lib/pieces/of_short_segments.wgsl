@@ -10,10 +10,15 @@ fn piece_count() -> u32 {
 fn piece_at(first: u32, thread: u32) -> Piece {
     let nth = listed_before(FIRST_BIN) + first + team_of(thread);
     let end = listed_before(END_BIN);
-    let line = listed_line(min(nth, end - 1u));
-    return Piece(0u, line, 0u, 0u, select(0u, line.length, nth < end), line.start, line.start);
+    let segment = read_short_lines(min(nth, end - 1u));
+    let line = line_at(segment);
+    return Piece(segment, line, 0u, 0u, select(0u, line.length, nth < end), line.start, line.start);
 }
 
 fn has_work(piece: Piece) -> bool {
     return true;
+}
+
+fn row_of(piece: Piece) -> u32 {
+    return piece.row;
 }

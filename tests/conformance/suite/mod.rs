@@ -74,6 +74,8 @@ const SMALL_TILE: (&str, u32) = ("largest_tile", 256);
 
 /// Leaves every top-k to the other selections.
 const NO_THRESHOLDS: (&str, u32) = ("pairs_an_item", 0);
+/// The same for a filter that ranks its survivors.
+const NO_RANKS: (&str, u32) = ("ranked_survivors", 0);
 
 /// The same samples in every run, so that a failure can be had again.
 const SEED: (&str, u32) = ("sample_seed", 1);

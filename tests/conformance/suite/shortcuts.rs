@@ -190,6 +190,11 @@ pub fn counting(_: &dyn Planner) -> Vec<Case> {
     }
     let ragged = Layout { is_ragged: true, ..Layout::tensor(&[30, 1000], 1) };
     cases.push(Case { tuning: &[("shortcuts", 1)], scratch: true, ..laid_out(ragged) });
+    // A top-k that is too large for thresholds.
+    cases.extend(with_each_option(
+        &top(300, 5, 1000, &[("shortcuts", 1)]),
+        [0, 1, 299, 300, 301, 512, 999, 1000],
+    ));
     taking("counting sort", cases)
 }
 
@@ -298,9 +303,9 @@ pub fn groups(_: &dyn Planner) -> Vec<Case> {
     let layouts = [Layout::tensor(&[20_480], 0), Layout { row_gap: 5, ..Layout::tensor(&[3, 20_511], 1) }];
     let mut cases = Vec::new();
     // Down one level and two.
-    const DESCENT: Tuning = &[NO_THRESHOLDS, ONESWEEP[1]];
-    const DEEP: Tuning = &[NO_THRESHOLDS, ONESWEEP[1], ("most_groups", 1), ("descent_threads", 1)];
-    const TO_THRESHOLDS: Tuning = &[("thresholds_up_to", 0), ONESWEEP[1]];
+    const DESCENT: Tuning = &[NO_THRESHOLDS, NO_RANKS, ONESWEEP[1]];
+    const DEEP: Tuning = &[NO_THRESHOLDS, NO_RANKS, ONESWEEP[1], ("most_groups", 1), ("descent_threads", 1)];
+    const TO_THRESHOLDS: Tuning = &[("thresholds_up_to", 0), NO_RANKS, ONESWEEP[1]];
     let [array, rows] = layouts;
     for (layout, tuning) in [(array, DESCENT), (rows.clone(), DEEP), (rows, TO_THRESHOLDS)] {
         let first = cases.len();

@@ -47,7 +47,15 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
     let common = [("shortcuts", 1), ("items", 2), ("local_items", 4), ("sample_items", 4), SMALL_TILE, SEED];
     let with = |further: &[_]| -> Tuning { [device, &common, further].concat().leak() };
     let short = with(&[("counting_from", 200), ("radix_from", 128), TWO_PASSES]);
-    let long = with(&[ONESWEEP[1], ONESWEEP[3], ONESWEEP[4], ("bucket", 128), ("group", 4), NO_THRESHOLDS]);
+    let long = with(&[
+        ONESWEEP[1],
+        ONESWEEP[3],
+        ONESWEEP[4],
+        ("bucket", 128),
+        ("group", 4),
+        NO_THRESHOLDS,
+        NO_RANKS,
+    ]);
     let deep = with(&[ONESWEEP[3], ("most_bucket_bits", 4)]);
     let tuned = |tuning, layout| Case { tuning, layout, data: Data::Uniform, ..pairs(1) };
     let rows = |tuning, rows, length| tuned(tuning, Layout::tensor(&[rows, length], 1));
@@ -78,6 +86,9 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
         Case { top: Some(20), indices: true, ..rows(with(SMALL_PIECES), 2, 9001) }.taking("thresholds"),
         top(rows(long, 2, 9001)).taking("descent"),
         top(rows(with(MISLED), 8, 3001)).taking("filter"),
+        top(rows(with(RANKED_MISLED), 8, 3001)).taking("filter, then ranks"),
+        top(rows(short, 9, 50)).taking("bitonic tile sort"),
+        top(rows(short, 9, 250)).taking("counting sort"),
         Case { then_by: vec![(Order::of(Key::U8), None)], ..top(rows(long, 2, 9001)) }.taking("radix select"),
     ];
     sorts.into_iter().chain(steps).collect()

@@ -216,7 +216,7 @@ pub fn line_counts(planner: &dyn Planner) -> Vec<Case> {
             rows(&[("shortcuts", 1), ("merged_piece", 256), SMALL_TILE], 1000).taking("merge sort"),
             rows(SAMPLE, 3001).taking("sample sort"),
             Case { top: Some(20), ..rows(SMALL_PIECES, 21_001) }.taking("thresholds"),
-            Case { top: Some(40), ..rows(&[SMALL_TILE, NO_THRESHOLDS, ONESWEEP[1]], 21_001) }
+            Case { top: Some(40), ..rows(&[SMALL_TILE, NO_THRESHOLDS, NO_RANKS, ONESWEEP[1]], 21_001) }
                 .taking("descent"),
             Case { top: Some(40), ..rows(FILTER, 21_001) }.taking("filter"),
         ]);

@@ -91,6 +91,8 @@ fn of_segments() -> Vec<Case> {
         Case { order: Order::of(Key::F16), values: vec![6], memory: Memory::Packed, ..mixed },
         // With a GPU's own numbers.
         case(3, &[], Segments::Exponential(200)),
+        Case { data: Data::Few, ..case(16, &[], Segments::UpTo(70)) },
+        Case { order: Order::of(Key::I64), data: Data::Extremes, ..case(3, &[], Segments::UpTo(9)) },
         Case { order: Order::of(Key::I64), ..case(10, &[], Segments::Exponential(1500)) },
     ]);
     cases

@@ -69,6 +69,8 @@ pub fn wide_rows(_: &dyn Planner) -> Vec<Case> {
     }
     let long_values = Case { values: vec![8], indices: false, ..of(Key::I64, 1000) };
     cases.extend([0, 1, 700].map(|count| Case { count: Count::Gpu(count), ..long_values.clone() }));
+    let of_rows = items(&of(Key::U64, 1000)).into_iter().filter(|case| case.layout.shape.len() == 2);
+    cases.extend(of_rows.map(|case| Case { top: Some(300), ..case }));
     taking("counting sort, ", cases)
 }
 

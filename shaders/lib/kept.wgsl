@@ -1,0 +1,11 @@
+// A top-k of short lines sorts them whole, and writes only the first items of each, with no gaps between the lines.
+
+#import lines
+
+#switch keeps_top
+#param top
+
+fn kept_address(line: u32, index: u32) -> u32 {
+    let inner = select(1u, params.inner, has_inner_axes());
+    return (line / inner * params.top + index) * inner + line % inner;
+}
