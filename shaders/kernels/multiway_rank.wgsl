@@ -4,11 +4,9 @@
 
 #import multiway/pivots
 
-#param pivot_bits // a workgroup takes two to this power, and has at least as many threads
+#const PIVOTS // a workgroup's. It divides THREADS
 
-#export const MOST_PIVOTS = 32u;
-
-#shared ranks: MOST_PIVOTS
+#shared ranks: PIVOTS
 #atomic ranks
 
 @compute @workgroup_size(THREADS)
@@ -17,23 +15,21 @@ fn main(
     @builtin(num_workgroups) grid: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    let pivots = 1u << params.pivot_bits;
-    let own = thread & (pivots - 1u);
     let all_pivots = tile_count() * params.pivots_a_tile;
-    for (var first = workgroup.x * pivots; first < all_pivots; first += grid.x * pivots) {
-        let number = first + own;
+    for (var first = workgroup.x * PIVOTS; first < all_pivots; first += grid.x * PIVOTS) {
+        let number = first + thread % PIVOTS;
         let merge = merge_of(min(number, all_pivots - 1u) / params.pivots_a_tile);
         let pivot = merge.nth * params.pivots_a_tile + number % params.pivots_a_tile;
         let exists = number < all_pivots && pivot < pivot_count(merge);
-        if thread < pivots {
+        if thread < PIVOTS {
             set_ranks(thread, 0u);
         }
         workgroupBarrier();
         if exists {
-            atomicAdd(&ranks[own], cut_pieces(merge, pivot, (thread >> params.pivot_bits) * ITEMS));
+            atomicAdd(&ranks[thread % PIVOTS], cut_pieces(merge, pivot, thread / PIVOTS * ITEMS));
         }
         workgroupBarrier();
-        if exists && thread < pivots {
+        if exists && thread < PIVOTS {
             write_notes(rank_note(merge, pivot), get_ranks(thread));
             // Of several, any may stay.
             write_notes(name_note(merge, neighbourhood_of(get_ranks(thread))), pivot);
@@ -53,7 +49,7 @@ fn draw(merge: Merge, pivot: u32) -> Pivot {
 fn cut_pieces(merge: Merge, number: u32, own_piece: u32) -> u32 {
     let pivot = draw(merge, number);
     var preceding = 0u;
-    for (var first = own_piece; first < merge.pieces; first += (THREADS >> params.pivot_bits) * ITEMS) {
+    for (var first = own_piece; first < merge.pieces; first += THREADS / PIVOTS * ITEMS) {
         var starts: Addresses;
         var ends: Addresses;
         #unroll

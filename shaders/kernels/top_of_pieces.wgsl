@@ -13,7 +13,6 @@
 #import workgroup/notice
 
 #flag SHORT_SEGMENTS
-#flag LISTS_ALL // a piece is so short that it needs no threshold
 #param groups
 #param room // in a team's list: more than params.top, and from params.groups to twice the team
 #param is_last
@@ -68,39 +67,6 @@ fn main(
     }
 }
 
-#if LISTS_ALL
-const OCTETS = PIECE / 8u;
-
-fn keep_first(piece: Piece, thread: u32) {
-    var keys = load_keys(piece);
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        set_entry(own_position(k), Entry(keys[k], 0u));
-    }
-    workgroupBarrier();
-    var ranks = array<u32, ITEMS>();
-    #unroll
-    for (var octet = 0u; octet < OCTETS; octet++) {
-        if 8u * octet < piece.length {
-            #unroll
-            for (var nth = 0u; nth < 8u; nth++) {
-                let other = Entry(entry(8u * octet + nth).key, 8u * octet + nth);
-                #unroll
-                for (var k = 0u; k < ITEMS; k++) {
-                    ranks[k] += u32(precedes(other, Entry(keys[k], own_position(k))));
-                }
-            }
-        }
-    }
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        if own_position(k) < piece.length && ranks[k] < params.top {
-            write_item(piece, ranks[k], own_position(k));
-        }
-    }
-    workgroupBarrier();
-}
-#else
 fn keep_first(piece: Piece, thread: u32) {
     var keys = load_keys(piece);
     list_minima(&keys);
@@ -116,7 +82,6 @@ fn keep_first(piece: Piece, thread: u32) {
     write_first(piece, listed);
     workgroupBarrier();
 }
-#endif
 
 // In its line. Past the piece's end it is that of an item that exists.
 fn index_at(piece: Piece, position: u32) -> u32 {

@@ -63,7 +63,7 @@ fn find_cuts(graph: &mut Graph, job: Job<'_>, arrays: Arrays, pieces: &wgsl::Mul
         let workgroups = (tiles * pivots_a_tile).div_ceil(pivots);
         graph.push(with_pivots(job.step(
             "rank some pivots",
-            wgsl::MultiwayRank { pivot_bits: pivots.ilog2() },
+            wgsl::MultiwayRank { pivots },
             shape,
             workgroups,
         )));

@@ -7,6 +7,9 @@ use crate::job::{Bins, Job, StoredKey};
 use crate::kernels::{Interface, Offers, wgsl};
 use crate::policy::Teams;
 
+/// `top_of_tiny.wgsl` reads 8 keys at a time.
+const SMALLEST_TINY_PIECE: u32 = 8;
+
 /// Those of the caller's outputs that need no gather afterwards.
 #[derive(Clone, Copy, Default)]
 pub struct Outputs {
@@ -77,20 +80,25 @@ fn without_windows(job: Job<'_>) -> Job<'_> {
     Job { counts_segments: false, ..job }
 }
 
+/// A dispatch for each size of team.
 fn of_short_segments(job: Job<'_>, bins: Bins, key: StoredKey<'_>, top: u32, order: Array) -> Vec<Draft> {
-    let Job { policy, lines, .. } = job;
-    let teams_for = |length| policy.teams_for_segments(length, top, key.word.key_words());
-    let (mut up_to, mut steps) = (job.longest_short_line(), Vec::new());
+    let (Job { policy, lines, .. }, key_words) = (job, key.word.key_words());
+    let (mut up_to, mut steps, tiny) =
+        (job.longest_short_line(), Vec::new(), policy.numbers.tiny_top_segment);
     while up_to > 0 {
-        let (teams, mut above) = (teams_for(up_to), up_to / policy.numbers.team_spread);
-        while above > 0 && teams_for(above).piece() >= teams.piece() {
-            above /= 2;
-        }
-        if above < lines.length {
+        let most = |above| lines.number.min(lines.length / (above + 1));
+        let (above, step) = if up_to <= tiny {
+            let above = if up_to > SMALLEST_TINY_PIECE { up_to / 2 } else { 0 };
+            let teams = policy.tiny_teams(up_to.max(SMALLEST_TINY_PIECE), top, key_words);
+            (above, step(job, key, teams, wgsl::TopOfTiny { chosen: order }, up_to, most(above), 0))
+        } else {
+            let (teams, shorter) = (policy.teams(up_to, top, key_words), up_to / policy.numbers.team_spread);
+            let is_smaller = shorter > tiny && policy.teams(shorter, top, key_words).piece() < teams.piece();
+            let above = if is_smaller { shorter } else { tiny };
             let kernel = wgsl::TopOfPieces { short_segments: true, ..last_level(teams, order) };
-            let most = lines.number.min(lines.length / (above + 1));
-            steps.push(step(job, key, teams, kernel, up_to, most, 0).with(bins.listed(above, up_to)));
-        }
+            (above, step(job, key, teams, kernel, up_to, most(above), 0))
+        };
+        steps.extend((above < lines.length).then(|| step.with(bins.listed(above, up_to))));
         up_to = above;
     }
     steps
@@ -122,23 +130,15 @@ fn of_long_segments(
     levels().zip((0..levels().count()).rev()).map(level).collect()
 }
 
-fn last_level(Teams { groups, room, lists_all, .. }: Teams, chosen: Array) -> wgsl::TopOfPieces {
-    wgsl::TopOfPieces {
-        short_segments: false,
-        lists_all,
-        groups,
-        room,
-        is_last: 1,
-        candidates: Array::NOTHING,
-        chosen,
-    }
+fn last_level(Teams { groups, room, .. }: Teams, chosen: Array) -> wgsl::TopOfPieces {
+    wgsl::TopOfPieces { short_segments: false, groups, room, is_last: 1, candidates: Array::NOTHING, chosen }
 }
 
 fn step(
     job: Job<'_>,
     key: StoredKey<'_>,
     teams: Teams,
-    kernel: wgsl::TopOfPieces,
+    kernel: impl Interface,
     length: u32,
     pieces: u32,
     group: u32,

@@ -44,7 +44,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (ANY, &["onesweep_histogram_threads", "oversized_threads", "sum_threads", "mark_threads"]),
     (ANY, &["division_threads", "team_threads", "least_groups", "filter_threads", "window_threads"]),
     (ANY, &["descent_threads", "descent_up_to", "rank_threads", "most_groups"]),
-    (ANY, &["listed_segment", "top_of_any_segments", "ranked_minima"]),
+    (ANY, &["longest_ranked", "top_of_any_segments", "ranked_minima"]),
     // Grids and divisors.
     (POSITIVE, &["workgroups", "varying_workgroups", "local_workgroups", "resident", "blocks"]),
     (POSITIVE, &["buckets_a_chunk", "deep_buckets_a_chunk", "bucket", "merge_items"]),
@@ -74,6 +74,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (Whole(SMALLEST_TILE, LARGEST_TILE), &["multiway_tile"]),
     (Whole(2, 1024), &["most_ways"]),
     (Whole(1, 32), &["pivot_items", "least_pivots"]),
+    (PowerOfTwo(1, 32), &["most_pivots"]),
     (PowerOfTwo(4, 512), &["cut_list"]),
     (PowerOfTwo(4, 1 << 16), &["spot_samples"]),
     // Its tiles are rounded up, and cut to fit the device.
@@ -87,6 +88,8 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (Capped(1, LARGEST_TILE), &["segment_tile", "merged_piece", "piece"]),
     (PowerOfTwo(1, LARGEST_TILE), &["tiny_segment", "counted_segment"]),
     (PowerOfTwo(4, 16), &["window_items"]),
+    (PowerOfTwo(8, 128), &["tiny_top_segment"]),
+    (PowerOfTwo(2, 16), &["tiny_items"]),
     (PowerOfTwo(2, LARGEST_TILE), &["segment_spread"]),
     (Capped(1, LARGEST_TILE / SMALLEST_TILE), &["lines_abreast", "transpose_items"]),
     (PowerOfTwo(1, SMALLEST_TILE / 2), &["tile_items"]),

@@ -67,7 +67,6 @@ const FEW_REGISTERS: Numbers = Numbers {
     varying_local_items: always(8),
     bucket_items: 8,
     wide_bucket_items: 8,
-    filter_items: 8,
     multiway_items: always(8),
     largest_local_tile: 4096,
     short_sort: 900_000,

@@ -51,7 +51,8 @@ impl Policy {
     /// Whether the survivors of so many rows are few enough to be ranked pair by pair.
     pub fn ranks_win(&self, rows: u32, length: u32, top: u32) -> bool {
         let Sampling { groups, room, .. } = self.sampling(length, top);
-        self.filter_wins(length, top) && room.max(groups) <= self.numbers.ranked_survivors / rows
+        let most = (self.numbers.ranked_survivors / rows).min(self.numbers.longest_ranked);
+        self.filter_wins(length, top) && room.max(groups) <= most
     }
 
     /// With the entries that a workgroup ranks.

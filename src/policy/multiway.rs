@@ -3,7 +3,6 @@
 use super::fitting::Policy;
 use super::radix::Item;
 use super::shape::Shape;
-use crate::kernels::wgsl::MOST_PIVOTS;
 
 /// How a line's sorted tiles become one.
 #[derive(Clone, Copy)]
@@ -45,7 +44,7 @@ impl Policy {
     pub fn pivot_search(&self, ways: u32) -> (Shape, u32) {
         let shape = self.of_whole_bits(self.numbers.pivot_threads, self.numbers.pivot_items);
         let pivots = (shape.tile() / ways.next_power_of_two()).max(self.numbers.least_pivots);
-        (shape, (1 << pivots.ilog2()).min(MOST_PIVOTS).min(shape.threads))
+        (shape, (1 << pivots.ilog2()).min(self.numbers.most_pivots).min(shape.threads))
     }
 
     /// It has an item for each piece.

@@ -128,6 +128,7 @@ numbers! {
     pivot_threads: u32 = 256,
     pivot_items: u32 = 4,
     least_pivots: u32 = 2,
+    most_pivots: u32 = 8,
     cut_threads: u32 = 128,
     cut_list: u32 = 32,
 
@@ -241,7 +242,8 @@ numbers! {
     // Each dispatch of short segments takes lengths down to this part of its piece.
     team_spread: u32 = 4,
     // Up to this length all their items are ranked, with no threshold.
-    listed_segment: u32 = 32,
+    tiny_top_segment: u32 = 64,
+    tiny_items: u32 = 4, // of one word each
     // Up to this k, thresholds win whatever the segments' lengths.
     top_of_any_segments: u32 = 16,
     team_workgroups: u32 = 2112,
@@ -265,15 +267,16 @@ numbers! {
     // In tenths. With these, the sample misleads in fewer than one row in a million.
     filter_deviations: u32 = 54,
     filter_threads: u32 = 256,
-    filter_items: u32 = 16, // of one word each
+    filter_items: u32 = 8, // of one word each
     // It serves if at most this part of a row survives.
     survivors_share: u32 = 3,
     // Up to so many survivors of all rows are ranked pair by pair, and so are the groups' minima up to so many pairs.
     ranked_survivors: u32 = 1 << 15,
+    longest_ranked: u32 = 20_000, // of one row
     ranked_minima: u32 = 1 << 24,
     rank_threads: u32 = 256,
     rank_items: u32 = 4,
-    ranked_entries: u32 = 8, // by a workgroup
+    ranked_entries: u32 = 4, // by a workgroup
 
     // The steps around a sort. Three such tiles of sums fit a multiprocessor's workgroup
     // memory, and all the blocks then run at once.

@@ -15,8 +15,6 @@ pub(crate) struct Teams {
     pub top: u32,
     pub groups: u32,
     pub room: u32,
-    /// In place of a threshold.
-    pub lists_all: bool,
 }
 
 impl Teams {
@@ -58,23 +56,16 @@ impl Policy {
         // Rows of about one length share a pipeline.
         let items = length.div_ceil(threads).next_multiple_of(most_items.div_ceil(4)).min(most_items);
         let room = (numbers.list_room * groups).max(groups + 1).min(2 * threads);
-        Teams {
-            shape: Shape { threads: workgroup, items, lanes: self.lanes() },
-            threads,
-            top,
-            groups,
-            room,
-            lists_all: false,
-        }
+        Teams { shape: Shape { threads: workgroup, items, lanes: self.lanes() }, threads, top, groups, room }
     }
 
-    /// For those of up to this length, which is a power of two. A thread's share of a list is two entries.
-    pub fn teams_for_segments(&self, length: u32, top: u32, key_words: u32) -> Teams {
-        let (teams, threads) = (self.teams(length, top, key_words), (length / 2).max(SMALLEST_TEAM));
-        if length > self.numbers.listed_segment || threads > teams.shape.threads {
-            return teams;
-        }
-        Teams { shape: Shape { items: 2, ..teams.shape }, threads, lists_all: true, ..teams }
+    /// For `top_of_tiny.wgsl`, and segments of up to this length, which is a power of two from 8 up.
+    pub fn tiny_teams(&self, length: u32, top: u32, key_words: u32) -> Teams {
+        let items = (self.numbers.tiny_items / key_words).min(length);
+        let threads = self.numbers.team_threads.min(self.workgroup_words() / key_words / (items + 1));
+        let shape = self.of_whole_bits(threads, 1);
+        let items = items.max(length / shape.threads);
+        Teams { shape: Shape { items, ..shape }, threads: length / items, top, groups: 0, room: 0 }
     }
 
     /// The groups' minima are ranked pair by pair, which must cost little beside reading a piece.

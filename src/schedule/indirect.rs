@@ -11,7 +11,7 @@ use crate::array::{Array, Bits};
 use crate::graph::Graph;
 use crate::job::{Arrays, DoubleBuffer, Field, Job, StoredKey, Word};
 use crate::kernels::wgsl;
-use crate::strategy::Strategy;
+use crate::strategy::{FAST_KERNELS_BUFFERS, Strategy};
 
 /// Returns the sorted addresses, and the job as it stands then.
 pub fn sort_addresses<'a>(
@@ -69,7 +69,7 @@ fn select<'a>(
         let unused = job.column(graph);
         extract(graph, job, &fields[..1], unused, order, true);
     }
-    selection.select(graph, job, &fields, sort.kept() as u32, order, selected_outputs(sort, strategy));
+    selection.select(graph, job, &fields, sort.kept() as u32, order, selected_outputs(job, sort, strategy));
     let cut = |count| count::cut(graph, job.policy, count, lines.length);
     let count = if lines.length < job.lines.length { job.count.map(cut) } else { job.count };
     (Job { lines, count, ..job }, order)
@@ -79,8 +79,9 @@ fn select<'a>(
 const LONGEST_SELECTED_RECORD: usize = 16;
 
 /// What a selection writes itself. It takes ranges in another order than the outputs do.
-fn selected_outputs(sort: &Sort, strategy: &Strategy) -> Outputs {
-    if !strategy.selection.is_some_and(Selection::also_sorts) || strategy.lines.paired {
+fn selected_outputs(job: Job<'_>, sort: &Sort, strategy: &Strategy) -> Outputs {
+    let can_write = !strategy.lines.paired && job.policy.binds(FAST_KERNELS_BUFFERS + 2);
+    if !can_write || !strategy.selection.is_some_and(Selection::also_sorts) {
         return Outputs::default();
     }
     let records = sort.columns()[0];
@@ -114,7 +115,7 @@ pub fn extract(
 }
 
 pub fn move_arrays(graph: &mut Graph, job: Job<'_>, sort: &Sort, strategy: &Strategy, order: Array) {
-    let written = selected_outputs(sort, strategy);
+    let written = selected_outputs(job, sort, strategy);
     for column in sort.columns().into_iter().skip(written.keys.iter().len()) {
         let (Some(output), size) = (column.output, column.size as u32) else { continue };
         let whole = |array| Some(Array { stride: size, ..array });

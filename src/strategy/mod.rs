@@ -6,3 +6,4 @@ mod method;
 mod wide;
 
 pub(crate) use choice::{Items, Strategy, WordSort};
+pub(crate) use method::FAST_KERNELS_BUFFERS;

@@ -117,6 +117,20 @@ fn a_device_that_slows_every_sort_says_why() {
 }
 
 #[test]
+fn a_selection_that_sorts_does_with_six_buffers() {
+    let [(_, mut policy), ..] = profiles();
+    policy.device.limits.max_storage_buffers_per_shader_stage = 6;
+    let rows = Sort::tensor(Key::F32, &[2, 1 << 20]).lengths();
+    let segments = Sort::new(Key::F32, 1 << 20).segments(1000);
+    for (sort, strategy) in
+        [(rows.clone().top(8), "thresholds"), (rows.top(500), "ranks"), (segments.top(8), "thresholds")]
+    {
+        let printed = policy.explain_sort(&sort.indices()).unwrap();
+        assert!(printed.contains(strategy), "{printed}");
+    }
+}
+
+#[test]
 fn conformance_cases_take_the_strategies_that_they_test() {
     for policy in profiles().map(|(_, policy)| policy) {
         suite::select(&policy, false).iter().for_each(|(_, case)| case.assert_strategy(&policy));

@@ -32,7 +32,7 @@ pub fn filters(_: &dyn Planner) -> Vec<Case> {
     let ranked = filters_with([
         RANKED,
         RANKED_MISLED,
-        filtering!(("ranked_survivors", 1 << 16)),
+        filtering!(("ranked_survivors", 1 << 16), ("longest_ranked", 1 << 16)),
         in_small_tiles!(("filter_deviations", 0), ("workgroups", 3)),
     ]);
     [taking("filter", sorted), taking("filter, then ranks", ranked)].concat()

@@ -84,6 +84,7 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
         tuned(with(&[]), Layout::segmented(5000, Segments::UpTo(300))).taking("counting sort of longer ones"),
         Case { then_by: vec![(Order::of(Key::F32), None)], ..rows(short, 9, 250) }.taking("both keys"),
         Case { top: Some(20), indices: true, ..rows(with(SMALL_PIECES), 2, 9001) }.taking("thresholds"),
+        Case { top: Some(5), ..tuned(short, Layout::segmented(16, Segments::UpTo(12))) }.taking("thresholds"),
         top(rows(long, 2, 9001)).taking("descent"),
         top(rows(with(MISLED), 8, 3001)).taking("filter"),
         top(rows(with(RANKED_MISLED), 8, 3001)).taking("filter, then ranks"),

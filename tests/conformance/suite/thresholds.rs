@@ -92,6 +92,7 @@ fn of_segments() -> Vec<Case> {
         // With a GPU's own numbers.
         case(3, &[], Segments::Exponential(200)),
         Case { data: Data::Few, ..case(16, &[], Segments::UpTo(70)) },
+        Case { data: Data::Extremes, ..case(16, &[], Segments::UpTo(70)) },
         Case { order: Order::of(Key::I64), data: Data::Extremes, ..case(3, &[], Segments::UpTo(9)) },
         Case { order: Order::of(Key::I64), ..case(10, &[], Segments::Exponential(1500)) },
     ]);

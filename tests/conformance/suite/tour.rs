@@ -94,6 +94,7 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
             ..paired(Layout::segmented(3000, Segments::UpTo(70)))
         },
         top(Layout::tensor(&[3, 5000], 1)),
+        Case { top: Some(5), ..top(Layout::segmented(8, Segments::UpTo(3))) },
         top(Layout::segmented(9001, Segments::Given(&[0, 30, 2000, 9001]))),
         Case { values: vec![], data: Data::Uniform, tuning, ..Case::new(Key::U64, 5000) },
         Case { record: Some((11, 3)), indices: true, ..paired(Layout::tensor(&[500], 0)) },
