@@ -250,6 +250,6 @@ fn write_item(piece: Piece, rank: u32, index: u32) {
     let is_last = params.is_last != 0u;
     write_chosen(piece.first_chosen + piece.nth * params.top + rank, select(0u, piece.line.start, is_last) + index);
     if is_last {
-        write_outputs(row_of(piece) * params.top + rank, piece.line, index);
+        write_outputs(piece.row * params.top + rank, piece.line, index);
     }
 }

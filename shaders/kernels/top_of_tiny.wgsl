@@ -5,7 +5,7 @@
 #import pieces/of_short_segments
 #import top_outputs
 
-#array chosen // their addresses
+#array chosen? // their addresses
 
 // The odd length spreads the teams over the banks.
 const CELLS = PIECE + 1u;
@@ -52,7 +52,9 @@ fn keep_first(piece: Piece, first_cell: u32, member: u32) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         if k * TEAM + member < piece.length && ranks[k] < params.top {
+#if chosen
             write_chosen(piece.first_chosen + ranks[k], piece.line.start + k * TEAM + member);
+#endif
             write_outputs(piece.row * params.top + ranks[k], piece.line, k * TEAM + member);
         }
     }

@@ -6,7 +6,7 @@
 
 #const TILE
 #flag OF_PARTS // a sample sort's parts take the place of the lines
-#array tile_lines? // for segments: the line that owns each tile number
+#array tile_lines? // for segments: the start, length and number of the one that owns each tile number
 
 struct Tile {
     line: Line,
@@ -24,11 +24,15 @@ fn tile_count() -> u32 {
 }
 
 fn tile_at(number: u32) -> Tile {
-    let line = Line(read_tile_lines(2u * number), read_tile_lines(2u * number + 1u));
+    let line = Line(read_tile_lines(3u * number), read_tile_lines(3u * number + 1u));
     return Tile(line, number - line.start / params.tile_spacing);
 }
 
-// The same, in a form that browsers accept as a condition around barriers.
+fn segment_of_tile(number: u32) -> u32 {
+    return read_tile_lines(3u * number + 2u);
+}
+
+// As `tile_at`, in a form that browsers accept as a condition around barriers.
 fn uniform_tile_at(number: u32, thread: u32) -> Tile {
     if thread == 0u {
         let line = tile_at(number).line;

@@ -23,7 +23,7 @@ pub fn bin<'a>(graph: &mut Graph, job: Job<'a>, long_shape: Shape) -> Job<'a> {
         long_bin: longest_short.ilog2() + 1,
         survivors: lines.survivors,
         sizes: graph.state(4 * BINS_VECTORS),
-        tile_lines: graph.scratch(2 * numbers),
+        tile_lines: graph.scratch(3 * numbers),
         short_lines: graph.scratch(lines.number.min(lines.length)),
         windows: has_windows.then(|| graph.scratch(window_words)),
     };

@@ -16,6 +16,8 @@ pub struct Outputs {
     /// Whole records, of whole words.
     pub keys: Option<Array>,
     pub indices: Option<Array>,
+    /// Then nothing needs the items' addresses.
+    pub are_all: bool,
 }
 
 impl Interface for Outputs {
@@ -26,8 +28,10 @@ impl Interface for Outputs {
 
 pub fn select(graph: &mut Graph, job: Job<'_>, key: StoredKey<'_>, top: u32, order: Array, outputs: Outputs) {
     if let Some(bins) = job.bins {
-        let steps =
-            [of_short_segments(job, bins, key, top, order), of_long_segments(graph, job, key, top, order)];
+        let steps = [
+            of_short_segments(job, bins, key, top, order, outputs),
+            of_long_segments(graph, job, key, top, order),
+        ];
         return steps.into_iter().flatten().for_each(|step| graph.push(step.with(outputs)));
     }
     let (rows, teams) = (job.lines.number, job.policy.teams(job.lines.length, top, key.word.key_words()));
@@ -81,7 +85,14 @@ fn without_windows(job: Job<'_>) -> Job<'_> {
 }
 
 /// A dispatch for each size of team.
-fn of_short_segments(job: Job<'_>, bins: Bins, key: StoredKey<'_>, top: u32, order: Array) -> Vec<Draft> {
+fn of_short_segments(
+    job: Job<'_>,
+    bins: Bins,
+    key: StoredKey<'_>,
+    top: u32,
+    order: Array,
+    outputs: Outputs,
+) -> Vec<Draft> {
     let (Job { policy, lines, .. }, key_words) = (job, key.word.key_words());
     let (mut up_to, mut steps, tiny) =
         (job.longest_short_line(), Vec::new(), policy.numbers.tiny_top_segment);
@@ -90,7 +101,8 @@ fn of_short_segments(job: Job<'_>, bins: Bins, key: StoredKey<'_>, top: u32, ord
         let (above, step) = if up_to <= tiny {
             let above = if up_to > SMALLEST_TINY_PIECE { up_to / 2 } else { 0 };
             let teams = policy.tiny_teams(up_to.max(SMALLEST_TINY_PIECE), top, key_words);
-            (above, step(job, key, teams, wgsl::TopOfTiny { chosen: order }, up_to, most(above), 0))
+            let kernel = wgsl::TopOfTiny { chosen: (!outputs.are_all).then_some(order) };
+            (above, step(job, key, teams, kernel, up_to, most(above), 0))
         } else {
             let (teams, shorter) = (policy.teams(up_to, top, key_words), up_to / policy.numbers.team_spread);
             let is_smaller = shorter > tiny && policy.teams(shorter, top, key_words).piece() < teams.piece();

@@ -89,7 +89,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (PowerOfTwo(1, LARGEST_TILE), &["tiny_segment", "counted_segment"]),
     (PowerOfTwo(4, 16), &["window_items"]),
     (PowerOfTwo(8, 128), &["tiny_top_segment"]),
-    (PowerOfTwo(2, 16), &["tiny_items"]),
+    (PowerOfTwo(4, 32), &["tiny_team"]),
     (PowerOfTwo(2, LARGEST_TILE), &["segment_spread"]),
     (Capped(1, LARGEST_TILE / SMALLEST_TILE), &["lines_abreast", "transpose_items"]),
     (PowerOfTwo(1, SMALLEST_TILE / 2), &["tile_items"]),

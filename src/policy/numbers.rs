@@ -21,8 +21,8 @@ numbers! {
     key_scatter = [..=1 << 18 => (256, 8), ..=1 << 22 => (256, 16), ..=1 << 27 => (256, 13)] else (256, 20),
     pair_scatter = [..=1 << 18 => (256, 8), ..=1 << 22 => (256, 16)] else (384, 14),
     sample_scatter = [] else (256, 12),
-    // Each tile looks back, so fewer are better. Two of 448 × 10 to a multiprocessor take 2^20 items.
-    onesweep_scatter = [..=1 << 19 => (256, 8), ..=1 << 20 => (448, 10)] else (384, 14),
+    // Each tile looks back, so fewer are better. Two of 512 × 8 to a multiprocessor take 2^20 items.
+    onesweep_scatter = [..=1 << 19 => (256, 8), ..=1 << 20 => (512, 8)] else (384, 14),
     // For two digits, or a count that varies: fewer items a thread end a small count sooner.
     brief_onesweep_scatter = [..=1 << 19 => (256, 8), ..=1 << 20 => (448, 10)] else (512, 10);
 
@@ -243,7 +243,7 @@ numbers! {
     team_spread: u32 = 4,
     // Up to this length all their items are ranked, with no threshold.
     tiny_top_segment: u32 = 64,
-    tiny_items: u32 = 4, // of one word each
+    tiny_team: u32 = 8,
     // Up to this k, thresholds win whatever the segments' lengths.
     top_of_any_segments: u32 = 16,
     team_workgroups: u32 = 2112,

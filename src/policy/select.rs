@@ -61,7 +61,7 @@ impl Policy {
 
     /// For `top_of_tiny.wgsl`, and segments of up to this length, which is a power of two from 8 up.
     pub fn tiny_teams(&self, length: u32, top: u32, key_words: u32) -> Teams {
-        let items = (self.numbers.tiny_items / key_words).min(length);
+        let items = (length / self.numbers.tiny_team).max(1);
         let threads = self.numbers.team_threads.min(self.workgroup_words() / key_words / (items + 1));
         let shape = self.of_whole_bits(threads, 1);
         let items = items.max(length / shape.threads);

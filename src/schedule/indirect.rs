@@ -87,9 +87,11 @@ fn selected_outputs(job: Job<'_>, sort: &Sort, strategy: &Strategy) -> Outputs {
     let records = sort.columns()[0];
     let can_copy =
         sort.custom().is_none() && records.size.is_multiple_of(4) && records.size <= LONGEST_SELECTED_RECORD;
+    let is_alone = sort.columns().len() == 1 && sort.bitmaps().is_empty();
     Outputs {
         keys: records.output.filter(|_| can_copy).map(Array::caller),
         indices: sort.indices.then(|| Array::caller(Role::Indices)),
+        are_all: is_alone && (can_copy || records.output.is_none()),
     }
 }
 

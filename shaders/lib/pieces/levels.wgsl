@@ -1,5 +1,5 @@
 // The pieces that `top_of_pieces.wgsl` takes, level by level. The other files here say where they come from. Each defines
-// `piece_count`, `piece_at` for a workgroup's first number and a thread, `has_work`, which is uniform, and `row_of`.
+// `piece_count`, `piece_at` for a workgroup's first number and a thread, and `has_work`, which is uniform.
 
 #import lines
 #import math

@@ -1,7 +1,6 @@
 // The pieces of long segments, one to a workgroup. A segment that needs fewer levels starts later, so all end together.
 
 #import pieces/levels
-#import segments/offsets
 #import tiles
 
 #param later_levels
@@ -18,14 +17,9 @@ fn piece_at(first: u32, thread: u32) -> Piece {
     }
     let level = last_level - min(params.later_levels, last_level);
     let length = select(0u, piece_length(tile.line, level, clamped_nth(tile)), last_level >= params.later_levels);
-    return Piece(0u, tile.line, level, tile.nth, length, tile.line.start, tile.line.start);
+    return Piece(segment_of_tile(first), tile.line, level, tile.nth, length, tile.line.start, tile.line.start);
 }
 
 fn has_work(piece: Piece) -> bool {
     return piece.length > 0u;
-}
-
-// Only the last level needs it.
-fn row_of(piece: Piece) -> u32 {
-    return last_segment_from(piece.line.start);
 }

@@ -18,7 +18,3 @@ fn piece_at(first: u32, thread: u32) -> Piece {
 fn has_work(piece: Piece) -> bool {
     return true;
 }
-
-fn row_of(piece: Piece) -> u32 {
-    return piece.row;
-}
