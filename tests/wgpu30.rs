@@ -5,7 +5,7 @@ use wgsort::__conformance::wgpu30::run;
 use wgsort::wgpu30::Gpu;
 
 #[test]
-fn the_tour_is_exact() {
+fn the_tour_is_exact_on_wgpu_30() {
     let gpu = Gpu::new().unwrap();
     for batch in suite::tour(gpu.sorter()).chunks(run::BATCH) {
         for (case, outcome) in batch.iter().zip(pollster::block_on(run::check(&gpu, batch))) {

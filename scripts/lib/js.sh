@@ -20,14 +20,13 @@ as_module() { printf 'export default "%s";\n' "$(base64 | tr -d '\n')"; }
 
 # pack_planner FEATURES MODULE: builds the planner as small as it can be.
 pack_planner() {
-    local built wasm=$target/js/planner.wasm
+    local built wasm=$target/js/planner.wasm tools=$target/tools/packing
     built=$(build_planner release "$1") || return
+    conda_install "$tools" binaryen=121 pigz=2.8 || return
     # Like functions compress better side by side.
-    conda_install "$target/tools/binaryen" binaryen=121 || return
-    "$target/tools/binaryen/bin/wasm-opt" "$built" -O2 --reorder-functions-by-name --strip-debug --strip-producers --output "$wasm" || return
-    # Its gzip is a twentieth smaller than gzip's own.
-    cargo install --quiet --locked --root "$target/tools/zopfli" zopfli@0.8.4 || return
-    "$target/tools/zopfli/bin/zopfli" "$wasm" && mkdir -p "$(dirname "$2")" && as_module <"$wasm.gz" >"$2"
+    "$tools/bin/wasm-opt" "$built" -O2 --reorder-functions-by-name --strip-debug --strip-producers --output "$wasm" || return
+    # At this level it is Zopfli, a twentieth smaller than gzip.
+    mkdir -p "$(dirname "$2")" && "$tools/bin/pigz" -11 --no-name --blocksize 8192 --stdout "$wasm" | as_module >"$2"
 }
 
 # Leaves all that the package holds in js/dist.

@@ -23,13 +23,16 @@ function countSubgroupShaders() {
 
 // Firefox has no subgroups. Its one run allows them, as a visitor's would, and must do without.
 for (const subgroups of inFirefox ? ["absent"] : ["on", "off"]) {
-  test(`${full ? "all" : "the quick"} cases pass with subgroups ${subgroups}`, async (context) => {
-    const query = `panel=checks&splats=1000&subgroups=${subgroups === "off" ? "off" : "on"}`;
+  // Firefox runs that path in this build, and the npm package's tests run it through Chromium's compiler.
+  const few = subgroups === "off" && !full;
+  test(`${full ? "all" : few ? "a few" : "the quick"} cases pass with subgroups ${subgroups}`, async (context) => {
+    const cases = few ? "&cases=tour/0,tour/1,tour/2,tour/3" : "";
+    const query = `panel=checks&splats=1000&subgroups=${subgroups === "off" ? "off" : "on"}${cases}`;
     await withPage({ query, prepare: countSubgroupShaders }, async (page) => {
       await page.click(full ? "#run-full" : "#run-quick");
       const verdict = await outcome(page, "#verdict", (full ? 180 : 20) * MINUTES);
       const report = await page.innerText("#report");
-      assert.match(verdict, /^([1-9][\d,]*) of \1 (quick )?cases passed, 0 failed/, report);
+      assert.match(verdict, /^([1-9][\d,]*) of \1 (quick |chosen )?cases passed, 0 failed/, report);
       context.diagnostic(report);
 
       assert.match(report, subgroups === "on" ? /Subgroups: in use/ : /Subgroups: not in use/);
