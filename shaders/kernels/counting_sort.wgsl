@@ -1,6 +1,6 @@
 // Sorts one range of neighbouring items in each workgroup, by counting: a row, a piece of a row, a
-// segment, or a chunk of a local sort. A thread writes only the addresses that it has read, or waits
-// until all have read theirs, so the arrays may be sorted in place.
+// segment, or a chunk of a local sort. But for a top-k, a thread writes only the addresses that it has
+// read, or waits until all have read theirs, so the arrays may be sorted in place.
 
 #import arrays
 #import kept

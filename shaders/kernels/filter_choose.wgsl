@@ -38,6 +38,7 @@ fn main(
                 for (var word = 0u; word < WORDS; word++) {
                     write_marks(heading_cell(group / params.groups, in_entry(word)), items[k][word]);
                 }
+                write_marks(heading_cell(group / params.groups, LISTED), 0u);
             }
         }
         workgroupBarrier();

@@ -1,4 +1,4 @@
-// Sums each row's marks. If its sample has misled, so that too few or too many items are marked, this one workgroup finds a
+// Counts each row's marks. If its sample has misled, so that too few or too many items are marked, this one workgroup finds a
 // better threshold by radix select and marks the row again.
 
 #import digits

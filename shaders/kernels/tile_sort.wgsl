@@ -1,8 +1,8 @@
 // Sorts each tile in one workgroup: short lines whole, or the pieces of long ones. With MERGE it runs
 // some steps of a later stage of the bitonic network on those pieces.
 //
-// Only ordinals and slots take part in the sort, and then each array follows once. A thread writes
-// only the addresses that it has read, so the arrays may be sorted in place.
+// Only ordinals and slots take part in the sort, and then each array follows once. But for a top-k,
+// a thread writes only the addresses that it has read, so the arrays may be sorted in place.
 
 #import kept
 #import tile/slots

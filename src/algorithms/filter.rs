@@ -112,7 +112,7 @@ impl<'a> Filter<'a> {
         let Self { job, top, marking, tiles, .. } = *self;
         let steps = [
             self.step("mark the items that reach them", wgsl::FilterMark {}, marking, tiles),
-            self.step("sum the marks", wgsl::FilterSettle { top }, marking, job.lines.number),
+            self.step("count the marks", wgsl::FilterSettle { top }, marking, job.lines.number),
         ];
         for step in steps {
             graph.push(step.with(wgsl::FilterMarking { room: sampling(job, top).room, entries }));

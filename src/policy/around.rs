@@ -16,7 +16,7 @@ impl Policy {
     /// Odd too. Workgroup memory must hold a word of each item, a padded scan of three, and a look-back's few words.
     pub fn sums_of_runs(&self, threads: u32) -> Shape {
         let items = (self.numbers.run_items - 1) | 1;
-        self.shape(threads.min(self.workgroup_words().saturating_sub(8) * 4 / (4 * items + 15)), items)
+        self.shape(threads.min(self.workgroup_words().saturating_sub(12) * 4 / (4 * items + 15)), items)
     }
 
     pub fn collection_of_runs(&self) -> Shape {

@@ -51,8 +51,13 @@ impl Strategy {
         if sort.top.is_none() {
             return whole;
         }
-        let is_direct = whole.items == Items::Direct && whole.words[0].arrangement.can_keep_top();
-        let items = Items::Indirect(if sort.only_dense { "dense outputs" } else { "a top-k" });
+        let is_direct = whole.items == Items::Direct
+            && whole.words[0].arrangement.can_keep_top()
+            && policy.binds(FAST_KERNELS_BUFFERS);
+        let items = match whole.items {
+            Items::Indirect(_) => whole.items,
+            _ => Items::Indirect(if sort.only_dense { "dense outputs" } else { "a top-k" }),
+        };
         let joined = Field::joined(&whole.fields, sort);
         if let Some(field) = joined
             && let Some(selection) = selection_that_sorts(sort, job, field.word, is_direct)

@@ -5,7 +5,7 @@ use crate::api::sort::Algorithm;
 use crate::job::Job;
 
 /// A local sort binds the caller's arrays, their outputs and their alternates, and cannot do with fewer.
-/// Nor can a selection that sorts, and it needs two more to write the outputs.
+/// Nor can a sort that keeps its top, or a selection that sorts, which needs two more to write the outputs.
 pub(crate) const FAST_KERNELS_BUFFERS: u32 = 6;
 
 pub(super) fn arrangement(job: Job<'_>, algorithm: Algorithm) -> Arrangement {

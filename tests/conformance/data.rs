@@ -55,6 +55,12 @@ pub fn rubbish(bytes: usize, rng: &mut Rng) -> Vec<u8> {
     rubbish
 }
 
+/// Half its words are small, since a kernel may see that any other is no count of its own.
+pub fn stale_scratch(bytes: usize, rng: &mut Rng) -> Vec<u8> {
+    let word = || if rng.bool() { rng.u32(..) } else { rng.u32(1..8) };
+    std::iter::repeat_with(word).flat_map(u32::to_le_bytes).take(bytes).collect()
+}
+
 /// What one range of a buffer holds.
 pub struct Contents {
     /// The method of `Buffers` that takes it.

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::around;
 use super::case::{Case, Count, Memory, Operation, SALT};
-use super::data::{Contents, Data, rubbish};
+use super::data::{Contents, Data, rubbish, stale_scratch};
 use super::reference::{Columns, Tie, expect_equal};
 
 /// A range of a buffer that the sort is given.
@@ -105,7 +105,7 @@ impl Image {
             "line_count",
             if let Count::Gpu(lines) = case.line_count { Some(vec![lines]) } else { None },
         );
-        all.extend(case.scratch.then(|| Contents::new("scratch", 4, rubbish(scratch_bytes, rng))));
+        all.extend(case.scratch.then(|| Contents::new("scratch", 4, stale_scratch(scratch_bytes, rng))));
         all.into_iter().for_each(|contents| image.add(case.memory, contents, rng));
         image.guard(4, 4, rng);
         image

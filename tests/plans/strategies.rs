@@ -131,6 +131,14 @@ fn a_selection_that_sorts_does_with_six_buffers() {
 }
 
 #[test]
+fn a_top_k_of_short_rows_does_with_four_buffers() {
+    let [(_, mut policy), ..] = profiles();
+    policy.device.limits.max_storage_buffers_per_shader_stage = 4;
+    let printed = policy.explain_sort(&Sort::tensor(Key::U32, &[8, 32]).values::<u32>().indices().top(20));
+    assert!(printed.unwrap().contains("on addresses"));
+}
+
+#[test]
 fn conformance_cases_take_the_strategies_that_they_test() {
     for policy in profiles().map(|(_, policy)| policy) {
         suite::select(&policy, false).iter().for_each(|(_, case)| case.assert_strategy(&policy));

@@ -18,8 +18,8 @@ macro_rules! in_small_tiles {
 pub(super) const FILTER: Tuning = in_small_tiles!(NO_RANKS);
 /// With no margin, most rows have too few items marked or too many.
 pub(super) const MISLED: Tuning = in_small_tiles!(("filter_deviations", 0), NO_RANKS, ("ranked_minima", 0));
-/// A thread takes several rounds of a list.
-const RANKED: Tuning = in_small_tiles!(("rank_threads", 32));
+/// A thread takes several rounds of a list. The minima are sorted, as those of many rows are.
+const RANKED: Tuning = in_small_tiles!(("rank_threads", 32), ("ranked_minima", 0));
 pub(super) const RANKED_MISLED: Tuning = in_small_tiles!(("rank_threads", 32), ("filter_deviations", 0));
 
 pub fn filters(_: &dyn Planner) -> Vec<Case> {
