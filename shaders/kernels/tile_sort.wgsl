@@ -56,13 +56,19 @@ fn sort_tile(packing: Packing) {
         payload = load_payload(same);
     }
     if keeps_top() {
-        #unroll
-        for (var k = 0u; k < ITEMS; k++) {
-            let slot = visited(packing, k);
-            let index = slot & low_mask(packing.bits);
-            let is_kept = (payload.addresses[k] != PADDING) & (index < params.top);
-            payload.addresses[k] = select(PADDING, kept_address(packing.first_line + (slot >> packing.bits), index), is_kept);
-        }
+        payload.addresses = kept_addresses(packing, payload.addresses);
     }
     store_items(packing, &items, payload);
+}
+
+fn kept_addresses(packing: Packing, of_inputs: Words) -> Words {
+    var addresses = of_inputs;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        let slot = visited(packing, k);
+        let index = slot & low_mask(packing.bits);
+        let is_kept = (addresses[k] != PADDING) & (index < params.top);
+        addresses[k] = select(PADDING, kept_address(packing.first_line + (slot >> packing.bits), index), is_kept);
+    }
+    return addresses;
 }

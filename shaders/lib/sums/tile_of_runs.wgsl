@@ -42,6 +42,11 @@ fn load_tile(start: u32) {
     run_keys[ITEMS] = key_at(clamped(start + TILE));
 }
 
+// FXC cannot assign to a component that a variable picks.
+fn with_staged(words: vec2u, word: u32, cell: u32) -> vec2u {
+    return select(words, vec2(get_staged(cell)), vec2(word) == vec2(0u, 1u));
+}
+
 fn deal_tile() {
     #unroll
     for (var word = 0u; word < RUN_KEY_WORDS; word++) {
@@ -56,9 +61,9 @@ fn deal_tile() {
         workgroupBarrier();
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            run_keys[k][word] = get_staged(thread * ITEMS + k);
+            run_keys[k] = with_staged(run_keys[k], word, thread * ITEMS + k);
         }
-        run_keys[ITEMS][word] = get_staged((thread + 1u) * ITEMS);
+        run_keys[ITEMS] = with_staged(run_keys[ITEMS], word, (thread + 1u) * ITEMS);
     }
     #unroll
     for (var word = 0u; word < WORDS; word++) {
@@ -70,7 +75,7 @@ fn deal_tile() {
         workgroupBarrier();
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            run_sums[k][word] = get_staged(thread * ITEMS + k);
+            run_sums[k] = with_staged(run_sums[k], word, thread * ITEMS + k);
         }
     }
 }
