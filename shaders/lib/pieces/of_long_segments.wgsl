@@ -10,14 +10,19 @@ fn piece_count() -> u32 {
 }
 
 fn piece_at(first: u32, thread: u32) -> Piece {
+    // Browsers take a piece to be uniform only if all of it is.
+    if thread == 0u {
+        set_notice(2u, segment_of_tile(first));
+    }
     let tile = uniform_tile_at(first, thread);
+    let segment = uniform_notice().z;
     var last_level = 0u;
     for (var length = tile.line.length; length > PIECE; last_level++) {
         length = length_after_level(length);
     }
     let level = last_level - min(params.later_levels, last_level);
     let length = select(0u, piece_length(tile.line, level, clamped_nth(tile)), last_level >= params.later_levels);
-    return Piece(segment_of_tile(first), tile.line, level, tile.nth, length, tile.line.start, tile.line.start);
+    return Piece(segment, tile.line, level, tile.nth, length, tile.line.start, tile.line.start);
 }
 
 fn has_work(piece: Piece) -> bool {
