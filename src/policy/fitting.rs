@@ -97,11 +97,18 @@ impl Policy {
         self.device.max_threads().min(self.numbers.most_threads)
     }
 
+    /// A workgroup grows by so many threads: a warp, or a subgroup if tuning has made warps narrower than any.
+    /// In lavapipe 22 a partial subgroup's missing lanes may take branches of their own, and meet barriers there.
+    pub(super) fn thread_step(&self) -> u32 {
+        let narrowest = self.device.subgroup_widths.as_ref().map_or(0, |widths| *widths.start());
+        self.lanes().max(narrowest.min(32))
+    }
+
     /// The most whole warps within `threads` that the device allows.
     pub fn shape(&self, threads: u32, items: u32) -> Shape {
-        let lanes = self.lanes();
-        let threads = (threads.min(self.max_threads()) / lanes).max(1) * lanes;
-        Shape { threads, items, lanes }
+        let (lanes, threads) = (self.lanes(), threads.min(self.max_threads()));
+        let step = if threads < self.thread_step() { lanes } else { self.thread_step() };
+        Shape { threads: (threads / step).max(1) * step, items, lanes }
     }
 
     /// The same, down to a power of two.

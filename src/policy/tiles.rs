@@ -66,10 +66,12 @@ impl Policy {
                 && shape.tile() < COUNTING_LIMIT
                 && shape.counting_words() + other_words <= self.workgroup_words()
         };
-        let with_items =
-            |items| Shape { threads: slots.div_ceil(items).next_multiple_of(lanes), items, lanes };
+        let with_items = |items| {
+            let threads = slots.div_ceil(items).next_multiple_of(self.thread_step());
+            Shape { threads, items, lanes }
+        };
         let most = self.numbers.most_counting_items;
-        let with_warps = |warps| Shape { threads: warps * lanes, items: most, lanes };
+        let with_warps = |warps| self.shape(warps * lanes, most);
         let more_items = [items, 8, most].into_iter().filter(|&more| more >= items).map(with_items);
         let fewer_warps = (1..with_items(most).warps()).rev().map(with_warps);
         more_items.chain(fewer_warps).find(fits).unwrap_or(with_warps(1))

@@ -134,3 +134,15 @@ fn the_least_values_give_valid_kernels() {
     assert!(programs.len() > 50, "{}", programs.len());
     programs.par_iter().for_each(|program| drop(Shader::new(&program.source(false)).spirv()));
 }
+
+#[test]
+fn narrow_warps_leave_no_subgroup_partly_filled() {
+    let (narrow, policy) = (vec![("lanes", 4), ("max_width", 4)], &profiles()[0].1);
+    let schedules = [3000, 20_011, 1 << 22].into_iter().flat_map(|len| (0..6).map(move |turn| (len, turn)));
+    let schedules: Vec<_> = schedules.flat_map(|(len, turn)| plans(policy, &narrow, len, turn)).collect();
+    assert!(schedules.len() > 100, "{}", schedules.len());
+    for step in schedules.iter().flat_map(|schedule| &schedule.graph.steps) {
+        let threads = step.call.kernel.constant("THREADS");
+        assert!(threads < 32 || threads % 32 == 0, "{threads} threads in {step}");
+    }
+}
