@@ -1,6 +1,7 @@
 // The second pass of a compaction. It writes the marked items' indices, a word of each, and their number.
 
 #import marks/layout
+#import marks/tally
 #import workgroup/scan
 
 #switch are_offsets // the indices have one more, where the last run that is kept ends
@@ -10,13 +11,9 @@
 #array kept? // the same number, for later steps
 #array total? // of the marked items, with room or not
 
-// Marked items wait here until more may not fit. The padding spreads the threads over the banks where most are marked.
+// Marked items wait here until more may not fit.
 const LIST = THREADS * OCTET;
 #shared listed: LIST + LIST / 32u
-
-fn padded(nth: u32) -> u32 {
-    return nth + nth / 32u;
-}
 
 @compute @workgroup_size(THREADS)
 fn main(
@@ -25,19 +22,13 @@ fn main(
     @builtin(local_invocation_index) index: u32,
 ) {
     join_warp(index);
+    clear_tally();
     let chunks = chunks_of(workgroup.x, grid.x);
     var word = marks_of(chunks.x, chunks.y, grid.x);
-    var earlier = 0u;
-    // If threads left this loop at different times, FXC would refuse the barriers in the next.
-    for (var first = 0u; first < workgroup.x; first += 4u * THREADS) {
-        #unroll
-        for (var k = 0u; k < 4u; k++) {
-            let block = first + k * THREADS + thread;
-            earlier += select(0u, read_marks(min(block, workgroup.x)), block < workgroup.x);
-        }
-    }
+    let earlier = own_share_before(workgroup.x);
     let by_subgroup = subgroups_line_up();
-    var marked = workgroup_scan(earlier, by_subgroup).total;
+    workgroupBarrier();
+    var marked = tally_of_all(earlier);
 
     var waiting = 0u;
     for (var chunk = chunks.x; chunk < chunks.y; chunk++) {
@@ -62,6 +53,20 @@ fn main(
     if workgroup.x == grid.x - 1u && thread == 0u {
         finish(marked);
     }
+}
+
+// Of the marked items in earlier blocks.
+fn own_share_before(end: u32) -> u32 {
+    var earlier = 0u;
+    // If threads left this loop at different times, FXC would refuse later barriers.
+    for (var first = 0u; first < end; first += 4u * THREADS) {
+        #unroll
+        for (var k = 0u; k < 4u; k++) {
+            let block = first + k * THREADS + thread;
+            earlier += select(0u, read_marks(min(block, end)), block < end);
+        }
+    }
+    return earlier;
 }
 
 fn marks_of(chunk: u32, end: u32, blocks: u32) -> u32 {

@@ -26,3 +26,8 @@ fn own_word(chunk: u32, blocks: u32) -> u32 {
 fn own_octet(chunk: u32, nth: u32) -> u32 {
     return chunk * CHUNK + (nth * THREADS + thread) * OCTET;
 }
+
+// A cell of workgroup memory for the nth item. The padding spreads the threads' octets over the banks.
+fn padded(nth: u32) -> u32 {
+    return nth + nth / 32u;
+}

@@ -1,12 +1,10 @@
 // The first pass of a compaction. The kernel defines `marks_from(first)`, with a bit for each item of an octet.
-// Its bits past the count may be rubbish.
+// All threads call it together. Its bits past the count may be rubbish.
 
 #import marks/layout
+#import marks/tally
 
 #switch adds_marks // to those of an earlier dispatch
-
-#shared in_block: 1u
-#atomic in_block
 
 @compute @workgroup_size(THREADS)
 fn main(
@@ -15,9 +13,7 @@ fn main(
     @builtin(local_invocation_index) index: u32,
 ) {
     join_warp(index);
-    if thread == 0u {
-        set_in_block(0u, 0u);
-    }
+    clear_tally();
     workgroupBarrier();
     // From the end, which leaves in the cache what the second pass starts with.
     let block = grid.x - 1u - workgroup.x;
@@ -27,8 +23,8 @@ fn main(
         var word = 0u;
         #unroll
         for (var nth = 0u; nth < OCTETS; nth++) {
-            let first = min(own_octet(chunk, nth), count);
-            word |= (marks_from(first) & low_mask(min(count - first, OCTET))) << (nth * OCTET);
+            let first = own_octet(chunk, nth);
+            word |= (marks_from(first) & low_mask(min(count - min(first, count), OCTET))) << (nth * OCTET);
         }
         if adds_marks() {
             word |= read_marks(own_word(chunk, grid.x));
@@ -36,9 +32,8 @@ fn main(
         write_marks(own_word(chunk, grid.x), word);
         marked += countOneBits(word);
     }
-    atomicAdd(&in_block[0], marked);
-    workgroupBarrier();
+    let in_block = tally_of_all(marked);
     if thread == 0u {
-        write_marks(block, get_in_block(0u));
+        write_marks(block, in_block);
     }
 }

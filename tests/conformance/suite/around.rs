@@ -328,6 +328,11 @@ pub fn runs(_: &dyn Planner) -> Vec<Case> {
         [unmoved(Data::Bits(1), 3001), unmoved(Data::Few, 0)].map(|case| case.in_wgsl(Custom::KeyFunction)),
     );
     cases.push(Case { tuning: &[], ..unmoved(Data::And(8), 500_001) });
+    // Keys that differ only in their low word, or only in their high one.
+    for data in [Data::Bits(0xf), Data::Bits(0xf << 32)] {
+        let case = Case { data, ..with_runs(Key::U64, 3001) };
+        cases.extend([case.clone().in_wgsl(Custom::KeyFunction), case]);
+    }
     in_any_memory(cases)
 }
 
