@@ -34,11 +34,8 @@ fn main(
         for (var k = 0u; k < ITEMS; k++) {
             let group = first + held_slot(k);
             if group < all_groups && (group & (params.groups - 1u)) == params.rank {
-                #unroll
-                for (var word = 0u; word < WORDS; word++) {
-                    write_marks(heading_cell(group / params.groups, in_entry(word)), items[k][word]);
-                }
-                write_marks(heading_cell(group / params.groups, LISTED), 0u);
+                let low = select(0u, items[k][1], WIDE);
+                begin_heading(group / params.groups, vec3(items[k][0], low, items[k][KEY_WORDS]));
             }
         }
         workgroupBarrier();

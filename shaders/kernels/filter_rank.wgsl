@@ -94,11 +94,7 @@ fn list_length(row: u32) -> u32 {
 
 fn place(row: u32, entry: Entry, rank: u32) {
     if rank == params.rank {
-        #unroll
-        for (var word = 0u; word < 3u; word++) {
-            write_marks(heading_cell(row, word), entry[word]);
-        }
-        write_marks(heading_cell(row, LISTED), 0u);
+        begin_heading(row, entry);
     }
 }
 #endif

@@ -3,13 +3,13 @@
 // A thread owns whole words of the sink, and puts each together from PARTS parts. So narrow items
 // need no atomics, and bytes that are not the sort's keep their values.
 
+#import kept
 #import positions
 
 #const UNIT_BITS, PARTS
-#switch has_one_part, keeps_top
+#switch has_one_part
 #switch skips_past_count // in each slab
 #param size // of an item
-#param top // the length of the sink's lines, if it keeps the top
 #param source_step, source_offset // an item starts at this offset within every step
 #param sink_offset
 #array sink

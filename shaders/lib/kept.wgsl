@@ -1,4 +1,4 @@
-// A top-k of short lines sorts them whole, and writes only the first items of each, with no gaps between the lines.
+// A top-k's outputs have only the first items of each line, with no gaps between the lines.
 
 #import lines
 

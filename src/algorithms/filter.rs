@@ -9,14 +9,10 @@ use crate::kernels::Interface;
 use crate::kernels::wgsl::{self, HEADING_WORDS};
 use crate::policy::{Sampling, Shape};
 
-pub fn sampling(job: Job<'_>, top: u32) -> Sampling {
-    job.policy.sampling(job.lines.length, top)
-}
-
 /// Leaves the survivors in their first order, for a sort.
 pub fn select(graph: &mut Graph, job: Job<'_>, key: StoredKey<'_>, top: u32, order: Array) {
     let filter = Filter::new(graph, job, key, top, false);
-    let room = sampling(job, top).room;
+    let room = filter.sampling.room;
     filter.choose(graph);
     filter.mark(graph, None);
     let collect = wgsl::FilterCollect { room, order };
@@ -33,7 +29,7 @@ pub fn select_and_rank(
     outputs: Outputs,
 ) {
     let filter = Filter::new(graph, job, key, top, true);
-    let room = sampling(job, top).room;
+    let room = filter.sampling.room;
     let entries = graph.scratch(3 * job.lines.number * room);
     filter.choose(graph);
     filter.mark(graph, Some(entries));
@@ -47,6 +43,7 @@ struct Filter<'a> {
     job: Job<'a>,
     key: StoredKey<'a>,
     top: u32,
+    sampling: Sampling,
     marking: Shape,
     tiles: u32,
     marks: Array,
@@ -66,6 +63,7 @@ impl<'a> Filter<'a> {
             job,
             key,
             top,
+            sampling: job.policy.sampling(job.lines.length, top),
             marking,
             tiles,
             marks: graph.scratch(job.lines.number * HEADING_WORDS + of_tiles),
@@ -80,8 +78,7 @@ impl<'a> Filter<'a> {
 
     /// Returns the groups' minima.
     fn draw(&self, graph: &mut Graph) -> Array {
-        let (policy, Sampling { groups, members, draws, span, .. }) =
-            (self.job.policy, sampling(self.job, self.top));
+        let (policy, Sampling { groups, members, draws, span, .. }) = (self.job.policy, self.sampling);
         let (all_groups, shape) = (self.job.lines.number * groups, policy.drawing());
         let minima = graph.scratch(3 * all_groups);
         let draw = wgsl::FilterDraw { groups, members, draws, span_mask: span - 1, minima };
@@ -92,7 +89,7 @@ impl<'a> Filter<'a> {
 
     fn choose(&self, graph: &mut Graph) {
         let (Job { policy, lines, .. }, label) = (self.job, "choose the thresholds");
-        let (Sampling { groups, rank, .. }, minima) = (sampling(self.job, self.top), self.draw(graph));
+        let (Sampling { groups, rank, .. }, minima) = (self.sampling, self.draw(graph));
         graph.push(if lines.number <= policy.numbers.ranked_minima / groups / groups {
             self.ranking(label, minima, groups, rank, None).with(Outputs::default())
         } else {
@@ -109,13 +106,13 @@ impl<'a> Filter<'a> {
     }
 
     fn mark(&self, graph: &mut Graph, entries: Option<Array>) {
-        let Self { job, top, marking, tiles, .. } = *self;
+        let Self { job, top, sampling, marking, tiles, .. } = *self;
         let steps = [
             self.step("mark the items that reach them", wgsl::FilterMark {}, marking, tiles),
             self.step("count the marks", wgsl::FilterSettle { top }, marking, job.lines.number),
         ];
         for step in steps {
-            graph.push(step.with(wgsl::FilterMarking { room: sampling(job, top).room, entries }));
+            graph.push(step.with(wgsl::FilterMarking { room: sampling.room, entries }));
         }
     }
 }

@@ -100,16 +100,14 @@ fn of_bytes(
     source: Option<Array>,
     order: Option<Array>,
 ) -> wgsl::GatherItems {
-    let (lines, keeps_top) = (job.lines, sort.top.is_some());
+    let lines = job.lines;
     let has_long_slabs = lines.number > lines.inner && !lines.segments && lines.slab >= LONG_SLAB;
     wgsl::GatherItems {
         unit_bits: 8,
         parts: 4,
         has_one_part: true,
-        keeps_top,
-        skips_past_count: lines.count_varies && has_long_slabs && !keeps_top,
+        skips_past_count: lines.count_varies && has_long_slabs && sort.top.is_none(),
         size: 1,
-        top: sort.kept() as u32,
         source_step: 1,
         source_offset: 0,
         sink_offset: 0,
@@ -133,9 +131,10 @@ fn push(
         input_row_length: sort.row_length() as u32,
         pitch: sort.extent().min((sort.row_length() + sort.row_gap()) as u64) as u32,
     };
+    let kept = wgsl::Kept { keeps_top: sort.top.is_some(), top: sort.kept() as u32 };
     let bits = sort.output_extent() * u64::from(kernel.size) * u64::from(kernel.unit_bits);
     let workgroups = (bits.div_ceil(32) as u32 + 1).div_ceil(shape.tile());
-    graph.push(job.step(label, kernel, shape, workgroups).with(positions));
+    graph.push(job.step(label, kernel, shape, workgroups).with(positions).with(kept));
 }
 
 /// Lists every item's address in `order`, with no gaps between the rows.

@@ -152,7 +152,7 @@ impl Selection {
 
     pub fn survivors(self, job: Job<'_>, top: u32) -> Lines {
         job.lines.cut_to(match self {
-            Self::Filter => filter::sampling(job, top).room,
+            Self::Filter => job.policy.sampling(job.lines.length, top).room,
             Self::All => job.lines.length,
             _ => top,
         })
