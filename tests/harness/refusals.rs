@@ -54,8 +54,10 @@ fn refuses_bad_files() {
     folder.craft("huge.npy", 1, "'<u4'", false, "(4611686018427387904, 8)", words);
     folder.craft("two.npy", 1, "'<u4'", false, "(2,)", &words[..8]);
     folder.craft("text.npy", 1, "'<U1'", false, "(3,)", words);
-    folder.craft("complex.npy", 1, "[('a', '<c8')]", false, "(3,)", words);
-    folder.craft("long.npy", 1, "'<f16'", false, "(3,)", words);
+    folder.craft("complex.npy", 1, "[('a', '<c8')]", false, "(0,)", &[]);
+    folder.craft("long.npy", 1, "'<f16'", false, "(0,)", &[]);
+    folder.craft("objects.npy", 1, "'|O'", false, "(3,)", words);
+    folder.craft("many.npy", 1, "[('a', '|u1', (257,))]", false, "(0,)", &[]);
     folder.craft("wide.npy", 1, "[('a', '|u1', (99999999999,))]", false, "(0,)", &[]);
     folder.craft("nested.npy", 1, &"[".repeat(24), false, "(3,)", words);
     folder.craft("bf16.npy", 1, "'<V2'", false, "(6,)", words);
@@ -72,9 +74,11 @@ fn refuses_bad_files() {
         ("short.npy", "damaged"),
         ("huge.npy", "damaged"),
         ("text.npy", "<U1"),
-        ("complex.npy", "'<c8', is complex"),
-        ("long.npy", "'<f16', is not"),
-        ("wide.npy", "more than 256 fields"),
+        ("complex.npy", "view complex numbers as two fields"),
+        ("long.npy", "'<f16', which cannot be a key"),
+        ("objects.npy", "'|O', is Python objects"),
+        ("many.npy", "more than 256 fields"),
+        ("wide.npy", "more than 65536 fields"),
         ("nested.npy", "deep, and the limit is 6"),
         ("claim.npy", "4294967295 bytes"),
         ("zip.npz", "unzip"),
@@ -88,7 +92,7 @@ fn refuses_bad_files() {
         ("rows.npy --lengths good.npy --axis 0", "leave out --axis"),
         ("good.npy --ranges good.npy two.npy", "one axis of m in each"),
         ("future.npy", "version"),
-        ("empty.npy", "not a sound .npy"),
+        ("empty.npy", "it is empty"),
         ("table.npy", "not a sound .npy"),
         ("good.npy --bits 0..40", "0..40"),
         ("good.npy --values two.npy --values-out v.npy", "shape [2]"),

@@ -218,6 +218,34 @@ fn sorts_strings_structures_and_unnamed_floats() {
 }
 
 #[test]
+fn takes_integers_for_floats_only_where_no_other_type_lacks_a_name() {
+    let folder = Folder::new();
+    // As bf16 they are -1, 1 and 1.
+    let keys = [0xbf80, 0x3f80, 0x3f80_u16];
+    folder.craft("k.npy", 1, "'<u2'", false, "(3,)", cast_slice(&keys));
+    folder.craft("t.npy", 1, "'<V2'", false, "(3,)", cast_slice(&[0, 0x3f80, 0xbf80_u16]));
+    for (further, expected) in [("", [0, 1, 2]), (" --then-by t.npy", [2, 1, 0])] {
+        folder.run(&format!("sort k.npy --as bf16 --indices i.npy{further}"));
+        assert_eq!(folder.load::<u32>("i.npy"), expected, "{further}");
+    }
+}
+
+#[test]
+fn moves_values_that_cannot_be_keys() {
+    let folder = Folder::new();
+    folder.craft("k.npy", 1, "'|u1'", false, "(2,)", &[1, 0]);
+    for (descr, words) in [("'>U3'", 3), ("'>c8'", 2), ("[('a', '>f4', (300,))]", 300)] {
+        let values = Vec::from_iter((0..2 * words).flat_map(u32::to_be_bytes));
+        folder.craft("v.npy", 1, descr, false, "(2,)", &values);
+        folder.run("sort k.npy --values v.npy --values-out v.npy");
+        let moved = Vec::from_iter((words..2 * words).chain(0..words).flat_map(u32::to_le_bytes));
+        let file = fs::read(folder.path("v.npy")).unwrap();
+        assert!(file.ends_with(&moved), "{descr}");
+        assert!(String::from_utf8_lossy(&file).contains(&descr.replace('>', "<")), "{descr}");
+    }
+}
+
+#[test]
 fn sorts_ranges_and_ragged_rows() {
     let folder = Folder::new();
     write_npy(folder.path("k.npy"), &array![2, 1, 9, 8, 4, 3]).unwrap();

@@ -8,8 +8,8 @@ use wgsort::Key;
 
 use crate::conformance::case::KEYS;
 
-/// Each takes a buffer, and a step or more of the sort.
-const MOST_FIELDS: usize = 256;
+/// Each element of an array counts.
+const MOST_FIELDS: usize = 1 << 16;
 
 #[derive(Clone, Debug)]
 pub struct Dtype {
@@ -25,8 +25,8 @@ pub struct Field {
     pub kind: Kind,
     pub offset: usize,
     pub size: usize,
-    /// In the file.
-    pub is_big_endian: bool,
+    /// The bytes of each of its numbers, if the file has those big-endian.
+    pub reversed: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +37,10 @@ pub enum Kind {
     Text,
     /// What NumPy saves of a type that it does not know, such as bfloat16.
     Unnamed,
+    /// It can only move with the keys.
+    Unordered {
+        remedy: &'static str,
+    },
 }
 
 impl Dtype {
@@ -85,7 +89,7 @@ impl Dtype {
             size.checked_mul(copies).and_then(|bytes| bytes.checked_add(start)).with_context(unsound)?;
         ensure!(
             one.len().saturating_mul(copies) <= MOST_FIELDS - first,
-            "its type has more than {MOST_FIELDS} fields: save those to sort by in a file of their own"
+            "its type has more than {MOST_FIELDS} fields: view it as raw bytes"
         );
         for (copy, field) in (0..one.len() * copies).map(|nth| (nth / one.len(), one[nth % one.len()])) {
             self.fields.push(Field { offset: field.offset + copy * size, ..field });
@@ -97,7 +101,13 @@ impl Dtype {
         let rest = code.strip_prefix(['<', '>', '|', '=']).unwrap_or(code);
         let letter = rest.chars().next().unwrap_or_default();
         let digits = rest.get(1..).and_then(|tail| tail.split('[').next());
-        let size = digits.and_then(|digits| digits.parse::<u32>().ok()).unwrap_or(0) as usize;
+        let length = digits.and_then(|digits| digits.parse::<u32>().ok()).unwrap_or(0) as usize;
+        let (size, number_size) = match letter {
+            'U' => (length.saturating_mul(4), 4),
+            'c' => (length, length / 2),
+            'S' => (length, 1),
+            _ => (length, length),
+        };
         let name =
             if (letter, size) == ('b', 1) { "bool".into() } else { format!("{letter}{}", 8 * size as u64) };
         let kind = match (KEYS.into_iter().find(|key| key.to_string() == name), letter, size) {
@@ -105,21 +115,22 @@ impl Dtype {
             (_, 'M' | 'm', 8) => Kind::Time,
             (_, 'S', 1..) => Kind::Text,
             (_, 'V', 1..) | (_, 'f', 1) => Kind::Unnamed,
-            (_, 'U', _) => {
-                bail!("its type, '{code}', is Unicode text: save numpy.char.encode of it, which is bytes")
+            (_, 'U', 1..) => {
+                Kind::Unordered { remedy: "save numpy.char.encode of the Unicode text, which is bytes" }
             }
+            (_, 'c', 8 | 16 | 24 | 32) => {
+                Kind::Unordered { remedy: "view complex numbers as two fields of floats" }
+            }
+            (_, 'f', 12 | 16) => Kind::Unordered { remedy: "convert long doubles to float64" },
             (_, 'O', _) => bail!("its type, '{code}', is Python objects: convert them with astype"),
-            (_, 'c', _) => bail!("its type, '{code}', is complex numbers: view them as two fields of floats"),
-            _ => bail!(
-                "its type, '{code}', is not a bool, a number of up to 64 bits, a time or a string of bytes"
-            ),
+            _ => bail!("its type, '{code}', is not a bool, a number, a time or a string as NumPy writes it"),
         };
-        let has_order = size > 1 && kind != Kind::Text;
+        let has_order = number_size > 1;
         self.fields.push(Field {
             kind,
             offset: self.size,
             size,
-            is_big_endian: has_order && code.starts_with('>'),
+            reversed: (has_order && code.starts_with('>')).then_some(number_size),
         });
         self.size = self.size.saturating_add(size);
         let keeps_spelling = kind == Kind::Unnamed && !code.starts_with('>');

@@ -17,6 +17,7 @@ pub fn read(file: &mut (impl Read + Seek)) -> Result<Header> {
         !start.starts_with(b"PK"),
         "it is an .npz, which is a zip of .npy files: unzip it, and name one of those"
     );
+    ensure!(!start.is_empty(), "it is empty");
     let unsound = |cause| anyhow!("it is not a sound .npy file: {cause}");
     let (version, length, text) = match start.strip_prefix(b"\x93NUMPY") {
         Some(&[1, 0, a, b, ref text @ ..]) => (1, u16::from_le_bytes([a, b]).into(), text),

@@ -72,10 +72,11 @@ impl Input {
         let Self { dtype, shape, .. } = self;
         let mut bytes = Array::zeros(dtype.clone(), &shape).bytes;
         self.data.read_exact(&mut bytes).with_context(|| format!("cannot read {}", self.path.display()))?;
-        for field in dtype.fields.iter().filter(|field| field.is_big_endian) {
+        for (field, reversed) in dtype.fields.iter().filter_map(|field| Some((field, field.reversed?))) {
             bytes
                 .chunks_exact_mut(dtype.size)
-                .for_each(|element| element[field.offset..][..field.size].reverse());
+                .flat_map(|element| element[field.offset..][..field.size].chunks_exact_mut(reversed))
+                .for_each(<[u8]>::reverse);
         }
         if self.layout.is_fortran() && !bytes.is_empty() {
             // The axes are stored in reverse, around each element's own bytes.

@@ -13,14 +13,28 @@ pub struct KeyField {
     pub field: Field,
 }
 
-pub fn fields_of(input: &Input, options: &Options) -> Result<Vec<KeyField>> {
-    let (name, dtype) = (input.path.display(), &input.dtype);
+/// Each takes a buffer, and a step or more of the sort.
+const MOST_KEYS: usize = 256;
+
+/// Those of each file. Where every type has a name, `--as` is for the first file's unsigned integers.
+pub fn fields_of_each(inputs: &[Input], options: &Options) -> Result<Vec<Vec<KeyField>>> {
+    let all_are_named =
+        inputs.iter().flat_map(|input| &input.dtype.fields).all(|field| field.kind != Kind::Unnamed);
+    let holds_bits =
+        all_are_named && matches!(inputs[0].dtype.kind(), Some(Kind::Number(Key::U8 | Key::U16)));
     let named = options.named_type.map(Key::from);
+    inputs.iter().enumerate().map(|(nth, input)| fields_of(input, named, holds_bits && nth == 0)).collect()
+}
+
+fn fields_of(input: &Input, named: Option<Key>, holds_bits: bool) -> Result<Vec<KeyField>> {
+    let (name, dtype) = (input.path.display(), &input.dtype);
+    ensure!(
+        dtype.fields.len() <= MOST_KEYS,
+        "{name} has more than {MOST_KEYS} fields: save those to sort by in a file of their own"
+    );
     let key_field = |&field: &Field| {
-        // The first file's bits may also have been saved as integers.
-        let holds_bits =
-            input.path == options.input && matches!(dtype.kind(), Some(Kind::Number(Key::U8 | Key::U16)));
         let key = match (field.kind, named) {
+            (Kind::Unordered { remedy }, _) => bail!("{name} holds {dtype}, which cannot be a key: {remedy}"),
             (Kind::Unnamed, _) if field.size > 2 => bail!(
                 "{name} holds {dtype}, whose raw bytes have no order: view them as a string or as numbers"
             ),

@@ -35,7 +35,7 @@ pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> 
     let (lines, shape) = (Lines::read(options, &keys.shape)?, keys.shape.clone());
     let dtypes = [Some(keys.dtype.clone()), values.as_ref().map(|values| values.dtype.clone())];
     let key_files: Vec<_> = [keys].into_iter().chain(further).collect();
-    let fields = key_files.iter().map(|input| keys::fields_of(input, options)).collect::<Result<Vec<_>>>()?;
+    let fields = keys::fields_of_each(&key_files, options)?;
     let all_fields = fields.concat();
     check_types(options, &key_files[0], &all_fields)?;
     // Times and structures are not their own keys, so they go along as values.

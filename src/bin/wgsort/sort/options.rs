@@ -26,7 +26,7 @@ pub struct Options {
     /// Put the greatest key first. Equal keys still keep their order
     #[arg(long)]
     pub descending: bool,
-    /// Compare only these bits of each key
+    /// Compare only these bits of the first key
     #[arg(long, value_name = "LO..HI", value_parser = parse_bits)]
     pub bits: Option<Range<u32>>,
     /// Where zeros and NaNs go
