@@ -35,6 +35,9 @@ export class BoundSort {
    */
   record(into: GPUCommandEncoder | GPUComputePassEncoder): void {
     if (!this.#dispatches) throw new WgsortError("InvalidSort", "this sort was destroyed: bind its plan again");
+    if (!("pushDebugGroup" in Object(into))) {
+      throw new WgsortError("InvalidSort", "this records into a GPUCommandEncoder or a GPUComputePassEncoder: give it one");
+    }
     const pass = "beginComputePass" in into ? into.beginComputePass({ label: "wgsort" }) : into;
     for (const { pipeline, bindGroup, workgroups, cpuCount } of this.#dispatches) {
       pass.setPipeline(pipeline);

@@ -1,5 +1,6 @@
 // What a device offers, and how to ask for more.
 
+import { WgsortError } from "./error.js";
 import { snakeCase } from "./planner.js";
 
 /** As the specification numbers them. Node has no such global. */
@@ -28,6 +29,9 @@ const OTHER_LIMITS = [
  * larger workgroups and larger buffers. Sorts are as exact without it.
  */
 export function accelerate(adapter: GPUAdapter, descriptor: GPUDeviceDescriptor = {}): GPUDeviceDescriptor {
+  if (!("limits" in Object(adapter))) {
+    throw new WgsortError("Device", "this needs a GPUAdapter: await requestAdapter(), which gives null where WebGPU has none");
+  }
   const features = new Set(descriptor.requiredFeatures);
   if (adapter.features.has("subgroups")) features.add("subgroups");
   const raised = Object.fromEntries(RAISED_LIMITS.map((name) => [name, adapter.limits[name]]));

@@ -30,5 +30,5 @@ export async function catching<T>(device: GPUDevice, work: () => T): Promise<T> 
 }
 
 export function deviceError(cause: { message: string }): WgsortError {
-  return new WgsortError("Device", `the GPU device failed: ${cause.message}`);
+  return new WgsortError("Device", `the GPU device failed: ${cause.message || "it was lost or destroyed"}`);
 }

@@ -1,6 +1,6 @@
 // What both entry points export beside their `Sorter`.
 
-export type { Summable, TypedArray } from "./arrays.js";
+export type { Summable, TypedArray } from "./typed.js";
 export type { BoundSort } from "./bound.js";
 export type * from "./descriptions.js";
 export { accelerate } from "./device.js";

@@ -39,7 +39,7 @@ export class Plan {
   async bind(buffers: Buffers): Promise<BoundSort> {
     const given: GPUBuffer[] = [];
     const operands = Object.entries({ ...buffers }).flatMap(([name, slices]: [string, Buffers["values"]]) =>
-      listOf(slices).map((slice, nth) => ({ role: snakeCase(name), nth, ...locate(name, slice, given) })),
+      listOf(slices).map((slice, nth) => ({ role: roleOf(name), nth, ...locate(name, slice, given) })),
     );
     return this.#engine.bind(this.#summary, this.#planner.lower(this.#request, operands), given);
   }
@@ -51,7 +51,12 @@ export class Plan {
 
   /** @internal */
   need(name: string, nth: number): Need | undefined {
-    return this.#summary.needs.find((need) => need.role === snakeCase(name) && need.nth === nth);
+    return this.#summary.needs.find((need) => need.role === roleOf(name) && need.nth === nth);
+  }
+
+  /** @internal */
+  get summary(): Summary {
+    return this.#summary;
   }
 
   /** Its strategy, why that is slow if it is, and its steps. The words may change. */
@@ -65,6 +70,11 @@ function refuseWhatIsLost(name: string, value: unknown): unknown {
   if (typeof value === "function") throw new Error(`\`${name}\` is a function, and the GPU takes only WGSL`);
   if (typeof value === "number" && !Number.isFinite(value)) throw new Error(`\`${name}\` is ${value}`);
   return value;
+}
+
+function roleOf(name: string): string {
+  if (name.includes("_")) throw new WgsortError("InvalidBuffer", `\`${name}\` is not an operand: write it in camel case`);
+  return snakeCase(name);
 }
 
 function listOf<T>(operands: Operands<T>["values"]): readonly T[] {

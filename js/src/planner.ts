@@ -13,6 +13,9 @@ export interface Request {
 export interface Summary {
   text: string;
   scratchSize: number;
+  /** With the gaps between rows. */
+  items: number;
+  rowLength: number;
   /** Whether the CPU counts the items, and the lines. */
   cpuCounts: [boolean, boolean];
   needs: Need[];
@@ -24,6 +27,8 @@ export interface Need {
   role: string;
   nth: number;
   bytes: number;
+  /** With a gap after the last row. A bitmap has none, and may be longer by any amount. */
+  paddedBytes: number | null;
   written: boolean;
   /** Of its numbers, if it must hold one kind. */
   type: string | null;
@@ -113,7 +118,6 @@ const RUST_TERMS: [RegExp, string][] = [
   [/Features::SHADER_F16/g, 'the feature "shader-f16"'],
   [/Features::SHADER_INT64: .*/g, "64-bit integers, which WebGPU lacks: use vec2u"],
   [/Key::U8/g, 'the key "u8"'],
-  [/\w+::new\b/g, "any description"],
   [/\w+::([cg]pu)_(\w*count)/g, '`$2: "$1"`'],
   [/[A-Z]\w+::([a-z_]+)/g, "`$1`"],
 ];

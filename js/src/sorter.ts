@@ -1,10 +1,11 @@
-import { type Summable, type TypedArray, keyOf, runOnArrays } from "./arrays.js";
+import { runOnArrays } from "./arrays.js";
 import type { Compact, DispatchArgs, Operands, Order, Reduce, Scan, Sort } from "./descriptions.js";
 import { describe } from "./device.js";
 import { Engine } from "./engine.js";
 import { WgsortError } from "./error.js";
 import { Plan } from "./plan.js";
 import type { Planner, Request } from "./planner.js";
+import { type Summable, type TypedArray, keyOf } from "./typed.js";
 
 /** The options of the one-liners. */
 export type ArrayOrder = Pick<Order, (typeof ORDER)[number]>;
@@ -59,8 +60,9 @@ export abstract class BaseSorter {
   }
 
   /** Runs any plan on typed arrays of exactly the sizes that it needs. If the GPU fails, they are as they were. */
-  run(plan: Plan, arrays: Operands<TypedArray>): Promise<void> {
-    return runOnArrays(plan, arrays);
+  async run(plan: Plan, arrays: Operands<TypedArray>): Promise<void> {
+    if (!(plan instanceof Plan)) throw new WgsortError("InvalidSort", "this takes a plan: give it what `plan` or `planScan` returns");
+    await runOnArrays(plan, arrays);
   }
 
   /** Sorts the array in place, and resolves to it. */

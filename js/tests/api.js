@@ -100,6 +100,8 @@ test("a bad description names its cause", async () => {
     [{ ...nine, count: "GPU" }, /one of cpu gpu/],
     [{ ...nine, bits: [0, 33] }, /0\.\.33/],
     [{ ...nine, leaveKeys: true }, /add `indices` or `values`/],
+    [{ ...nine, segments: 2, ranges: 2 }, /do not go together/],
+    [{ ...nine, keyFunction: "", comparison: "" }, /do not go together/],
     [{ ...nine, keyFunction: "" }, /"wgsort\/wgsl"/],
     [{ ...nine, capacity: 2 ** 40 }, /maxStorageBufferBindingSize.*`accelerate`/, "Limit"],
   ]) {
@@ -112,15 +114,52 @@ test("a bad description names its cause", async () => {
   const two = Uint32Array.of(2, 1);
   await assert.rejects(sorter.sort(two, (a, b) => b - a), refusal("InvalidSort", /descending/));
   await assert.rejects(sorter.argsort(two, { top: 1 }), refusal("InvalidSort", /run a plan/));
-  const plan = sorter.plan({ key: "u32", capacity: 2, indices: true });
-  await assert.rejects(sorter.run(plan, { keys: two, indices: new Float32Array(2) }), refusal("InvalidBuffer", /holds f32/));
-  await assert.rejects(sorter.run(plan, { keys: two, indices: new Uint32Array(3) }), refusal("InvalidBuffer", /exactly 8/));
-  const [keys, words] = [Uint32Array.of(4, 3, 2, 1), (...numbers) => Uint32Array.from(numbers)];
-  const [segments, ranges] = [{ segments: 2 }, { ranges: 2 }].map((lines) => sorter.plan({ key: "u32", capacity: 4, ...lines }));
-  await assert.rejects(sorter.run(segments, { keys, offsets: words(0, 3, 2) }), refusal("InvalidBuffer", /2 falls from 3/));
-  await assert.rejects(sorter.run(ranges, { keys, begins: words(2, 0), ends: words(4, 3) }), refusal("InvalidBuffer", /2 to 4/));
-  await sorter.run(ranges, { keys, begins: words(2, 0), ends: words(4, 2) });
+  await assert.rejects(sorter.run(nine, { keys: two }), refusal("InvalidSort", /takes a plan/));
+  assert.throws(() => accelerate(null), refusal("Device", /GPUAdapter/));
+});
+
+test("long WGSL sorts, or is refused when it is planned", async () => {
+  const withWgsl = await WgslSorter.create(device);
+  const sum = (terms) => `return ${Array(terms).fill("a").join(" + ")};`;
+  const chain = (branches) => `${Array.from({ length: branches }, (_, nth) => `if a == ${nth} { return ${nth}; }`).join(" else ")} return a;`;
+  const plan = (body) => withWgsl.plan({ key: "u32", capacity: 2, keyFunction: `fn key(a: u32) -> u32 { ${body} }` });
+  // The longest that are taken.
+  for (const [body, length] of [[sum, 119], [chain, 59]]) {
+    const keys = Uint32Array.of(2, 1);
+    await withWgsl.run(plan(body(length)), { keys });
+    assert.deepEqual([...keys], [1, 2]);
+    assert.throws(() => plan(body(length + 1)), refusal("InvalidSort", /too long/));
+  }
+});
+
+test("typed arrays are held to the rules of Rust's slices", async () => {
+  const u32 = (...numbers) => Uint32Array.from(numbers);
+  const keys = u32(4, 3, 2, 1);
+  const run = (options, arrays) => sorter.run(sorter.plan({ key: "u32", shape: [4], ...options }), { keys, ...arrays });
+  for (const [options, arrays, pattern, kind = "InvalidBuffer"] of [
+    [{ indices: true }, { indices: new Float32Array(4) }, /holds f32/],
+    [{ indices: true }, { indices: new Uint32Array(5) }, /exactly 16/],
+    [{ indices: true }, { indices: keys.subarray() }, /overlaps `indices`/],
+    [{ segments: 2 }, { offsets: u32(0, 3, 2) }, /2 falls from 3/],
+    [{ segments: 1 }, { offsets: u32(0, 5) }, /5 at index 1/],
+    [{ ranges: 2 }, { begins: u32(2, 0), ends: u32(4, 3) }, /2 to 4/],
+    [{ ranges: 1 }, { begins: u32(0), ends: u32(5) }, /`ends` has 5/],
+    [{ shape: [2, 2], lengths: true }, { lengths: u32(2, 3) }, /only 2 items/],
+    [{ shape: [1, 2], rowPitch: 3 }, {}, /exactly 8/],
+    [{ count: "cpu" }, {}, /no count to set/, "InvalidSort"],
+  ]) {
+    await assert.rejects(run(options, arrays), refusal(kind, pattern));
+  }
+  await assert.rejects(run({ outputs: true }, { keys_out: new Uint32Array(4) }), /camel case/);
+  await run({ ranges: 2 }, { begins: u32(2, 0), ends: u32(4, 2) });
   assert.deepEqual([...keys], [3, 4, 1, 2]);
+
+  // A bitmap may be padded, and the last row may have its gap.
+  const validity = Uint8Array.of(0b1011, 7, 7, 7, 7, 7, 7, 7);
+  await run({ nulls: "last" }, { validity });
+  assert.deepEqual([[...keys], [...validity]], [[2, 3, 4, 1], [0b0111, 7, 7, 7, 7, 7, 7, 7]]);
+  await run({ shape: [1, 3], rowPitch: 4, descending: true });
+  assert.deepEqual([...keys], [4, 3, 2, 1]);
 });
 
 test("bad buffers are refused before WebGPU sees them", async () => {
@@ -131,7 +170,8 @@ test("bad buffers are refused before WebGPU sees them", async () => {
   for (const [buffers, pattern] of [
     [{ keys }, /`count` is missing.*`count: "gpu"`/],
     [{ keys, count, keysOut: buffer(40) }, /`keysOut` was given/],
-    [undefined, /`keys` is missing/],
+    [undefined, /`keys` is missing: a sort needs it/],
+    [{ keys: [keys, keys], count }, /more than one buffer/],
     [{ keys: [null], count }, /must be a GPUBuffer/],
     [{ keys, count: { buffer: count, byteOffset: 4 } }, /offset, size/],
     [{ keys, count, kyes: keys }, /called `kyes`/],
@@ -147,6 +187,7 @@ test("bad buffers are refused before WebGPU sees them", async () => {
   }
   const sort = await plan.bind({ keys, count });
   assert.throws(() => sort.setCount(1), refusal("InvalidSort", /count: "cpu"/));
+  assert.throws(() => sort.record(device), refusal("InvalidSort", /GPUCommandEncoder/));
   assert.equal(await device.popErrorScope(), null);
 });
 
@@ -154,6 +195,6 @@ test("a lost device leaves the array as it was", async () => {
   const other = await openDevice({ subgroups: false });
   const [lost, keys] = [await Sorter.create(other), Uint32Array.of(2, 1)];
   other.destroy();
-  await assert.rejects(lost.sort(keys), { kind: "Device" });
+  await assert.rejects(lost.sort(keys), refusal("Device", /failed: \S/));
   assert.deepEqual([...keys], [2, 1]);
 });

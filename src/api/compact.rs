@@ -118,7 +118,6 @@ impl Compact {
 
     pub(crate) fn options_for(role: Role) -> Option<&'static str> {
         Some(match role {
-            Role::Flags | Role::CountOut => "Compact::new",
             Role::Values(_) => "Compact::values",
             Role::ValuesOut(_) => "Compact::values, and Compact::outputs or Compact::at_most",
             Role::Indices => "Compact::indices",

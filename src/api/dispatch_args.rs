@@ -49,8 +49,8 @@ impl DispatchArgs {
         [self.items.layout_needs(), vec![Need::new(Role::DispatchArgs, 3, 4, true)]].concat()
     }
 
-    pub(crate) fn options_for(role: Role) -> Option<&'static str> {
-        matches!(role, Role::Count | Role::DispatchArgs).then_some("DispatchArgs::new")
+    pub(crate) fn options_for(_: Role) -> Option<&'static str> {
+        None
     }
 }
 

@@ -236,7 +236,7 @@ impl Sort {
 
     pub(crate) fn options_for(role: Role) -> Option<&'static str> {
         Some(match role {
-            Role::Keys(0) => "Sort::new",
+            Role::Keys(0) => return None,
             Role::Keys(_) => "Sort::then_by",
             Role::KeysOut(_) => "Sort::outputs or Sort::top, without Sort::leave_keys",
             Role::Values(_) => "Sort::values",

@@ -81,6 +81,14 @@ impl Task<'_> {
         }
     }
 
+    /// The bytes of a slice that has the gap after its last row. A bitmap has none, as it may be longer by any amount.
+    pub(crate) fn padded_size(self, &Need { role, bytes, item, .. }: &Need) -> Option<u64> {
+        let (items, item) = (self.items(), item as u64);
+        let gap = if bytes == items.extent().saturating_mul(item) { items.row_gap() as u64 } else { 0 };
+        let is_bitmap = matches!(role, Role::Validity(_) | Role::ValidityOut(_));
+        (!is_bitmap).then(|| bytes.saturating_add(gap.saturating_mul(item)))
+    }
+
     /// Whether it replaces every byte of this role without reading any, given fixed counts and sound offsets.
     pub(crate) fn overwrites(self, role: Role) -> bool {
         let items = self.items();
@@ -102,8 +110,9 @@ impl Task<'_> {
         let mistake = |message| Error::new(ErrorKind::InvalidBuffer, message);
         for &need @ Need { role, .. } in needs {
             let Some(at) = given.iter().position(|(given, _)| *given == role) else {
-                let options = self.options_for(role).unwrap_or_default();
-                return Err(mistake(format!("{role} is missing: a {noun} with {options} needs it")));
+                let options = self.options_for(role).map(|options| format!(" with {options}"));
+                let options = options.unwrap_or_default();
+                return Err(mistake(format!("{role} is missing: a {noun}{options} needs it")));
             };
             filled.push((need, given.remove(at).1));
         }

@@ -12,8 +12,8 @@ use crate::{Compact, Scan, Sort};
 /// The slices of one sort or other operation, for [`Gpu::sort_with`](crate::Gpu::sort_with) and
 /// [`Gpu::run`](crate::Gpu::run).
 ///
-/// Keys are the [`Sort`]'s own type of number, or any other `Pod` type that holds their bytes. Numbers
-/// other than `u8`, and arrays of them, must be of the key's type. Each slice has exactly the size that
+/// Keys are the [`Sort`]'s own type of number, or any other `Pod` type that holds their bytes. Rust's own
+/// numbers but `u8`, and arrays of them, must be of the key's type. Each slice has exactly the size that
 /// the sort describes. With a [row pitch](Sort::row_pitch), the last row may have its gap or not.
 #[derive(Default)]
 #[must_use]
@@ -176,15 +176,12 @@ impl<'a> Slices<'a> {
             InvalidSort,
             "slices have no changing count: describe the {noun} without one, or plan it for buffers"
         );
-        let check = |(need @ Need { role, bytes, item, .. }, (slice, given)): (Need, Slice<'a>)| {
+        let check = |(need @ Need { role, bytes, .. }, (slice, given)): (Need, Slice<'a>)| {
             given
                 .zip(task.type_of(role))
                 .map_or(Ok(()), |(given, wanted)| check_type(role, given, wanted))?;
-            let (size, last_gap) = (slice.len() as u64, (items.row_gap() as u64).saturating_mul(item as u64));
-            let has_gaps = bytes == items.extent().saturating_mul(item as u64);
-            let is_bitmap = matches!(role, Role::Validity(_) | Role::ValidityOut(_));
-            let fits = size == bytes
-                || if is_bitmap { size > bytes } else { has_gaps && size == bytes.saturating_add(last_gap) };
+            let size = slice.len() as u64;
+            let fits = size == bytes || task.padded_size(&need).map_or(size > bytes, |padded| size == padded);
             ensure!(fits, InvalidBuffer, "{role} has {size} bytes, and this {noun} needs exactly {bytes}");
             ensure!(
                 !need.written || matches!(slice, Bytes::Mutable(_)),

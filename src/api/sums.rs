@@ -181,7 +181,6 @@ impl Scan {
 
     pub(crate) fn options_for(role: Role) -> Option<&'static str> {
         Some(match role {
-            Role::Values(0) => "Scan::new",
             Role::ValuesOut(0) => "Scan::outputs",
             Role::Totals => "Scan::totals",
             Role::Offsets => "Scan::segments",
@@ -260,7 +259,6 @@ impl Reduce {
 
     pub(crate) fn options_for(role: Role) -> Option<&'static str> {
         Some(match role {
-            Role::Values(0) | Role::ValuesOut(0) => "Reduce::new",
             Role::Keys(0) | Role::RunKeys(0) | Role::CountOut => "Reduce::by_key",
             Role::Offsets => "Reduce::segments",
             Role::Count => "Reduce::gpu_count",
@@ -286,7 +284,7 @@ impl Numbers {
         ensure!(
             items.segments.is_none() || items.shape.len() == 1,
             InvalidSort,
-            "segments need one array, not rows: describe it with `new` or `of`"
+            "segments need one array, not rows: give it a length alone"
         );
         items.check()
     }

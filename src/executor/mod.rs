@@ -46,10 +46,14 @@ fn answer_for(task: Task<'_>, title: &dyn Display, request: &Value) -> Result<Va
     let tuning = request["tuning"].as_array().filter(|_| cfg!(feature = "wasm-wgsl"));
     let policy = tuning.into_iter().flatten().try_fold(policy, tune)?;
     let schedule = Schedule::of(task, &policy)?;
+    #[cfg(feature = "wasm-wgsl")]
+    task.items().custom().map_or(Ok(()), |custom| check_nesting(&custom.source))?;
     let (scratch, mut needs) = (schedule.graph.scratch_size(&policy.device), task.needs());
     let mut answer = object! {
         "text": format!("{title}; {scratch} bytes of scratch{}", schedule.explain(task, &policy)),
         "scratchSize": scratch,
+        "items": task.items().extent(),
+        "rowLength": task.items().length(),
         "cpuCounts": vec![task.items().count == Count::Cpu, task.items().lines_counted == Count::Cpu],
         "needs": Value::from_iter(needs.iter().map(|need| describe(need, task))),
         "uniformSlot": UNIFORM_SLOT,
@@ -71,6 +75,24 @@ fn answer_for(task: Task<'_>, title: &dyn Display, request: &Value) -> Result<Va
     Ok(answer)
 }
 
+/// Tint follows about 127 levels, and a block takes two of them. naga follows more.
+#[cfg(feature = "wasm-wgsl")]
+fn check_nesting(wgsl: &str) -> Result<()> {
+    const DEEPEST: i32 = 120;
+    let mut depths = wgsl.bytes().scan(0, |depth, byte| {
+        *depth += match byte {
+            b'{' => 2,
+            b'(' | b'[' => 1,
+            b')' | b']' => -1,
+            b'}' => -2,
+            _ => 0,
+        };
+        Some(*depth)
+    });
+    let remedy = "an expression or a chain of `else if` is too long for browsers: split it with `let`, or use `switch`";
+    if depths.all(|depth| depth <= DEEPEST) { Ok(()) } else { Err(mistake(remedy.into())) }
+}
+
 /// For a mistake that the executor's own side has found.
 pub fn mistake(message: String) -> Error {
     Error::new(ErrorKind::InvalidSort, message)
@@ -85,7 +107,7 @@ fn number(value: &Value) -> u64 {
     value.as_u64().unwrap_or(0)
 }
 
-fn describe(&Need { role, bytes, written, .. }: &Need, task: Task<'_>) -> Value {
+fn describe(need @ &Need { role, bytes, written, .. }: &Need, task: Task<'_>) -> Value {
     use Role::*;
     let are_words = matches!(
         role,
@@ -103,13 +125,22 @@ fn describe(&Need { role, bytes, written, .. }: &Need, task: Task<'_>) -> Value 
     );
     let (name, nth) = role.name();
     let number = task.type_of(role).or(are_words.then_some(Key::U32)).map(|key| key.to_string());
-    object! { "role": name, "nth": nth, "bytes": bytes, "written": written, "type": number }
+    object! {
+        "role": name,
+        "nth": nth,
+        "bytes": bytes,
+        "paddedBytes": task.padded_size(need),
+        "written": written,
+        "type": number,
+    }
 }
 
 fn operand(given: &Value) -> Result<(Role, Given)> {
     let name = given["role"].as_str().unwrap_or_default();
-    let unknown =
-        || Error::new(ErrorKind::InvalidBuffer, format!("no operation takes a buffer called `{name}`"));
+    let unknown = || {
+        let which = if Role::named(name, 0).is_some() { "more than one" } else { "a" };
+        Error::new(ErrorKind::InvalidBuffer, format!("no operation takes {which} buffer called `{name}`"))
+    };
     let role = Role::named(name, number(&given["nth"]) as usize).ok_or_else(unknown)?;
     let (buffer, offset) = (BufferId::Caller(number(&given["buffer"]) as usize), number(&given["offset"]));
     let given = Given {

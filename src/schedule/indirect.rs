@@ -108,7 +108,7 @@ pub fn extract(
     let shape = job.policy.elementwise();
     let mut to_bit = if let [field] = fields { field.word.low_bit } else { 0 };
     for (nth, &field) in fields.iter().enumerate() {
-        let label = format!("extract bits {}..{} of a word", field.word.low_bit, field.word.high_bit);
+        let label = format!("extract bits {to_bit}..{} of a word", to_bit + field.word.bit_count());
         let kernel =
             wgsl::ExtractWord { is_first: is_first && nth == 0, adds_bits: nth > 0, to_bit, words, order };
         graph.push(job.step(label, kernel, shape, job.lines.items.div_ceil(shape.threads)).with(field));

@@ -176,6 +176,8 @@ fn bad_descriptions() {
         bytes().nulls(Place::Last).comparison("fn less(a: u32, b: u32) -> bool { return a < b; }"),
         &["nulls"],
     );
+    let less = "fn less(a: f32, b: f32) -> bool { return a < b; }";
+    refused(Sort::new(Key::F32, 9).nans(Place::First).comparison(less), &["NaNs"]);
     let far = bytes().nulls(Place::Last).validity_offset(usize::MAX);
     assert_refused(PORTABLE.sorter().plan(far), ErrorKind::Limit, &["`validity`"]);
 }

@@ -69,6 +69,8 @@ fn shape(options: &mut Options) -> Result<Vec<usize>> {
 }
 
 fn sort(mut options: Options) -> Result<Sort> {
+    options.exclude(["segments", "ranges"])?;
+    options.exclude(["keyFunction", "comparison"])?;
     let first = order!(options, Sort, Sort::tensor(options.require("key")?, &shape(&mut options)?));
     let mut sort = apply!(options, lines!(options, Sort, first),
         "axis": Sort::axis,

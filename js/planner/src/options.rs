@@ -30,6 +30,14 @@ impl Options {
         self.take(name)?.ok_or_else(|| mistake(format!("`{name}` is missing: it must be {}", T::expected())))
     }
 
+    /// Of two methods the later would win, and an object's members have no order.
+    pub fn exclude(&self, [one, other]: [&str; 2]) -> Result<()> {
+        match self.0.iter().filter(|(name, _)| name == one || name == other).count() {
+            2 => Err(mistake(format!("`{one}` and `{other}` do not go together: leave one out"))),
+            _ => Ok(()),
+        }
+    }
+
     /// Calls the builder's method if the option is there.
     pub fn apply<B, T: Setting>(
         &mut self,

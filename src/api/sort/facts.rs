@@ -143,9 +143,12 @@ impl Sort {
                 by.key
             ),
             None => ensure!(
-                self.algorithm != Algorithm::Radix && by.takes_all_bits() && by.is_plain_number(),
+                self.algorithm != Algorithm::Radix
+                    && by.takes_all_bits()
+                    && by.is_plain_number()
+                    && by.nans.is_none(),
                 InvalidSort,
-                "a comparison has no key for a bit range, a radix sort, nulls or strings: use Sort::key_function"
+                "a comparison has no key for a bit range, a radix sort, NaNs, nulls or strings: use Sort::key_function"
             ),
         }
         Ok(())
@@ -173,7 +176,7 @@ impl Sort {
         ensure!(
             self.segments.is_none() || rank == 1,
             InvalidSort,
-            "segments need one array, not shape {shape:?}: describe it with Sort::new"
+            "segments need one array, not shape {shape:?}: give it a length alone"
         );
         Ok(())
     }
