@@ -1,6 +1,6 @@
 // Sorts each row's `minima`, and makes one of them its threshold. A tile holds those of one row or of several.
 
-#import filter/layout
+#import filter/heading
 #import key
 #import lines
 #import workgroup/bitonic

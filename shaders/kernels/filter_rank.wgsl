@@ -85,6 +85,8 @@ fn place(row: u32, entry: Entry, rank: u32) {
     }
 }
 #else
+#import filter/heading
+
 // Two groups may have drawn the same item, or none.
 const MAY_REPEAT = true;
 

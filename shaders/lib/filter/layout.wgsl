@@ -14,15 +14,6 @@ fn heading_cell(row: u32, word: u32) -> u32 {
     return row * HEADING_WORDS + word;
 }
 
-// With an empty list.
-fn begin_heading(row: u32, threshold: vec3u) {
-    #unroll
-    for (var word = 0u; word < 3u; word++) {
-        write_marks(heading_cell(row, word), threshold[word]);
-    }
-    write_marks(heading_cell(row, LISTED), 0u);
-}
-
 fn marked_cell(tile: u32) -> u32 {
     return params.lines * HEADING_WORDS + tile;
 }
