@@ -119,7 +119,11 @@ fn bad_descriptions() {
     use ErrorKind::InvalidSort;
     assert_unplannable(Scan::new(Key::U8, 9), InvalidSort, &["u8", "32 bits"]);
     assert_unplannable(Reduce::new(Key::F64, 9), InvalidSort, &["f64", "fixed point"]);
-    assert_unplannable(Scan::rows(Key::U32, 2, 3).segments(1), InvalidSort, &["one array", "not rows"]);
+    assert_unplannable(
+        Scan::rows(Key::U32, 2, 3).segments(1),
+        InvalidSort,
+        &["one array", "not rows", "a length alone"],
+    );
     assert_unplannable(Scan::rows(Key::U32, 2, 3).row_pitch(2), InvalidSort, &["at least 3"]);
     assert_unplannable(Reduce::new(Key::U32, 9).by_key(Key::U16, 4), InvalidSort, &["u16", "Sort::runs"]);
     assert_unplannable(Reduce::rows(Key::U32, 2, 3).by_key(Key::U32, 4), InvalidSort, &["one array"]);

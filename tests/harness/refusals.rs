@@ -74,7 +74,7 @@ fn refuses_bad_files() {
         ("short.npy", "damaged"),
         ("huge.npy", "damaged"),
         ("text.npy", "<U1"),
-        ("complex.npy", "view complex numbers as two fields"),
+        ("complex.npy", "'<c8')], which cannot be a key: view complex numbers"),
         ("long.npy", "'<f16', which cannot be a key"),
         ("objects.npy", "'|O', is Python objects"),
         ("many.npy", "more than 256 fields"),
