@@ -1,8 +1,8 @@
 // Readies one sort of (word, address) pairs. It fills `words` with a word of the key of the item that
 // `order` names. The first time, it starts `order` off with each item's own address.
 
+#import each_item
 #import key_word
-#import lines
 
 #switch is_first
 #switch adds_bits // to those of another field
@@ -11,13 +11,8 @@
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grid: vec3u) {
-    let slab_items = count * params.inner;
-    let total = select(line_count() * count, count, SEGMENTS);
-    for (var nth = id.x; nth < total; nth += grid.x * THREADS) {
-        var at = address(nth);
-        if is_batch() && !SEGMENTS {
-            at = address(nth / slab_items * params.slab + nth % slab_items);
-        }
+    for (var nth = id.x; nth < item_count(); nth += grid.x * THREADS) {
+        let at = address_of_item(nth);
         var item = at;
         if is_first() {
             write_order(at, item);

@@ -15,12 +15,15 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grid:
     for (var nth = id.x; nth < line_count() * count; nth += grid.x * THREADS) {
         let line = line_at(nth / count);
         let index = nth % count;
+        if index >= line.length {
+            continue;
+        }
         let key = read_keys_in(line.start + index);
 #if values_in
         let value = read_values_in(line.start + index);
 #endif
         var place = line.start;
-        for (var piece = 0u; piece * params.piece < count; piece += ITEMS) {
+        for (var piece = 0u; piece * params.piece < line.length; piece += ITEMS) {
             place += count_preceding(line, piece, index, ordinal(key) & params.key_mask);
         }
         write_keys_out(place, key);
@@ -45,7 +48,7 @@ fn count_preceding(line: Line, first_piece: u32, index: u32, word: u32) -> u32 {
         let stride = max(reach / 2u, 1u);
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            let other = ordinal(read_keys_in(min(ends[k] + stride - 1u, line.start + count - 1u))) & params.key_mask;
+            let other = ordinal(read_keys_in(min(ends[k] + stride - 1u, line.start + line.length - 1u))) & params.key_mask;
             ends[k] += select(0u, stride, other <= greatest[k]);
         }
     }
@@ -54,7 +57,7 @@ fn count_preceding(line: Line, first_piece: u32, index: u32, word: u32) -> u32 {
     for (var k = 0u; k < ITEMS; k++) {
         let start = (first_piece + k) * params.piece;
         // Nothing is less than zero.
-        let found = select(min(ends[k] - line.start, max(count, start)), start, greatest[k] > word);
+        let found = select(min(ends[k] - line.start, max(line.length, start)), start, greatest[k] > word);
         preceding += select(found, index, index - start < params.piece) - start;
     }
     return preceding;

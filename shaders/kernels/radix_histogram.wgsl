@@ -45,8 +45,8 @@ fn position_of(item: u32, thread: u32) -> u32 {
 fn count_tile(tile: u32, thread: u32) {
     // The keys are on their way while the counts so far are written.
     let range = range_of(tile_at(tile));
-    // Most numbers of segments have no tile.
-    let has_items = !SEGMENTS || range.length > 0u;
+    // Many numbers of segments and of ragged rows have no tile.
+    let has_items = !(SEGMENTS || RAGGED) || range.length > 0u;
     var keys: Keys;
     if has_items {
         load_keys(range, thread, &keys);
@@ -55,7 +55,9 @@ fn count_tile(tile: u32, thread: u32) {
     for (var digit = 2u * thread; digit < RADIX; digit += 2u * THREADS) {
         write_tables(tile_cell(tile, digit), atomicLoad(&counts[digit]) | (atomicLoad(&counts[digit + 1u]) << 16u));
     }
-    prepare_digits(tile, thread);
+    if has_items {
+        prepare_digits(tile, thread);
+    }
     workgroupBarrier();
     if has_items {
         count_keys(tile, range, thread, &keys);

@@ -23,9 +23,14 @@ fn main(
 }
 
 fn list_parts(part: Part, first_number: u32) {
+    let parts_a_line = BUCKETS << params.part_bits;
     for (var bucket = thread; bucket <= BUCKETS; bucket += THREADS) {
         let number = first_number + bucket;
-        let items_before = part.items_before + get_starts(bucket) - part.range.start;
+        var items_before = part.items_before + get_starts(bucket) - part.range.start;
+        // So the last bucket of a short row owns all the numbers up to the next row's.
+        if number % parts_a_line == 0u {
+            items_before = number / parts_a_line * count;
+        }
         set_firsts(bucket, first_tile_of(number, items_before));
         if bucket < BUCKETS {
             write_next_parts(3u * number, get_starts(bucket));

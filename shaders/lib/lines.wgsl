@@ -9,7 +9,7 @@
 #uniform used_lines: u32 // how many lines take part
 #switch lines_vary // or else that means nothing
 #array lengths? // of each row, if they differ
-#flag SEGMENTS
+#flag SEGMENTS, RAGGED
 #switch is_batch, has_inner_axes, is_interleaved, has_gaps
 #param lines, inner
 #param slab // the cells from one slab to the next

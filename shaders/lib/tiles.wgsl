@@ -6,6 +6,7 @@
 
 #const TILE
 #flag OF_PARTS // a sample sort's parts take the place of the lines
+#flag TILES_ARE_READ // from listed parts, or from the rows' lengths
 #array tile_lines? // for segments: the start, length and number of the one that owns each tile number
 
 struct Tile {
@@ -58,21 +59,25 @@ fn tile_at(number: u32) -> Tile {
     }
     return tile;
 }
-
-#if lengths
-#import workgroup/notice
 #endif
+
+#if SEGMENTS
+#elif TILES_ARE_READ
+#import workgroup/notice
 
 fn uniform_tile_at(number: u32, thread: u32) -> Tile {
-#if lengths
-    let each = div_ceil(count, TILE);
     if thread == 0u {
-        set_notice(0u, line_at(number / each).length);
+        let tile = tile_at(number);
+        set_notice(0u, tile.line.start);
+        set_notice(1u, tile.line.length);
+        set_notice(2u, tile.nth);
     }
-    return Tile(Line(number / each * params.slab, uniform_notice().x), number % each);
+    let words = uniform_notice();
+    return Tile(Line(words.x, words.y), words.z);
+}
 #else
+fn uniform_tile_at(number: u32, thread: u32) -> Tile {
     return tile_at(number);
-#endif
 }
 #endif
 

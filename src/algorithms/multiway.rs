@@ -22,7 +22,7 @@ fn merges(job: Job<'_>) -> Merges {
 pub fn wins(job: Job<'_>) -> bool {
     let (numbers, lines) = (&job.policy.numbers, job.lines);
     let is_of_its_size = numbers.multiway_above < lines.items && lines.items <= numbers.multiway_up_to;
-    lines.number <= numbers.few_lines && lines.are_ranges() && is_of_its_size && merges(job).levels == 1
+    lines.number <= numbers.few_lines && lines.are_rows() && is_of_its_size && merges(job).levels == 1
 }
 
 pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {

@@ -99,7 +99,8 @@ impl<'a> Job<'a> {
     /// Numbers the lines' tiles by this shape. A step needs it only if that is not its own.
     pub fn tiles(&self, shape: Shape) -> wgsl::Tiles {
         let tile_lines = self.bins.map(|bins| bins.tile_lines);
-        wgsl::Tiles { tile: shape.tile(), of_parts: self.level.is_some(), tile_lines }
+        let tiles_are_read = self.lines.ragged || self.level.is_some_and(|level| level.lists.is_some());
+        wgsl::Tiles { tile: shape.tile(), of_parts: self.level.is_some(), tiles_are_read, tile_lines }
     }
 
     pub fn kept(&self) -> wgsl::Kept {
@@ -131,6 +132,11 @@ impl<'a> Job<'a> {
     /// fewer kernels. FXC would take nearly twice as long over each.
     pub fn loops_over(&self, pieces: u32) -> bool {
         self.grid(pieces) < pieces || (!self.policy.numbers.specialize && self.policy.device.api != Api::Dx12)
+    }
+
+    /// Whether a kernel may bind so many arrays, beside any lengths of the rows.
+    pub fn binds(&self, arrays: u32) -> bool {
+        self.policy.binds(arrays + u32::from(self.lines.ragged))
     }
 
     /// A word of scratch for each item.

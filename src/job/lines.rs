@@ -18,7 +18,7 @@ pub(crate) struct Lines {
     pub count_varies: bool,
     /// Whether fewer lines may.
     pub number_varies: bool,
-    /// Whether each row has a length of its own.
+    /// Whether each row has a length of its own. That of a lone row is simply its count.
     pub ragged: bool,
     /// The items in all lines.
     pub items: u32,
@@ -51,7 +51,7 @@ impl Lines {
             length,
             count_varies: sort.count != Count::Fixed || sort.has_lengths,
             number_varies: sort.lines_counted != Count::Fixed,
-            ragged: sort.has_lengths,
+            ragged: sort.has_lengths && sort.line_count() > 1,
             paired: sort.has_ranges,
             items,
             extent: sort.extent() as u32,
@@ -89,24 +89,19 @@ impl Lines {
         self.count_varies || self.number_varies
     }
 
-    /// Whether each line is a range of neighbouring items, at a place that the CPU knows, and all are as long.
-    pub fn are_ranges(&self) -> bool {
-        self.are_rows() && !self.ragged
-    }
-
-    /// The same, of any lengths.
+    /// Whether each line is a range of neighbouring items, at a place that the CPU knows.
     pub fn are_rows(&self) -> bool {
         !self.segments && !self.interleaved && self.row_gap == 0
     }
 
-    /// Whether they are ranges that lie end to end.
+    /// Whether they are rows that lie end to end.
     pub fn are_dense(&self) -> bool {
-        self.are_ranges() && self.extent == self.items
+        self.are_rows() && !self.ragged && self.extent == self.items
     }
 
     /// Whether they take the pipelines that serve several lines.
     pub fn are_a_batch(&self) -> bool {
-        self.segments || self.number > 1 || self.items <= SHORT_ARRAY || self.number_varies || self.ragged
+        self.segments || self.number > 1 || self.items <= SHORT_ARRAY || self.number_varies
     }
 
     pub(super) fn interface(&self, count: Memory, used_lines: Option<Memory>) -> wgsl::Lines {
@@ -117,6 +112,7 @@ impl Lines {
             lines_vary: used_lines.is_some(),
             lengths: self.ragged.then(|| Array::caller(Role::Lengths)),
             segments,
+            ragged: self.ragged,
             is_batch: self.are_a_batch(),
             has_inner_axes: inner > 1,
             is_interleaved: self.interleaved,

@@ -5,16 +5,13 @@ use crate::api::operands::{Column, Role};
 use crate::api::sort::Sort;
 use crate::array::Array;
 use crate::graph::Graph;
-use crate::job::{Arrays, DoubleBuffer, Job};
+use crate::job::{Arrays, DoubleBuffer, Job, StoredKey};
+use crate::kernels::wgsl;
 use crate::strategy::WordSort;
 
 /// Returns where each sorted key lies. Narrow ones are at the top of a word each, unless they are in the caller's output.
-pub fn sort_keys(
-    graph: &mut Graph,
-    job: Job<'_>,
-    sort: &Sort,
-    &WordSort { word, item, arrangement, .. }: &WordSort,
-) -> Vec<Array> {
+pub fn sort_keys(graph: &mut Graph, job: Job<'_>, sort: &Sort, word_sort: &WordSort) -> Vec<Array> {
+    let WordSort { word, arrangement, .. } = *word_sort;
     // Kernels write whole words, so narrow keys are packed afterwards. Only a second scatter can
     // do that itself, and only where a run's places are neighbours.
     let ends_in_scatter = matches!(arrangement, Arrangement::AsTheyLie(Method::Radix | Method::Onesweep));
@@ -29,14 +26,73 @@ pub fn sort_keys(
         _ => (keys[0].way, None),
     };
 
+    let job = sort_with_payload(graph, Job { top, ..job }, sort, word_sort, high, low);
+
+    for packing in keys.iter().filter_map(|key| key.packing) {
+        gather::items(graph, kept.unwrap_or(job), sort, "pack the keys".into(), packing);
+    }
+    keys.iter().map(|key| key.way.destination).collect()
+}
+
+/// Sorts several narrow keys as one word. Returns them as they lie in the sorted words.
+pub fn sort_joined<'a>(
+    graph: &mut Graph,
+    job: Job<'_>,
+    sort: &Sort,
+    word_sort: &WordSort,
+    keys: &[StoredKey<'a>],
+) -> Vec<StoredKey<'a>> {
+    let (words, shape) = (job.column(graph), job.policy.gather(job.lines.items.into()));
+    let array = |nth: usize| Array::caller(Role::Keys(nth));
+    let size = |nth: usize| sort.keys.get(nth).map_or(0, |by| by.size() as u32);
+    let kernel = wgsl::JoinKeys {
+        first: array(0),
+        second: array(1),
+        third: (keys.len() > 2).then(|| array(2)),
+        fourth: (keys.len() > 3).then(|| array(3)),
+        first_size: size(0),
+        second_size: size(1),
+        third_size: size(2),
+        words,
+    };
+    graph.push(job.step("join the keys", kernel, shape, job.lines.items.div_ceil(shape.tile())));
+
+    let way = DoubleBuffer::new(words, words, job.column(graph));
+    let job = sort_with_payload(graph, job, sort, word_sort, way, None);
+
+    let later_bytes = |nth: usize| (nth + 1..keys.len()).map(size).sum();
+    let sorted: Vec<_> =
+        keys.iter().zip(0..).map(|(key, nth)| key.within_words(words, later_bytes(nth))).collect();
+    for (nth, key) in sorted.iter().enumerate() {
+        let Some(output) = sort.column_of_key(nth).output else { continue };
+        let items = gather::Items {
+            sink: Array::caller(output),
+            size: size(nth),
+            source: Some(key.bytes()),
+            order: None,
+        };
+        gather::items(graph, job, sort, format!("write {output}"), items);
+    }
+    sorted
+}
+
+/// Returns the job with any bins that the sort has made.
+fn sort_with_payload<'a>(
+    graph: &mut Graph,
+    job: Job<'a>,
+    sort: &Sort,
+    &WordSort { word, item, arrangement, .. }: &WordSort,
+    keys: DoubleBuffer,
+    halves: Option<DoubleBuffer>,
+) -> Job<'a> {
     // Records that move are their own keys' payload.
     let columns = sort.columns();
     let moves_records = sort.moves_keys && columns[0].size > sort.keys[0].key.size();
     let values = columns.iter().find(|column| moves_records || column.input == Role::Values(0));
     let value_words = values.map_or(1, |values| values.size as u32 / 4);
     let arrays = Arrays {
-        keys: high,
-        halves: low,
+        keys,
+        halves,
         values: values.map(|&Column { input, output, .. }| {
             let alternate = job.columns(graph, value_words);
             DoubleBuffer::new(Array::caller(input), Array::caller(output.unwrap_or(input)), alternate)
@@ -49,12 +105,7 @@ pub fn sort_keys(
     let equal_items_differ = arrays.payload().is_some()
         || sort.keys.iter().any(|by| by.place_of_nans().is_some() || !by.takes_all_bits());
     let keeps_ties = sort.stable && equal_items_differ;
-    let job = arrangement.sort(graph, Job { word, item, keeps_ties, top, ..job }, arrays);
-
-    for packing in keys.iter().filter_map(|key| key.packing) {
-        gather::items(graph, kept.unwrap_or(job), sort, "pack the keys".into(), packing);
-    }
-    keys.iter().map(|key| key.way.destination).collect()
+    arrangement.sort(graph, Job { word, item, keeps_ties, ..job }, arrays)
 }
 
 /// One key's way through the kernels, and on from there if they cannot write its output.

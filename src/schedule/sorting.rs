@@ -39,10 +39,14 @@ pub fn sort(graph: &mut Graph, sort: &Sort, policy: &Policy) -> Option<Strategy>
     let keys_come_out = sort.moves_keys && sort.custom().is_none();
     match strategy.items {
         Items::Halves => direct::sort_halves(graph, job, sort, &strategy.words),
-        Items::Direct => {
-            let words = direct::sort_keys(graph, job, sort, &strategy.words[0]);
+        Items::Direct | Items::Joined => {
+            let keys = if strategy.items == Items::Joined {
+                direct::sort_joined(graph, job, sort, &strategy.words[0], &keys)
+            } else {
+                let words = direct::sort_keys(graph, job, sort, &strategy.words[0]);
+                keys.iter().zip(words).map(|(key, words)| key.in_words(words)).collect()
+            };
             if !keys_come_out {
-                let keys: Vec<_> = keys.iter().zip(words).map(|(key, words)| key.in_words(words)).collect();
                 runs::find(graph, job, sort, SortedKeys { keys: &keys, order: None });
             }
         }

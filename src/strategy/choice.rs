@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::method::{FAST_KERNELS_BUFFERS, arrangement, method};
 use super::wide;
 use crate::algorithms::{Arrangement, Method, Selection, threshold};
+use crate::api::by::By;
 use crate::api::sort::{Algorithm, Sort};
 use crate::job::{Field, Job, Lines, Word};
 use crate::policy::{Item, Policy};
@@ -27,6 +28,8 @@ pub(crate) struct Strategy {
 pub(crate) enum Items {
     /// The keys themselves, with their payload.
     Direct,
+    /// The same, for narrow integers that are first joined in one word.
+    Joined,
     /// Each half of a 64-bit integer, with the other as its payload.
     Halves,
     /// (word, address) pairs, and then every array moves once. It says what stands in the way of the others.
@@ -74,7 +77,7 @@ impl Strategy {
 
     /// As if it were no top-k.
     fn of_all_items(sort: &Sort, job: Job<'_>) -> Self {
-        let items = items(sort);
+        let items = items(sort, job);
         if items != Items::Direct
             && need_for_addresses(sort).is_none()
             && let Some((Job { word, item, lines, .. }, method)) = wide::choose(sort, job)
@@ -89,6 +92,9 @@ impl Strategy {
     fn by_words(sort: &Sort, mut job: Job<'_>, items: Items, selection: Option<Selection>) -> Self {
         let fields = Field::all(sort);
         job.lines = selection.map_or(job.lines, |selection| selection.survivors(job, sort.kept() as u32));
+        if items == Items::Joined && sort.value_sizes.is_empty() && !sort.indices {
+            job.item = Item::Key;
+        }
         let word_sort = |(own, word): (Range<usize>, Word)| {
             let is_compared = fields[own.start].key == 0 && sort.has_comparison();
             let algorithm = if is_compared { Algorithm::Bitonic } else { sort.algorithm };
@@ -107,6 +113,9 @@ impl Strategy {
 
 /// Neighbouring fields share a word while they fit, and so one sort. Halves travel as they are.
 fn pack(sort: &Sort, items: Items, fields: &[Field]) -> Vec<(Range<usize>, Word)> {
+    if items == Items::Joined {
+        return vec![(0..fields.len(), Word::of_joined(&sort.keys))];
+    }
     let mut words: Vec<(Range<usize>, Word)> = Vec::new();
     for (nth, field) in fields.iter().enumerate() {
         let may_share = items != Items::Halves && !(field.key == 0 && sort.has_comparison());
@@ -132,7 +141,7 @@ fn need_for_addresses(sort: &Sort) -> Option<&'static str> {
 }
 
 /// For the sorts that move one word of key and one more.
-fn items(sort: &Sort) -> Items {
+fn items(sort: &Sort, job: Job<'_>) -> Items {
     let (by, records) = (&sort.keys[0], sort.record_size());
     let (size, is_float) = (by.key.size(), by.key.is_float());
     let is_word_in_record = size == 4 && !sort.moves_keys && (by.field.unwrap_or(0) | records) % 4 == 0;
@@ -140,6 +149,7 @@ fn items(sort: &Sort) -> Items {
         return Items::Indirect(cause);
     }
     match sort.value_sizes[..] {
+        [] | [4] if can_be_joined(sort) && job.binds(FAST_KERNELS_BUFFERS) => Items::Joined,
         _ if sort.keys.len() > 1 => Items::Indirect("several keys"),
         _ if records != size && !is_word_in_record => Items::Indirect("records"),
         [] | [4] if size <= 4 => Items::Direct,
@@ -150,6 +160,14 @@ fn items(sort: &Sort) -> Items {
         [] if !sort.indices => Items::Indirect("64-bit keys that are left"),
         _ => Items::Indirect("64-bit keys with values or indices"),
     }
+}
+
+/// One mask must order the word, and a float's order needs more.
+fn can_be_joined(sort: &Sort) -> bool {
+    let is_whole_integer =
+        |by: &By| by.is_plain_number() && by.field.is_none() && !by.key.is_float() && by.takes_all_bits();
+    let bytes: usize = sort.keys.iter().map(By::size).sum();
+    sort.keys.len() > 1 && bytes <= 4 && !sort.has_records() && sort.keys.iter().all(is_whole_integer)
 }
 
 fn selection_that_sorts(sort: &Sort, job: Job<'_>, word: Word, sort_is_direct: bool) -> Option<Selection> {
@@ -187,7 +205,7 @@ fn selection(sort: &Sort, job: Job<'_>, has_one_number: bool) -> Option<Selectio
     }
     let may_filter = lines.are_rows() && has_one_number && policy.filter_wins(lines.length, top);
     let has_one_word = Field::all(sort).len() == 1 && sort.custom().is_none();
-    let may_descend = lines.are_ranges() && has_one_word && !lines.count_varies && policy.descent_wins(top);
+    let may_descend = lines.are_rows() && has_one_word && !lines.count_varies && policy.descent_wins(top);
     Some(match (may_descend, may_filter) {
         (true, _) => Selection::Descent,
         (_, true) => Selection::Filter,

@@ -27,6 +27,7 @@ impl fmt::Display for Strategy {
                 Item::LongValue => ", with long values",
                 _ => "",
             }),
+            (Items::Joined, _) => write!(f, ", by all keys at once"),
             (Items::Halves, _) => write!(f, ", half by half"),
             (Items::Indirect(_), 1) => write!(f, ", on addresses"),
             (Items::Indirect(_), words) => write!(f, ", on addresses by {words} words"),
@@ -66,29 +67,27 @@ impl Strategy {
 
         // The device is to blame only where a better one would choose otherwise.
         let (mut policy, mut strategy) = (policy.clone(), self.clone());
-        let mut blame = |reason: &str, improve: fn(&mut Policy)| {
+        let mut blame = |reason: &str, improve: &dyn Fn(&mut Policy)| {
             improve(&mut policy);
             let better = Self::new(sort, &policy);
             reasons.extend((better.to_string() != strategy.to_string()).then(|| reason.into()));
             strategy = better;
         };
-        blame("this device's compiler would take too long over the faster kernels", |policy| {
+        blame("this device's compiler would take too long over the faster kernels", &|policy| {
             policy.numbers.shortcuts = true
         });
-        blame(
-            "the faster kernels need max_storage_buffers_per_shader_stage to be 6: raise that limit",
-            |policy| {
+        for (kernels, buffers) in
+            [("the faster kernels", FAST_KERNELS_BUFFERS), ("two keys at once", TWO_KEYS_BUFFERS)]
+        {
+            let needed = buffers + u32::from(self.lines.ragged);
+            let reason = format!(
+                "{kernels} need max_storage_buffers_per_shader_stage to be {needed}: raise that limit"
+            );
+            blame(&reason, &|policy| {
                 let buffers = &mut policy.device.limits.max_storage_buffers_per_shader_stage;
-                *buffers = FAST_KERNELS_BUFFERS.max(*buffers);
-            },
-        );
-        blame(
-            "two keys at once need max_storage_buffers_per_shader_stage to be 8: raise that limit",
-            |policy| {
-                let buffers = &mut policy.device.limits.max_storage_buffers_per_shader_stage;
-                *buffers = TWO_KEYS_BUFFERS.max(*buffers);
-            },
-        );
+                *buffers = needed.max(*buffers);
+            });
+        }
         reasons.extend(
             strategy.words.iter().filter_map(|word| slowdown(word, sort, strategy.lines)).map(String::from),
         );
@@ -127,13 +126,10 @@ fn slowdown(
         (Method::Radix, 2..) if lines.segments => {
             "any segment longer than a tile takes three dispatches for every 8 bits"
         }
-        (Method::Radix, 2..) if lines.ragged => {
-            "rows of their own lengths take three dispatches for every 8 bits"
-        }
         (Method::Radix, 2..) if lines.number == 1 && lines.number_varies => {
             "Onesweep takes no count of lines"
         }
-        (Method::Radix, 2..) if !lines.are_ranges() => {
+        (Method::Radix, 2..) if !lines.are_rows() => {
             "the row pitch puts gaps within the lines: dense ones are faster"
         }
         (Method::Radix, 2..) if lines.number == 1 => "Onesweep's tables cannot cover so many items",

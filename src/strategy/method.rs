@@ -25,8 +25,8 @@ pub(super) fn arrangement(job: Job<'_>, algorithm: Algorithm) -> Arrangement {
     }
 }
 
-pub(super) fn may_sort_locally(Job { policy, lines, .. }: Job<'_>) -> bool {
-    policy.numbers.shortcuts && lines.are_ranges() && policy.binds(FAST_KERNELS_BUFFERS)
+pub(super) fn may_sort_locally(job: Job<'_>) -> bool {
+    job.policy.numbers.shortcuts && job.lines.are_rows() && job.binds(FAST_KERNELS_BUFFERS)
 }
 
 /// The first arm that matches wins.
@@ -38,7 +38,7 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
     let may_sort_locally = may_sort_locally(job);
     let is_one_array = lines.number == 1 && !lines.number_varies && lines.are_dense();
     let has_few_long_rows = lines.number <= policy.numbers.most_swept_rows
-        && !lines.number_varies
+        && !(lines.number_varies || lines.ragged)
         && lines.inner == 1
         && length > policy.numbers.swept_rows_above;
     // In a short sort it can seldom spare floats a pass.
@@ -50,7 +50,7 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
         Algorithm::Radix if is_short => Method::TileRadix,
         Algorithm::Radix => Method::Radix,
         // With fewer digits than these ask for, their own plain passes take no longer.
-        _ if may_count && !lines.ragged && digits > 1 && policy.merge_wins(length, items) => Method::Merge,
+        _ if may_count && digits > 1 && policy.merge_wins(length, items) => Method::Merge,
         _ if is_short && may_count && policy.counting_wins(length, items) => Method::Counting,
         _ if is_short && length.next_power_of_two() < policy.numbers.radix_from.at(items) => {
             Method::TileBitonic

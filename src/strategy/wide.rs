@@ -19,7 +19,7 @@ pub(super) fn choose<'a>(sort: &Sort, job: Job<'a>) -> Option<(Job<'a>, Method)>
     }
     let word = match &sort.keys[..] {
         [only] => Word::whole(only),
-        [first, second] if make_one_key(first, second) && job.policy.binds(TWO_KEYS_BUFFERS) => {
+        [first, second] if make_one_key(first, second) && job.binds(TWO_KEYS_BUFFERS) => {
             Word::of_two(first, second)
         }
         _ => return None,

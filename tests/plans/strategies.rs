@@ -28,6 +28,8 @@ fn grid() -> Vec<Sort> {
     sorts.extend([8, 200, 1024, 4000, 100_000].map(|k| large(Key::F32).top(k).indices()));
     sorts.extend([
         rows(2048).lengths(),
+        rows(131_072).lengths(),
+        Sort::tensor(Key::F64, &[32, 1 << 18]).lengths(),
         rows(64).top(8),
         rows(64).top(20),
         rows(131_072).top(2048),
@@ -44,6 +46,7 @@ fn grid() -> Vec<Sort> {
         large(Key::F32).records(16, 12),
         large(Key::F32).records(16, 12).leave_keys().indices(),
         large(Key::U32).then_by(By::new(Key::F32)),
+        [Key::U8; 3].map(By::new).into_iter().fold(large(Key::Bool), Sort::then_by),
         large(Key::U64).then_by(By::new(Key::F32)),
         large(Key::F32).key_function("fn key(at: vec4f) -> f32 { return length(at); }"),
         large(Key::U32).comparison("fn less(a: vec2f, b: vec2f) -> bool { return a.y < b.y; }"),
@@ -112,8 +115,61 @@ fn a_device_that_slows_every_sort_says_why() {
     let two_keys = Sort::new(Key::U32, 1 << 20).then_by(By::new(Key::F32));
     assert!(six_buffers.explain_sort(&two_keys).unwrap().contains("slow: two keys at once need"));
     // No device would sort these otherwise.
-    let ragged = software.explain_sort(&Sort::tensor(Key::U32, &[9, 1 << 20]).lengths()).unwrap();
-    assert!(ragged.contains("slow: rows of their own") && !ragged.contains("compiler"), "{ragged}");
+    let gapped = software.explain_sort(&Sort::tensor(Key::U32, &[1 << 20, 1]).axis(0).row_pitch(2)).unwrap();
+    assert!(gapped.contains("slow: the row pitch") && !gapped.contains("compiler"), "{gapped}");
+    let ragged = six_buffers.explain_sort(&Sort::tensor(Key::U32, &[99, 100_000]).lengths()).unwrap();
+    assert!(ragged.contains("max_storage_buffers_per_shader_stage to be 7"), "{ragged}");
+}
+
+#[test]
+fn rows_of_their_own_lengths_take_the_strategy_of_rows_with_a_count() {
+    let shapes = [[1, 1 << 22], [2, 9001], [4, 100_000], [64, 1 << 18], [128, 1 << 17], [9000, 1000]];
+    for (policy, shape) in devices().iter().flat_map(|policy| shapes.map(|shape| (policy, shape))) {
+        for sort in [Key::F32, Key::F64, Key::U64].map(|key| Sort::tensor(key, &shape).indices()) {
+            let strategy = |sort| Schedule::new(&sort, policy).unwrap().strategy.unwrap().to_string();
+            assert_eq!(strategy(sort.clone().lengths()), strategy(sort.clone().gpu_count()), "{sort}");
+        }
+    }
+}
+
+#[test]
+fn narrow_integers_take_the_steps_of_one_word_and_a_copy_each() {
+    for policy in devices() {
+        let steps = |sort| Schedule::new(&sort, &policy).unwrap().graph.steps.len();
+        let four = [Key::U8; 3].map(By::new).into_iter().fold(Sort::new(Key::Bool, 1 << 24), Sort::then_by);
+        let one = Sort::new(Key::U32, 1 << 24);
+        assert_eq!(steps(four.clone().leave_keys().indices()), 1 + steps(one.clone().indices()));
+        assert_eq!(steps(four), 1 + steps(one) + 4);
+    }
+}
+
+/// The faster ways bind more, and must give way where a device has too few buffers for them.
+#[test]
+fn joined_keys_and_ragged_rows_do_with_the_buffers_of_a_sort_on_addresses() {
+    let [(_, mut policy), ..] = profiles();
+    let payloads: [fn(Sort) -> Sort; 4] = [
+        |sort| sort,
+        |sort| sort.values::<u32>().outputs().gpu_count(),
+        |sort| sort.values::<u32>().indices().outputs(),
+        |sort| sort.leave_keys().indices(),
+    ];
+    for (buffers, payload) in (4..=9).flat_map(|buffers| payloads.map(|payload| (buffers, payload))) {
+        policy.device.limits.max_storage_buffers_per_shader_stage = buffers;
+        let plans = |sort: Sort| Schedule::new(&sort, &policy).is_ok();
+        for shape in [[1, 50], [2, 9001], [4, 100_000], [64, 1 << 18], [1, 1 << 24], [9000, 1000]] {
+            let rows = |key| Sort::tensor(key, &shape);
+            let segments = Sort::new(Key::U8, shape[0] * shape[1]).segments(shape[0]);
+            for lines in [rows(Key::U8), rows(Key::U8).axis(0), rows(Key::U8).lengths(), segments] {
+                let by = |key| payload([key; 3].map(By::new).into_iter().fold(lines.clone(), Sort::then_by));
+                assert!(plans(by(Key::U8)) || !plans(by(Key::F8E4M3)), "{} with {buffers}", by(Key::U8));
+            }
+            for sort in [rows(Key::F32), rows(Key::F64), rows(Key::U32).then_by(By::new(Key::U32))] {
+                let sort = payload(sort.lengths());
+                let is_possible = plans(sort.clone().algorithm(Algorithm::Radix));
+                assert!(plans(sort.clone()) || !is_possible, "{sort} with {buffers}");
+            }
+        }
+    }
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::schedule::{Schedule, workgroup_wgsl};
 use crate::{By, Key, Sort};
 
 /// Sorts that reach the kernels, and their flags, which the planner's own tests do not.
-pub fn further_sorts(len: usize) -> [Sort; 11] {
+pub fn further_sorts(len: usize) -> [Sort; 15] {
     let floats = || Sort::new(Key::F32, len / 8);
     [
         Sort::new(Key::U16, len),
@@ -28,6 +28,10 @@ pub fn further_sorts(len: usize) -> [Sort; 11] {
         floats().top(2000.min(len / 8)),
         Sort::tensor(Key::U32, &[len / 100_000, 100_000]).values::<u32>(),
         floats().bits(0..0).indices(),
+        Sort::tensor(Key::F64, &[4, len / 16]).lengths().indices(),
+        Sort::tensor(Key::F32, &[len / 100_000, 100_000]).lengths().indices(),
+        Sort::tensor(Key::F32, &[4, 100_000]).lengths(),
+        Sort::tensor(Key::F32, &[2, 9001]).lengths(),
     ]
 }
 

@@ -9,6 +9,7 @@
 
 struct Part {
     range: Range,
+    // Each earlier line stands for `count` of them, even if it is shorter.
     items_before: u32,
     first_tile: u32,
 }
@@ -17,7 +18,7 @@ fn part_count() -> u32 {
     return select(0u, line_count() << params.part_bits, count > 0u);
 }
 
-// This leaves each listed part enough tile numbers, and at most one that is idle, with no prefix sum to agree on.
+// This leaves each listed part enough tile numbers, with no prefix sum to agree on. A few may be idle.
 fn first_tile_of(part: u32, items_before: u32) -> u32 {
     return items_before / TILE + part;
 }
@@ -56,22 +57,3 @@ fn tile_at(number: u32) -> Tile {
     let each = div_ceil(count, TILE);
     return Tile(line_at(number / each), number % each);
 }
-
-#if parts
-#import workgroup/notice
-
-fn uniform_tile_at(number: u32, thread: u32) -> Tile {
-    if thread == 0u {
-        let tile = tile_at(number);
-        set_notice(0u, tile.line.start);
-        set_notice(1u, tile.line.length);
-        set_notice(2u, tile.nth);
-    }
-    let words = uniform_notice();
-    return Tile(Line(words.x, words.y), words.z);
-}
-#else
-fn uniform_tile_at(number: u32, thread: u32) -> Tile {
-    return tile_at(number);
-}
-#endif

@@ -16,6 +16,8 @@ pub(super) const SHORT_ONESWEEP: Tuning = &[ONESWEEP[0], ONESWEEP[1], ONESWEEP[2
 pub(super) const TRUSTING: Tuning =
     &[ONESWEEP[0], ONESWEEP[1], ONESWEEP[2], ONESWEEP[3], ONESWEEP[4], ("longest_bucket", 1 << 20)];
 
+pub(super) const MERGE: Tuning = &[ONESWEEP[0], ("merged_piece", 256), SMALL_TILE];
+
 pub(super) const SAMPLE: Tuning =
     &[ONESWEEP[0], ONESWEEP[1], ONESWEEP[2], ONESWEEP[3], SEED, ("bucket", 128), ("few_lines", 0)];
 

@@ -73,6 +73,8 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
         rows(long, 2, 3001).taking("sample sort"),
         Case { tuning: deep, values: vec![8], data: Data::Clusters, ..Case::new(Key::F64, 9001) }
             .taking("sample sort, on"),
+        Case { order: Order::of(Key::F64), ..tuned(deep, Layout::tensor(&[5, 9001], 1).ragged()) }
+            .taking("sample sort, on"),
         Case { count: Count::Gpu(8000), ..rows(long, 1, 9001) }.taking("Onesweep"),
         Case { tuning: long, ..Case::new(Key::I64, 9001) }.taking("Onesweep, on both halves"),
         Case { tuning: with(EQUALIZED), data: Data::Normal, indices: true, ..Case::new(Key::F32, 9001) }

@@ -142,6 +142,40 @@ pub fn packed_keys(planner: &dyn Planner) -> Vec<Case> {
     cases
 }
 
+/// Narrow integers that travel as one word: of each size and direction, through each algorithm, and out again.
+pub fn joined_keys(planner: &dyn Planner) -> Vec<Case> {
+    use Key::{Bool, I8, I16, U8, U16};
+    let by = |keys: &[Key], turn: usize, case: Case| {
+        let order = |(nth, &key)| Order { descending: (turn >> nth) % 2 == 1, ..Order::of(key) };
+        let mut orders = keys.iter().enumerate().map(order);
+        Case { order: orders.next().unwrap(), then_by: orders.map(|order| (order, None)).collect(), ..case }
+    };
+    let lists: [&[Key]; 5] = [&[Bool, U8, I8, U8], &[I16, U16], &[U8, I8, I16], &[I8, U8], &[U16, I8]];
+    let array = |tuning, len| Case { tuning, data: Data::Uniform, ..pairs(len) };
+    let rows = |tuning, length| Case { layout: Layout::tensor(&[2, length], 1), ..array(tuning, 1) };
+    let lines = layouts(&pairs(1)).chain([
+        array(&ONESWEEP, 9001),
+        array(FIVE_WAYS, 3001),
+        rows(SAMPLE, 3001),
+        rows(&[ONESWEEP[0]], 700),
+        laid_out_small(Layout::tensor(&[9, 301], 1).ragged()),
+        laid_out_small(Layout::segmented(2001, Segments::UpTo(700)).ragged()),
+    ]);
+    let mut cases = Vec::new();
+    for (line, case) in lines.enumerate() {
+        let with_keys =
+            |(nth, keys)| by(keys, 3 * line + nth, Case { outputs: (line + nth) % 2 == 0, ..case.clone() });
+        cases.extend(lists.into_iter().enumerate().map(with_keys));
+    }
+    let long = by(lists[2], 6, Case { tuning: &[SMALL_TILE], ..pairs(1501) });
+    cases.extend(payloads(&long).chain(with_each_algorithm(planner, [long.clone()])));
+    for leave_keys in [false, true] {
+        let case = Case { leave_keys, ..long.clone() };
+        cases.extend([Case { runs: Some(1501), ..case.clone() }, Case { key_table: Some(200), ..case }]);
+    }
+    in_any_memory(taking("by all keys at once", cases))
+}
+
 fn laid_out_small(layout: Layout) -> Case {
     Case { tuning: &[SMALL_TILE], ..laid_out(layout) }
 }
@@ -156,6 +190,38 @@ pub fn row_lengths(planner: &dyn Planner) -> Vec<Case> {
         Case { count: Count::Cpu(4500), line_count: Count::Gpu(11), ..rows(&[12, 5001], 1) },
     ];
     in_each_way(planner, cases)
+}
+
+/// Rows of their own lengths take the algorithms of fixed ones.
+pub fn long_ragged_rows(_: &dyn Planner) -> Vec<Case> {
+    let ways = [
+        (Key::F32, 1000, MERGE, "merge sort"),
+        (Key::F32, 3001, SAMPLE, "sample sort"),
+        (Key::F64, 1000, &[ONESWEEP[0]], "counting sort, on both"),
+        (Key::F64, 3001, FIVE_WAYS, "multiway merge sort, on both"),
+        (Key::F64, 8001, LEVELS, "sample sort, on both"),
+        (Key::F64, 9001, LEVELS, "sample sort, on both"),
+    ];
+    let mut cases = Vec::new();
+    for (key, length, tuning, strategy) in ways {
+        // Each length has other lengths drawn.
+        let rows = |shorter: usize, row_gap| Case {
+            layout: Layout { row_gap, ..Layout::tensor(&[11, length - shorter], 1) }.ragged(),
+            scratch: true,
+            ..wide::rows(key, 1, 1, tuning).taking(strategy)
+        };
+        cases.extend([
+            rows(0, 0),
+            Case { data: Data::Uniform, outputs: true, ..rows(1, 5) },
+            Case { data: Data::Few, line_count: Count::Gpu(7), ..rows(2, 0) },
+            Case { data: Data::Constant, count: Count::Cpu(length as u32 * 2 / 3), ..rows(3, 0) },
+            Case { count: Count::Gpu(0), ..rows(4, 0) },
+        ]);
+    }
+    // A lone row's length is its count.
+    let alone = |len| Case { tuning: &ONESWEEP, layout: Layout::tensor(&[1, len], 1).ragged(), ..pairs(1) };
+    cases.extend(taking("Onesweep", (9001..9005).map(alone)));
+    cases
 }
 
 pub fn ranges(planner: &dyn Planner) -> Vec<Case> {
@@ -213,7 +279,7 @@ pub fn line_counts(planner: &dyn Planner) -> Vec<Case> {
         };
         cases.extend([
             rows(&[("shortcuts", 1)], 700).taking("counting sort"),
-            rows(&[("shortcuts", 1), ("merged_piece", 256), SMALL_TILE], 1000).taking("merge sort"),
+            rows(MERGE, 1000).taking("merge sort"),
             rows(SAMPLE, 3001).taking("sample sort"),
             Case { top: Some(20), ..rows(SMALL_PIECES, 21_001) }.taking("thresholds"),
             Case { top: Some(40), ..rows(&[SMALL_TILE, NO_THRESHOLDS, NO_RANKS, ONESWEEP[1]], 21_001) }
@@ -245,7 +311,9 @@ pub fn dense_outputs(_: &dyn Planner) -> Vec<Case> {
 pub fn each_table_kernel() -> Vec<Case> {
     let rows = Layout { row_gap: 5, ..Layout::tensor(&[4, 1301], 1) }.ragged();
     let then_by = vec![(string(3), None)];
+    let bytes = vec![(Order::of(Key::I8), None); 3];
     vec![
+        Case { then_by: bytes, ..ordered(Order::of(Key::Bool), 200) },
         Case { dense_outputs: true, line_count: Count::Gpu(3), ..laid_out_small(rows) },
         laid_out_small(Layout::segmented(500, Segments::UpTo(9)).ragged()),
         Case { then_by, indices: false, ..ordered(nullable(Key::I8, Place::Last, 11), 200) },

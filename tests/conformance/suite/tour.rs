@@ -45,7 +45,6 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
         ..paired(Layout::tensor(&[3001], 0))
     }));
     // Software drivers take these kernels only when told to.
-    const MERGE: Tuning = &[ONESWEEP[0], ("merged_piece", 256), SMALL_TILE];
     const STALLED: Tuning =
         &[ONESWEEP[0], ONESWEEP[1], ONESWEEP[2], ONESWEEP[3], ("patience", 3), ("stalled_tiles", 6)];
     for (tuning, data, len) in [

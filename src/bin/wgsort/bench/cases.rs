@@ -130,7 +130,9 @@ pub struct Case {
     pub keys: Keys,
     /// How many items a count on the GPU names, if there is one.
     pub gpu_count: Option<usize>,
-    /// Whether the halves of its u64 keys lie in two arrays, as a first key and a second.
+    /// The same for lines.
+    pub gpu_line_count: Option<usize>,
+    /// Whether its keys lie in several arrays, as a first key and further ones: see [`Case::parts`].
     pub is_split: bool,
     /// With no subgroups, at default limits.
     pub portable: bool,
@@ -145,6 +147,9 @@ impl Case {
             Some((kind, word)) if parse_key(word).is_some() => (kind, Some(word)),
             _ => (kind, None),
         };
+        let (first_items, kind) = take_count("first-", kind)?;
+        let (gpu_line_count, kind) = take_count("lines-", kind)?;
+        let (is_ragged, kind) = kind.strip_prefix("ragged-").map_or((false, kind), |kind| (true, kind));
         let (top, kind) = match kind.strip_prefix("top-").map(|rest| rest.split_once("-of-").ok_or(rest)) {
             Some(Ok((k, lines))) if lines.starts_with("segments-") => (Some(parse_length(k)?), lines),
             Some(Ok((k, row))) => (Some(parse_length(k)?), &*format!("rows-{row}")),
@@ -161,6 +166,7 @@ impl Case {
             Some(("segments", lengths, _)) => ("argsort", Layout::segmented(len, parse_segments(lengths)?)),
             _ => (kind, Layout::tensor(&[len], 0)),
         };
+        let layout = Layout { is_ragged, ..layout };
         let mut words = kind.split('-').chain(key_type);
         let kind = words.next()?;
         let (key, payload, data) = match kind {
@@ -173,7 +179,8 @@ impl Case {
         let order = Order { descending: top.is_some(), ..Order::of(key) };
         let (order, payload) = words.try_fold((order, payload), modify)?;
         let has_high_half = order.key == Key::U64 && order.bits.as_ref().is_none_or(|bits| bits.end > 32);
-        if is_split && (!has_high_half || top.is_some()) {
+        let has_four_bytes = order.key == Key::U32 && order.bits.is_none();
+        if is_split && (!(has_high_half || has_four_bytes) || top.is_some()) {
             return None;
         }
         let keys = match parts.next().unwrap_or(data) {
@@ -188,6 +195,7 @@ impl Case {
             "splats" => Some(len),
             _ => None,
         };
+        let gpu_count = first_items.or(gpu_count);
         Some(Self {
             name: name.into(),
             order,
@@ -196,6 +204,7 @@ impl Case {
             top,
             keys,
             gpu_count,
+            gpu_line_count,
             is_split,
             portable: kind == "portable",
         })
@@ -211,14 +220,25 @@ impl Case {
         })
     }
 
+    /// The type and the number of its arrays of keys. A split u64 has its halves, and a split u32 its bytes.
+    pub fn parts(&self) -> (Key, usize) {
+        match self.order.key {
+            Key::U64 if self.is_split => (Key::U32, 2),
+            _ if self.is_split => (Key::U8, 4),
+            key => (key, 1),
+        }
+    }
+
     pub fn sort(&self) -> Sort {
-        let sort = if self.is_split {
-            let high_bits = self.order.bits.as_ref().map_or(32, |bits| bits.end - 32);
-            self.layout.sort(Key::U32).bits(0..high_bits).then_by(By::new(Key::U32))
+        let sort = if let (key, parts @ 2..) = self.parts() {
+            let high_bits = self.order.bits.iter().map(|bits| 0..bits.end - 32);
+            let first = high_bits.fold(self.layout.sort(key), Sort::bits);
+            (1..parts).fold(first, |sort, _| sort.then_by(By::new(key)))
         } else {
             self.top.into_iter().fold(self.order.sort(&self.layout), Sort::top)
         };
         let sort = if self.gpu_count.is_some() { sort.gpu_count() } else { sort };
+        let sort = if self.gpu_line_count.is_some() { sort.gpu_line_count() } else { sort };
         match self.payload {
             Payload::None => sort,
             Payload::Values(words) => sort.values_of_size(4 * words),
@@ -245,6 +265,13 @@ fn modify((order, payload): (Order, Payload), word: &str) -> Option<(Order, Payl
         ("16B", _, Payload::Values(_)) => (order, Payload::Values(4)),
         _ => (Order { key: parse_key(word)?, ..order }, payload),
     })
+}
+
+/// The N of a kind that starts with this prefix and `N-of-`, and the rest of it.
+fn take_count<'a>(prefix: &str, kind: &'a str) -> Option<(Option<usize>, &'a str)> {
+    let Some(counted) = kind.strip_prefix(prefix) else { return Some((None, kind)) };
+    let (count, rest) = counted.split_once("-of-")?;
+    Some((Some(parse_length(count)?), rest))
 }
 
 fn parse_key(word: &str) -> Option<Key> {

@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 use wgsort::wgpu::{Backend, Buffer, CommandEncoder, ComputePass};
-use wgsort::{Algorithm, BoundSort, Buffers, Error, Key, Plan};
+use wgsort::{Algorithm, BoundSort, Buffers, Error, Plan};
 
 use super::cases::{Case, Payload};
 use super::timer::Timer;
@@ -18,12 +18,21 @@ pub struct Trial<'a> {
     pub keys: Vec<u8>,
     pub arrangement: Arrangement,
     pub output_items: usize,
-    /// The keys or their two halves, and then the payload if there is one.
+    /// The keys or their parts, and then the payload if there is one.
     outputs: Vec<Output>,
     /// The keys of a top-k, which does not work in place.
     input: Option<Buffer>,
-    offsets: Option<Buffer>,
+    bounds: Bounds,
     count: Option<Buffer>,
+    line_count: Option<Buffer>,
+}
+
+/// Where the lines start and end, if the plan does not know.
+enum Bounds {
+    Fixed,
+    Offsets(Buffer),
+    Ranges([Buffer; 2]),
+    Lengths(Buffer),
 }
 
 struct Output {
@@ -57,7 +66,8 @@ impl<'a> Trial<'a> {
         let (gpu, key, len) = (&timer.gpu, case.order.key, case.layout.extent());
         let columns = Columns(vec![(case.order.clone(), case.keys(scene)?)]);
         let keys = pack(key, columns.0[0].1.iter().copied());
-        let lines = case.layout.lines(case.gpu_count.unwrap_or(len));
+        let lines =
+            case.layout.first_lines(case.gpu_count.unwrap_or(len), case.gpu_line_count.unwrap_or(usize::MAX));
         let (output_lines, output_items) = case.layout.outputs(&lines, case.top);
         let arrangement = columns.arrange(lines, output_lines);
 
@@ -73,11 +83,16 @@ impl<'a> Trial<'a> {
             let before = &input[..output_items * item];
             output(name, item, before, arrangement.items(item, input, before.into()))
         };
-        let half = |shift| pack(Key::U32, columns.0[0].1.iter().map(|key| key >> shift));
-        let (sorted_keys, payload) = rayon::join(
-            || match case.is_split {
-                false => vec![sorted("keys", key.size(), &keys)],
-                true => vec![sorted("high halves", 4, &half(32)), sorted("low halves", 4, &half(0))],
+        let (part, parts) = case.parts();
+        let part_of_each =
+            |later: usize| pack(part, columns.0[0].1.iter().map(|key| key >> (8 * part.size() * later)));
+        let (sorted_keys, payload): (Vec<_>, _) = rayon::join(
+            || match parts {
+                1 => vec![sorted("keys", key.size(), &keys)],
+                _ => (0..parts)
+                    .rev()
+                    .map(|later| sorted("parts of keys", part.size(), &part_of_each(later)))
+                    .collect(),
             },
             || match case.payload {
                 Payload::None => None,
@@ -87,9 +102,18 @@ impl<'a> Trial<'a> {
         );
         let outputs = sorted_keys.into_iter().chain(payload).collect();
         let input = case.top.map(|_| upload(gpu, &keys));
-        let offsets = case.layout.offsets().map(|offsets| upload(gpu, &offsets));
-        let count = case.gpu_count.map(|count| upload(gpu, &[count as u32]));
-        Ok(Self { case, timer, keys, arrangement, output_items, outputs, input, offsets, count })
+        let bounds = match (case.layout.ranges(), case.layout.lengths()) {
+            (Some(ranges), _) if case.layout.is_ragged => Bounds::Ranges(
+                [0, 1].map(|side| upload(gpu, &Vec::from_iter(ranges.iter().map(|ends| ends[side])))),
+            ),
+            (_, Some(lengths)) => Bounds::Lengths(upload(gpu, &lengths)),
+            _ => {
+                case.layout.offsets().map_or(Bounds::Fixed, |offsets| Bounds::Offsets(upload(gpu, &offsets)))
+            }
+        };
+        let [count, line_count] = [case.gpu_count, case.gpu_line_count]
+            .map(|count| count.map(|count| upload(gpu, &[count as u32])));
+        Ok(Self { case, timer, keys, arrangement, output_items, outputs, input, bounds, count, line_count })
     }
 
     /// A plan for each tuning. Binding them once, side by side, compiles their pipelines.
@@ -123,8 +147,15 @@ impl<'a> Trial<'a> {
             .input
             .as_ref()
             .map_or(Buffers::keys(live(0)), |input| Buffers::keys(input.slice(..)).keys_out(live(0)));
-        let keys = if self.case.is_split { keys.then_by(live(1)) } else { keys };
-        let buffers = self.offsets.iter().fold(keys, |buffers, offsets| buffers.offsets(offsets.slice(..)));
+        let keys = (1..self.case.parts().1).fold(keys, |keys, nth| keys.then_by(live(nth)));
+        let buffers = match &self.bounds {
+            Bounds::Fixed => keys,
+            Bounds::Offsets(offsets) => keys.offsets(offsets.slice(..)),
+            Bounds::Ranges([begins, ends]) => keys.ranges(begins.slice(..), ends.slice(..)),
+            Bounds::Lengths(lengths) => keys.lengths(lengths.slice(..)),
+        };
+        let buffers =
+            self.line_count.iter().fold(buffers, |buffers, count| buffers.line_count(count.slice(..)));
         let buffers = self.count.iter().fold(buffers, |buffers, count| buffers.count(count.slice(..)));
         plan.bind(match self.case.payload {
             Payload::None => buffers,
