@@ -8,6 +8,7 @@ export interface Ready {
   pipeline: GPUComputePipeline;
   bindGroup: GPUBindGroup;
   workgroups: number;
+  leastCount: number;
   cpuCount: 0 | 1 | null;
 }
 
@@ -18,6 +19,7 @@ export class BoundSort {
   readonly #summary: Summary;
   readonly #owned: GPUBuffer[];
   #dispatches: Ready[] | undefined;
+  #items = MOST;
   /** A count travels as the dynamic offsets of its four bytes, so each recording keeps its own. */
   readonly #offsets = [new Uint32Array(4), new Uint32Array(4)] as const;
 
@@ -39,7 +41,8 @@ export class BoundSort {
       throw new WgsortError("InvalidSort", "this records into a GPUCommandEncoder or a GPUComputePassEncoder: give it one");
     }
     const pass = "beginComputePass" in into ? into.beginComputePass({ label: "wgsort" }) : into;
-    for (const { pipeline, bindGroup, workgroups, cpuCount } of this.#dispatches) {
+    for (const { pipeline, bindGroup, workgroups, leastCount, cpuCount } of this.#dispatches) {
+      if (this.#items < leastCount) continue;
       pass.setPipeline(pipeline);
       if (cpuCount === null) pass.setBindGroup(0, bindGroup);
       else pass.setBindGroup(0, bindGroup, this.#offsets[cpuCount], 0, 4);
@@ -51,6 +54,7 @@ export class BoundSort {
   /** How many items the next recordings take, for `count: "cpu"`. It starts at the capacity, and is clamped to it. */
   setCount(items: number): void {
     this.#set(0, items, "count");
+    this.#items = items;
   }
 
   /** The same for rows or segments, with `lineCount: "cpu"`. */

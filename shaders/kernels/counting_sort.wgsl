@@ -14,6 +14,7 @@
 #flag LISTED // the ranges are short segments
 #flag MERGED // they are tiles of a merge's output, whose items come from many pieces
 #array chunks?
+#array long_count? // a count that exceeds a tile is passed on here, for another sort to take
 
 @compute @workgroup_size(THREADS)
 fn main(
@@ -22,6 +23,14 @@ fn main(
     @builtin(local_invocation_index) index: u32,
 ) {
     join_warp(index);
+#if long_count
+    if workgroup.x == 0u && thread == 0u {
+        write_long_count(0u, select(0u, count, count > TILE));
+    }
+    if count > TILE {
+        return;
+    }
+#endif
 #if MANY_TILES
     for (var number = workgroup.x; number < range_count(); number += grid.x) {
         sort_range(number);

@@ -23,8 +23,8 @@ fn main(
         for (var digit = thread; digit < RADIX; digit += THREADS) {
             atomicStore(&counts[digit], 0u);
         }
-        let end = min((block + 1u) << params.block_bits, tile_count());
-        for (var tile = block << params.block_bits; tile < end; tile++) {
+        let end = min((block + 1u) << block_bits(), tile_count());
+        for (var tile = block << block_bits(); tile < end; tile++) {
             count_tile(tile, thread);
         }
         workgroupBarrier();

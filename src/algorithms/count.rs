@@ -1,10 +1,7 @@
 //! Clamps a count that varies, and puts it where later steps read it.
 
-use super::sums::{self, Sums};
-use crate::api::key::Key;
 use crate::api::operands::Role;
 use crate::api::sort::{Count, Sort};
-use crate::api::sums::Fold;
 use crate::array::{Array, Counted, Memory};
 use crate::graph::{Draft, Graph};
 use crate::job::Job;
@@ -15,70 +12,88 @@ use crate::policy::{Policy, Shape};
 pub fn job_of<'a>(graph: &mut Graph, items: &Sort, policy: &'a Policy) -> Job<'a> {
     let mut job = Job::new(items, policy);
     if job.lines.number_varies {
-        let source = Source::of(items.lines_counted, Role::LineCount, Counted::Lines);
-        job.line_count = Some(read(graph, policy, source, job.lines.number, None));
+        let kernel = from(items.lines_counted, Role::LineCount, Counted::Lines, job.lines.number);
+        job.line_count = Some(read(graph, policy, kernel));
     }
     if job.lines.count_varies {
-        let longest = items.has_lengths.then(|| longest_row(graph, job));
-        let source = Source::of(items.count, Role::Count, Counted::Items);
-        job.count = Some(read(graph, policy, source, job.lines.length, longest));
+        let mut kernel = from(items.count, Role::Count, Counted::Items, job.lines.length);
+        if items.has_lengths {
+            kernel = within_ends(graph, job, kernel);
+        }
+        job.count = Some(read(graph, policy, kernel));
     }
     job
 }
 
+/// The same job, with its count cut to the end of the segments that take part.
+pub fn within_segments<'a>(graph: &mut Graph, job: Job<'a>) -> Job<'a> {
+    let kernel = within_ends(graph, job, wgsl::ReadCount { count_in: job.count, ..fixed(job.lines.length) });
+    Job { count: Some(read(graph, job.policy, kernel)), ..job }
+}
+
 /// The same count, for lines that a selection has cut to this length.
 pub fn cut(graph: &mut Graph, policy: &Policy, count: Array, length: u32) -> Array {
-    read(graph, policy, Source { word: Some(count), byte: None }, length, None)
+    read(graph, policy, wgsl::ReadCount { count_in: Some(count), ..fixed(length) })
 }
 
-/// A word on the GPU, the CPU's bytes, or neither.
-struct Source {
-    word: Option<Array>,
-    byte: Option<Memory>,
-}
-
-impl Source {
-    fn of(count: Count, role: Role, what: Counted) -> Self {
-        let word = (count == Count::Gpu).then(|| Array::caller(role));
-        Self { word, byte: (count == Count::Cpu).then_some(Memory::CountByte(what)) }
+fn fixed(capacity: u32) -> wgsl::ReadCount {
+    wgsl::ReadCount {
+        capacity,
+        count_in: None,
+        count_out: Array::NOTHING,
+        count_byte0: None,
+        count_byte1: None,
+        count_byte2: None,
+        count_byte3: None,
+        ends: None,
+        end_count: None,
+        further_ends: 0,
     }
 }
 
-/// Returns where the count lies then.
-fn read(
-    graph: &mut Graph,
-    policy: &Policy,
-    Source { word, byte }: Source,
-    capacity: u32,
-    longest: Option<Array>,
-) -> Array {
-    let count_out = graph.state(1);
-    let kernel = wgsl::ReadCount {
-        capacity,
-        longest,
-        count_in: word,
-        count_out,
+/// From a word on the GPU, the CPU's bytes, or neither.
+fn from(count: Count, role: Role, what: Counted, capacity: u32) -> wgsl::ReadCount {
+    let byte = (count == Count::Cpu).then_some(Memory::CountByte(what));
+    wgsl::ReadCount {
+        count_in: (count == Count::Gpu).then(|| Array::caller(role)),
         count_byte0: byte,
         count_byte1: byte,
         count_byte2: byte,
         count_byte3: byte,
-    };
-    graph.push(Draft::new("read the count", kernel, 1).with(policy.build(Shape::ONE_THREAD)));
-    count_out
+        ..fixed(capacity)
+    }
 }
 
-/// As the count, it spares every kernel what lies past it in all rows.
-fn longest_row(graph: &mut Graph, rows: Job<'_>) -> Array {
-    let (lengths, longest) = (Sort::new(Key::U32, rows.lines.number as usize), graph.scratch(1_u32));
-    let work = Sums {
-        number: Key::U32,
-        fold: Fold::Maximum,
-        is_inclusive: true,
-        values: Array::caller(Role::Lengths),
-        offsets: None,
-        sums: None,
-        totals: Some(longest),
+/// Cuts the count to the longest row or the last segment, which spares every kernel what lies past it.
+fn within_ends(graph: &mut Graph, job: Job<'_>, count: wgsl::ReadCount) -> wgsl::ReadCount {
+    let (lines, shape) = (job.lines, job.policy.elementwise());
+    let role = match (lines.segments, lines.paired) {
+        (false, _) => Role::Lengths,
+        (true, false) => Role::Offsets,
+        (true, true) => Role::Ends,
     };
-    sums::sum(graph, Job { count: rows.line_count, ..Job::new(&lengths, rows.policy) }, work);
-    longest
+    let of_lines = |count| wgsl::ReadCount {
+        ends: Some(Array::caller(role)),
+        end_count: Some(job.line_count.map_or(Memory::Word(lines.number), |used| used.memory)),
+        further_ends: (role == Role::Offsets).into(),
+        ..count
+    };
+    let shares = job.grid(lines.number.div_ceil(4 * shape.tile()).min(shape.tile()));
+    if shares <= 1 {
+        return of_lines(count);
+    }
+    let greatest = graph.scratch(shares);
+    let kernel = wgsl::ReadCount { count_out: greatest, ..of_lines(fixed(lines.length)) };
+    graph.push(Draft::new("find the greatest ends", kernel, shares).with(job.policy.build(shape)));
+    wgsl::ReadCount { ends: Some(greatest), end_count: Some(Memory::Word(shares)), ..count }
+}
+
+/// Returns where the count lies then.
+fn read(graph: &mut Graph, policy: &Policy, kernel: wgsl::ReadCount) -> Array {
+    let count_out = graph.state(1);
+    let shape = if kernel.ends.is_some() { policy.elementwise() } else { Shape::ONE_THREAD };
+    graph.push(
+        Draft::new("read the count", wgsl::ReadCount { count_out, ..kernel }, 1).with(policy.build(shape)),
+    );
+    count_out
 }

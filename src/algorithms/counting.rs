@@ -13,6 +13,8 @@ pub const BRIEF_BATCH: u32 = 2;
 #[derive(Clone, Copy)]
 pub enum Ranges {
     Tiles,
+    /// Whole lines, unless the count exceeds a tile. Then it is passed on to this word.
+    ShortLines(Array),
     /// Those of a multiway merge's output.
     Merged,
     /// At most so many.
@@ -39,10 +41,27 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
     }
 }
 
+/// Sorts the lines if their count is small, and then the longer sort finds a count of zero.
+pub fn sort_short_or(
+    graph: &mut Graph,
+    job: Job<'_>,
+    arrays: Arrays,
+    longer_sort: impl FnOnce(&mut Graph, Job<'_>),
+) {
+    let (long_count, shape) = (graph.state(1), job.policy.counting_of_small_counts(job.item));
+    graph.push(step(job, "short line", Ranges::ShortLines(long_count), shape, arrays));
+    let first = graph.steps.len();
+    longer_sort(graph, Job { count: Some(long_count), ..job });
+    if job.lines.has_cpu_count {
+        graph.steps[first..].iter_mut().for_each(|step| step.least_count = shape.tile() + 1);
+    }
+}
+
 pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arrays) -> Draft {
     let numbers = &job.policy.numbers;
     let (most, workgroups) = match ranges {
         Ranges::Tiles | Ranges::Merged => (job.tile_count(shape), u32::MAX),
+        Ranges::ShortLines(_) => (job.lines.number, u32::MAX),
         // Many of these may not exist.
         Ranges::Segments(most) => (most, numbers.segment_workgroups.at(shape.tile())),
         Ranges::Chunks { most, .. } => (most, numbers.local_workgroups.at(shape.tile())),
@@ -56,6 +75,7 @@ pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arra
         source_varies: matches!(ranges, Ranges::Chunks { source_varies: true, .. }),
         long_values_in_place: arrays.has_long_values_in_place(),
         chunks: if let Ranges::Chunks { list, .. } = ranges { Some(list) } else { None },
+        long_count: if let Ranges::ShortLines(count) = ranges { Some(count) } else { None },
     };
     let words = job.word.key_words() + u32::from(!kernel.reversible || arrays.payload().is_some());
     let spreads_ties =

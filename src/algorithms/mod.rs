@@ -80,6 +80,8 @@ impl Method {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Arrangement {
     AsTheyLie(Method),
+    /// The same, but the counting sort takes any count that fits its tile.
+    UnlessShort(Method),
     Transposed(Method),
     /// Segments, with a method for each length that they can have.
     Binned {
@@ -99,6 +101,9 @@ impl Arrangement {
     pub fn sort<'a>(self, graph: &mut Graph, job: Job<'a>, arrays: Arrays) -> Job<'a> {
         match self {
             Self::AsTheyLie(method) => method.sort(graph, job, arrays),
+            Self::UnlessShort(method) => {
+                counting::sort_short_or(graph, job, arrays, |graph, job| method.sort(graph, job, arrays));
+            }
             Self::Transposed(method) => {
                 transpose::around(graph, job, arrays, |graph, job, arrays| method.sort(graph, job, arrays));
             }

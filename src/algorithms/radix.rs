@@ -30,6 +30,7 @@ pub struct Tables {
     pub scatter: Shape,
     block_bits: u32,
     blocks: u32,
+    tiles_vary: bool,
     /// Where the digits are, if the histogram saves them.
     saved_rows: Option<u32>,
     memory: Array,
@@ -45,7 +46,8 @@ impl Tables {
         let counts = u64::from(2 * (1 + blocks) + tiles) * u64::from(RADIX / 2);
         let digits = u64::from(job.lines.extent / 4) + u64::from(tiles + 1) * u64::from(scatter.lanes + 1);
         let memory = graph.scratch(counts + if saves_digits { digits } else { 0 });
-        Self { scatter, block_bits, blocks, saved_rows: saves_digits.then_some(counts as u32), memory }
+        let saved_rows = saves_digits.then_some(counts as u32);
+        Self { scatter, block_bits, blocks, tiles_vary: job.lines.vary(), saved_rows, memory }
     }
 
     /// With no digit, it is by the buckets of the job's level.
@@ -74,11 +76,18 @@ impl Tables {
 
 impl Interface for Tables {
     fn offer(self, offers: &mut Offers) {
-        let Self { block_bits, blocks, saved_rows, memory, .. } = self;
+        let Self { block_bits, blocks, tiles_vary, saved_rows, memory, .. } = self;
         saved_rows.map(|saved_rows| wgsl::RadixSaved { saved_rows }).offer(offers);
         // Tables that large exceed a binding, which is an error later.
         let tile_rows = (1 + blocks).saturating_mul(RADIX);
-        wgsl::RadixTables { block_bits, tile_rows, tables: memory }.offer(offers);
+        wgsl::RadixTables {
+            tiles_vary,
+            most_block_bits: block_bits,
+            most_blocks: blocks,
+            tile_rows,
+            tables: memory,
+        }
+        .offer(offers);
     }
 }
 

@@ -101,7 +101,7 @@ impl Engine {
 
     fn ready<'a>(
         &self,
-        Dispatch { label, bindings, workgroups, cpu_count, .. }: &Dispatch,
+        Dispatch { label, bindings, workgroups, least_count, cpu_count, .. }: &Dispatch,
         Compiled { layout, pipeline }: Compiled,
         buffer: impl Fn(BufferId) -> Result<&'a wgpu::Buffer>,
     ) -> Result<Ready> {
@@ -121,6 +121,7 @@ impl Engine {
             pipeline,
             bind_group,
             workgroups: *workgroups,
+            least_count: *least_count,
             cpu_count: *cpu_count,
         })
     }

@@ -162,7 +162,7 @@ fn new_buffer(buffer: &NewBuffer) -> Value {
     }
 }
 
-fn dispatch(Dispatch { label, program, bindings, workgroups, cpu_count }: &Dispatch) -> Value {
+fn dispatch(Dispatch { label, program, bindings, workgroups, least_count, cpu_count }: &Dispatch) -> Value {
     let binding = |(span, kind): (&Span, _)| {
         let (owner, nth) = match span.buffer {
             BufferId::Caller(nth) => ("caller", nth),
@@ -188,6 +188,7 @@ fn dispatch(Dispatch { label, program, bindings, workgroups, cpu_count }: &Dispa
         "code": program.source(true),
         "bindings": Value::from_iter(bindings.iter().zip(program.bindings()).map(binding)),
         "workgroups": *workgroups,
+        "leastCount": *least_count,
         "cpuCount": cpu_count.map(|what: Counted| what as usize),
     }
 }

@@ -69,7 +69,12 @@ impl Draft {
     }
 
     pub fn link(self) -> Step {
-        Step { label: self.label, workgroups: self.workgroups, call: Call::link(&self.offers) }
+        Step {
+            label: self.label,
+            workgroups: self.workgroups,
+            least_count: 0,
+            call: Call::link(&self.offers),
+        }
     }
 }
 
@@ -78,6 +83,8 @@ impl Draft {
 pub(crate) struct Step {
     pub label: String,
     pub workgroups: u32,
+    /// With a CPU count below this it has nothing to do, and is not recorded.
+    pub least_count: u32,
     pub call: Call,
 }
 
@@ -112,7 +119,7 @@ impl Step {
 
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { label, workgroups, call: Call { kernel, .. } } = self;
+        let Self { label, workgroups, call: Call { kernel, .. }, .. } = self;
         let (threads, items) = (kernel.threads(), kernel.constant("ITEMS"));
         let subgroups = if kernel.has("SUBGROUPS") { ", with subgroups" } else { "" };
         write!(f, "{label:<34} {workgroups} workgroups of {threads} threads × {items} items{subgroups}")

@@ -33,7 +33,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     // Each such row has dispatches of its own.
     (Whole(0, 64), &["most_swept_rows"]),
     // Thresholds, and a mask.
-    (ANY, &["swept_rows_above"]),
+    (ANY, &["swept_rows_above", "small_count"]),
     (ANY, &["small_sort", "radix_from", "counting_from", "merge_above", "merge_searches", "short_sort"]),
     (ANY, &["refine_above", "refine_up_to", "fullest_bin", "longest_bucket", "least_buckets"]),
     (ANY, &["few_local_items_up_to", "sample_lines", "sample_up_to", "patience", "stalled_tiles"]),

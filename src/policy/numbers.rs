@@ -89,6 +89,8 @@ numbers! {
     // this one up, so that sorts of changing shapes share pipelines.
     few_lines: u32 = 64,
     few_lines_tile: u32 = 1024,
+    // Up to this count, it stands in for a sort of many dispatches.
+    small_count: u32 = 4096,
     // Segments of up to the first length share windows, and up to the second they are counted. Each dispatch of that
     // takes lengths down to this part of its tile.
     tiny_segment: u32 = 64,

@@ -102,6 +102,12 @@ impl Policy {
         }
     }
 
+    /// For long lines of which only a few items take part.
+    pub fn counting_of_small_counts(&self, item: Item) -> Shape {
+        let longest = if item.is_wide() { self.numbers.wide_tile } else { u32::MAX };
+        self.counting_of_lines(self.numbers.small_count.min(longest).min(self.largest_tile()), 1, item)
+    }
+
     pub fn wide_counting_wins(&self, length: u32, lines: u32) -> bool {
         (self.numbers.counting_from..=self.numbers.wide_tile.min(self.largest_tile())).contains(&length)
             && self.counting_of_lines(length, lines, Item::WideKey).tile() >= length

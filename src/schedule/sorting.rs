@@ -16,6 +16,9 @@ pub fn sort(graph: &mut Graph, sort: &Sort, policy: &Policy) -> Option<Strategy>
         return None;
     }
     let mut job = count::job_of(graph, sort, policy);
+    if job.lines.segments && job.lines.number_varies && !sort.is_empty() {
+        job = count::within_segments(graph, job);
+    }
     let mut offsets_as_given = job.offsets;
     if sort.has_ranges {
         [offsets_as_given, job.offsets] = ranges::pairs(graph, job);

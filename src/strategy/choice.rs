@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::method::{FAST_KERNELS_BUFFERS, arrangement, method};
+use super::method::{FAST_KERNELS_BUFFERS, arrangement, as_they_lie, method};
 use super::wide;
 use crate::algorithms::{Arrangement, Method, Selection, threshold};
 use crate::api::by::By;
@@ -77,12 +77,12 @@ impl Strategy {
 
     /// As if it were no top-k.
     fn of_all_items(sort: &Sort, job: Job<'_>) -> Self {
-        let items = items(sort, job);
+        let items = items(sort, job.policy);
         if items != Items::Direct
             && need_for_addresses(sort).is_none()
-            && let Some((Job { word, item, lines, .. }, method)) = wide::choose(sort, job)
+            && let Some((wide @ Job { word, item, lines, .. }, method)) = wide::choose(sort, job)
         {
-            let (fields, arrangement) = (Field::all(sort), Arrangement::AsTheyLie(method));
+            let (fields, arrangement) = (Field::all(sort), as_they_lie(wide, method));
             let whole = WordSort { fields: 0..fields.len(), is_compared: false, word, item, arrangement };
             return Self { selection: None, lines, items: Items::Direct, fields, words: vec![whole] };
         }
@@ -141,7 +141,7 @@ fn need_for_addresses(sort: &Sort) -> Option<&'static str> {
 }
 
 /// For the sorts that move one word of key and one more.
-fn items(sort: &Sort, job: Job<'_>) -> Items {
+fn items(sort: &Sort, policy: &Policy) -> Items {
     let (by, records) = (&sort.keys[0], sort.record_size());
     let (size, is_float) = (by.key.size(), by.key.is_float());
     let is_word_in_record = size == 4 && !sort.moves_keys && (by.field.unwrap_or(0) | records) % 4 == 0;
@@ -149,7 +149,7 @@ fn items(sort: &Sort, job: Job<'_>) -> Items {
         return Items::Indirect(cause);
     }
     match sort.value_sizes[..] {
-        [] | [4] if can_be_joined(sort) && job.binds(FAST_KERNELS_BUFFERS) => Items::Joined,
+        [] | [4] if can_be_joined(sort) && policy.binds(wide::SEVERAL_KEYS_BUFFERS) => Items::Joined,
         _ if sort.keys.len() > 1 => Items::Indirect("several keys"),
         _ if records != size && !is_word_in_record => Items::Indirect("records"),
         [] | [4] if size <= 4 => Items::Direct,

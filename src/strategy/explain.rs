@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::choice::{Items, Strategy, WordSort};
 use super::method::FAST_KERNELS_BUFFERS;
-use super::wide::TWO_KEYS_BUFFERS;
+use super::wide::SEVERAL_KEYS_BUFFERS;
 use crate::algorithms::{Arrangement, Method};
 use crate::api::sort::{Algorithm, Sort};
 use crate::job::{Job, Lines};
@@ -39,6 +39,7 @@ fn name(arrangement: Arrangement) -> String {
     match arrangement {
         Arrangement::AsTheyLie(method)
         | Arrangement::Binned { short: method, middling: None, long: None } => method.name().into(),
+        Arrangement::UnlessShort(method) => format!("counting sort of a small count or {}", method.name()),
         Arrangement::Transposed(method) => format!("{} between transposes", method.name()),
         Arrangement::Binned { short, middling, long } => {
             let middling =
@@ -77,7 +78,7 @@ impl Strategy {
             policy.numbers.shortcuts = true
         });
         for (kernels, buffers) in
-            [("the faster kernels", FAST_KERNELS_BUFFERS), ("two keys at once", TWO_KEYS_BUFFERS)]
+            [("the faster kernels", FAST_KERNELS_BUFFERS), ("several keys at once", SEVERAL_KEYS_BUFFERS)]
         {
             let needed = buffers + u32::from(self.lines.ragged);
             let reason = format!(
@@ -110,7 +111,9 @@ fn slowdown(
     lines: Lines,
 ) -> Option<&'static str> {
     let method = match arrangement {
-        Arrangement::AsTheyLie(method) | Arrangement::Transposed(method) => method,
+        Arrangement::AsTheyLie(method)
+        | Arrangement::UnlessShort(method)
+        | Arrangement::Transposed(method) => method,
         Arrangement::Binned { long, .. } => long?,
     };
     Some(match (method, word.digit_count()) {

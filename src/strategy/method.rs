@@ -20,8 +20,20 @@ pub(super) fn arrangement(job: Job<'_>, algorithm: Algorithm) -> Arrangement {
         Arrangement::Binned { short, middling, long: job.has_long_lines().then(|| method(job, algorithm)) }
     } else if job.lines.interleaved && job.has_long_lines() && algorithm != Algorithm::Bitonic {
         Arrangement::Transposed(method(Job { lines: job.lines.transposed(), ..job }, algorithm))
+    } else if algorithm == Algorithm::Auto {
+        as_they_lie(job, method(job, algorithm))
     } else {
         Arrangement::AsTheyLie(method(job, algorithm))
+    }
+}
+
+/// Each dispatch takes a tile's time however small the count, so a sort with many of them is spared the smallest.
+pub(super) fn as_they_lie(job: Job<'_>, method: Method) -> Arrangement {
+    let is_lengthy = method == Method::Sample || (method == Method::Radix && job.word.digit_count() > 2);
+    if is_lengthy && job.lines.count_varies && may_sort_locally(job) {
+        Arrangement::UnlessShort(method)
+    } else {
+        Arrangement::AsTheyLie(method)
     }
 }
 

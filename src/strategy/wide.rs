@@ -9,8 +9,8 @@ use crate::policy::Item;
 
 const LONGEST_VALUE: usize = 16;
 
-/// A pass binds each key and the payload twice, and two tables.
-pub(super) const TWO_KEYS_BUFFERS: u32 = 8;
+/// A pass binds each of two keys and the payload twice, and two tables. Joined keys may need as many, in segments.
+pub(super) const SEVERAL_KEYS_BUFFERS: u32 = 8;
 
 /// For a sort whose first key is a number. Returns the job of sorting its whole items.
 pub(super) fn choose<'a>(sort: &Sort, job: Job<'a>) -> Option<(Job<'a>, Method)> {
@@ -19,7 +19,7 @@ pub(super) fn choose<'a>(sort: &Sort, job: Job<'a>) -> Option<(Job<'a>, Method)>
     }
     let word = match &sort.keys[..] {
         [only] => Word::whole(only),
-        [first, second] if make_one_key(first, second) && job.binds(TWO_KEYS_BUFFERS) => {
+        [first, second] if make_one_key(first, second) && job.binds(SEVERAL_KEYS_BUFFERS) => {
             Word::of_two(first, second)
         }
         _ => return None,

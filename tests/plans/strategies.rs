@@ -113,7 +113,7 @@ fn a_device_that_slows_every_sort_says_why() {
     let mut six_buffers = fast.clone();
     six_buffers.device.limits.max_storage_buffers_per_shader_stage = 6;
     let two_keys = Sort::new(Key::U32, 1 << 20).then_by(By::new(Key::F32));
-    assert!(six_buffers.explain_sort(&two_keys).unwrap().contains("slow: two keys at once need"));
+    assert!(six_buffers.explain_sort(&two_keys).unwrap().contains("slow: several keys at once need"));
     // No device would sort these otherwise.
     let gapped = software.explain_sort(&Sort::tensor(Key::U32, &[1 << 20, 1]).axis(0).row_pitch(2)).unwrap();
     assert!(gapped.contains("slow: the row pitch") && !gapped.contains("compiler"), "{gapped}");

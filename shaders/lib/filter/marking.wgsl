@@ -10,7 +10,8 @@
 // A bit for every THREADS-th item.
 fn reaching(tile: Tile, threshold: Entry, thread: u32) -> u32 {
     var own = 0u;
-    for (var batch = 0u; batch < TILE / THREADS; batch += ITEMS) {
+    let is_empty = RAGGED && range_of(tile).length == 0u;
+    for (var batch = 0u; batch < TILE / THREADS && !is_empty; batch += ITEMS) {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
             let entry = entry_at(tile.line, tile.nth * TILE + (batch + k) * THREADS + thread);

@@ -23,6 +23,16 @@ fn piece_at(first: u32, thread: u32) -> Piece {
     return Piece(row, line, params.level, nth, length, row * params.candidates_slab, row * params.chosen_slab);
 }
 
+#if RAGGED
+// A team that has the workgroup to itself skips the pieces past its row's end.
+fn has_work(piece: Piece) -> bool {
+    if member == 0u && team == 0u {
+        set_notice(0u, piece.length);
+    }
+    return TEAMS > 1u || uniform_notice().x > 0u;
+}
+#else
 fn has_work(piece: Piece) -> bool {
     return true;
 }
+#endif

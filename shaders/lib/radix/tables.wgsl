@@ -1,6 +1,6 @@
 // The tables through which the three kernels of a digit talk.
 //
-// 2^params.block_bits tiles make a block. The histogram takes a block a workgroup and the scatter a
+// 2^block_bits() tiles make a block. The histogram takes a block a workgroup and the scatter a
 // tile, so the scan has few rows to add and neighbouring runs are still written at the same time.
 // Counts run on across lines: a line's own are the difference between those at its two ends.
 //
@@ -12,11 +12,17 @@
 #import digits
 #import tiles
 
-#param block_bits, tile_rows
+#switch tiles_vary
+#param most_block_bits, most_blocks, tile_rows
 #array tables
 
+// Fewer tiles make smaller blocks, and so still keep the device busy.
+fn block_bits() -> u32 {
+    return select(params.most_block_bits, log2_ceil(div_ceil(tile_count(), params.most_blocks)), tiles_vary());
+}
+
 fn block_count() -> u32 {
-    return (tile_count() + low_mask(params.block_bits)) >> params.block_bits;
+    return (tile_count() + low_mask(block_bits())) >> block_bits();
 }
 
 fn total_cell(digit: u32) -> u32 {
@@ -35,7 +41,7 @@ fn tile_cell(tile: u32, digit: u32) -> u32 {
 // After the scan: how often the digit occurs in the tiles before this one.
 fn count_before(tile: u32, digit: u32) -> u32 {
     let in_block = extractBits(read_tables(tile_cell(tile, digit)), digit % 2u * 16u, 16u);
-    return read_tables(block_cell(tile >> params.block_bits, digit)) + in_block;
+    return read_tables(block_cell(tile >> block_bits(), digit)) + in_block;
 }
 
 // The same, where `tile` may be the one after the last.

@@ -224,6 +224,26 @@ pub fn long_ragged_rows(_: &dyn Planner) -> Vec<Case> {
     cases
 }
 
+/// On each side of the count up to which one dispatch stands in for a long sort.
+pub fn small_counts(_: &dyn Planner) -> Vec<Case> {
+    const TOO_LONG: Tuning = &[ONESWEEP[0], ONESWEEP[1], SMALL_TILE, ("few_lines", 0), ("narrow_levels", 0)];
+    let items = |key, tuning| wide::rows(key, 3, 8001, tuning);
+    let mut cases = Vec::new();
+    for case in [
+        Case { values: vec![4], ..items(Key::F32, SAMPLE) },
+        Case { outputs: true, ..items(Key::U32, TOO_LONG) },
+        items(Key::F64, LEVELS),
+        Case { values: vec![8], indices: false, ..items(Key::U16, LEVELS) },
+        Case { layout: Layout::tensor(&[9, 8001], 1).ragged(), ..items(Key::F64, LEVELS) },
+        Case { values: vec![3], ..items(Key::I64, SAMPLE) },
+    ] {
+        let counts =
+            [0, 1, 200, 256, 257, 513].into_iter().flat_map(|count| [Count::Gpu(count), Count::Cpu(count)]);
+        cases.extend(counts.map(|count| Case { count, scratch: true, ..case.clone() }));
+    }
+    taking("of a small count", cases)
+}
+
 pub fn ranges(planner: &dyn Planner) -> Vec<Case> {
     let ranges = |len, segments| laid_out_small(Layout::segmented(len, segments).ragged());
     let mut cases = in_each_way(
@@ -269,6 +289,12 @@ pub fn line_counts(planner: &dyn Planner) -> Vec<Case> {
         let each = layouts.map(|layout| counted(Count::Gpu(lines), layout));
         cases.extend(each.into_iter().flat_map(|case| [Case { values: vec![8], ..case.clone() }, case]));
     }
+    // So many that several workgroups look for the last one's end.
+    let many = Layout::segmented(20_001, Segments::UpTo(3));
+    for (lines, layout) in [(4096, many.clone()), (9000, many.clone()), (9000, many.ragged())] {
+        cases.push(counted(Count::Gpu(lines), layout));
+    }
+    cases.push(counted(Count::Cpu(9000), Layout::tensor(&[9999, 3], 1).ragged()));
     // The offsets past the count fall.
     cases.push(counted(Count::Gpu(2), Layout::segmented(3001, Segments::Given(&[0, 900, 2000, 5, 3000]))));
     for lines in [0, 2] {

@@ -63,6 +63,11 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
     }
     let rows = Layout::tensor(&[2, 3001], 1);
     cases.extend([Data::And(2), Data::Few].map(|data| Case { data, tuning: SAMPLE, ..paired(rows.clone()) }));
+    cases.extend([256, 257].map(|count| Case {
+        count: Count::Cpu(count),
+        tuning: SAMPLE,
+        ..paired(rows.clone())
+    }));
     let wide = Case { tuning: LEVELS, values: vec![8], ..Case::new(Key::F64, 8001) };
     cases.extend([Data::Normal, Data::Clusters].map(|data| Case { data, ..wide.clone() }));
     cases.extend([

@@ -130,7 +130,8 @@ pub struct Case {
     pub keys: Keys,
     /// How many items a count on the GPU names, if there is one.
     pub gpu_count: Option<usize>,
-    /// The same for lines.
+    /// The same for a count from the CPU, and for a count of lines.
+    pub cpu_count: Option<usize>,
     pub gpu_line_count: Option<usize>,
     /// Whether its keys lie in several arrays, as a first key and further ones: see [`Case::parts`].
     pub is_split: bool,
@@ -148,6 +149,7 @@ impl Case {
             _ => (kind, None),
         };
         let (first_items, kind) = take_count("first-", kind)?;
+        let (cpu_count, kind) = take_count("cpu-first-", kind)?;
         let (gpu_line_count, kind) = take_count("lines-", kind)?;
         let (is_ragged, kind) = kind.strip_prefix("ragged-").map_or((false, kind), |kind| (true, kind));
         let (top, kind) = match kind.strip_prefix("top-").map(|rest| rest.split_once("-of-").ok_or(rest)) {
@@ -195,7 +197,7 @@ impl Case {
             "splats" => Some(len),
             _ => None,
         };
-        let gpu_count = first_items.or(gpu_count);
+        let gpu_count = first_items.or(gpu_count).filter(|_| cpu_count.is_none());
         Some(Self {
             name: name.into(),
             order,
@@ -204,6 +206,7 @@ impl Case {
             top,
             keys,
             gpu_count,
+            cpu_count,
             gpu_line_count,
             is_split,
             portable: kind == "portable",
@@ -238,6 +241,7 @@ impl Case {
             self.top.into_iter().fold(self.order.sort(&self.layout), Sort::top)
         };
         let sort = if self.gpu_count.is_some() { sort.gpu_count() } else { sort };
+        let sort = if self.cpu_count.is_some() { sort.cpu_count() } else { sort };
         let sort = if self.gpu_line_count.is_some() { sort.gpu_line_count() } else { sort };
         match self.payload {
             Payload::None => sort,

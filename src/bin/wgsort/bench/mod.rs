@@ -34,6 +34,8 @@ pub struct Options {
     /// segments-poisson-N or segments-exponential-N (lengths of mean N), or top-K-of- before any segments.
     /// Each can end in a key type, as in rows-1024-i64.
     /// The first three also take a number of low bits and a size of values, as in pairs-u64-45bit-8B.
+    /// Before any kind can stand, in this order: first-N-of- or cpu-first-N-of- (a count), lines-N-of- (a count of lines),
+    /// and ragged- (a length for each row, or begins and ends).
     /// LENGTH counts all items, and is such as 1000, 2^20 or 2^29-1.
     /// DATA is uniform, normal, unit, masked, and2 to and5, few, sorted, reversed, constant, extremes or the path of a
     /// .npy file. For f32 there are also depths, nearly-sorted and ties; for u32 cells, zipf, twin-bytes, clusters and

@@ -66,8 +66,10 @@ impl<'a> Trial<'a> {
         let (gpu, key, len) = (&timer.gpu, case.order.key, case.layout.extent());
         let columns = Columns(vec![(case.order.clone(), case.keys(scene)?)]);
         let keys = pack(key, columns.0[0].1.iter().copied());
-        let lines =
-            case.layout.first_lines(case.gpu_count.unwrap_or(len), case.gpu_line_count.unwrap_or(usize::MAX));
+        let lines = case.layout.first_lines(
+            case.gpu_count.or(case.cpu_count).unwrap_or(len),
+            case.gpu_line_count.unwrap_or(usize::MAX),
+        );
         let (output_lines, output_items) = case.layout.outputs(&lines, case.top);
         let arrangement = columns.arrange(lines, output_lines);
 
@@ -157,11 +159,13 @@ impl<'a> Trial<'a> {
         let buffers =
             self.line_count.iter().fold(buffers, |buffers, count| buffers.line_count(count.slice(..)));
         let buffers = self.count.iter().fold(buffers, |buffers, count| buffers.count(count.slice(..)));
-        plan.bind(match self.case.payload {
+        let mut bound = plan.bind(match self.case.payload {
             Payload::None => buffers,
             Payload::Values(_) => buffers.values(live(self.outputs.len() - 1)),
             Payload::Indices => buffers.indices(live(self.outputs.len() - 1)),
-        })
+        })?;
+        self.case.cpu_count.into_iter().try_for_each(|count| bound.set_count(count))?;
+        Ok(bound)
     }
 
     fn time_parts(&self, parts: &[BoundSort]) -> Result<Vec<f64>> {
