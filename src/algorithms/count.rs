@@ -64,7 +64,7 @@ fn from(count: Count, role: Role, what: Counted, capacity: u32) -> wgsl::ReadCou
     }
 }
 
-/// Cuts the count to the longest row or the last segment, which spares every kernel what lies past it.
+/// Cuts the count to the longest row or the greatest end of a segment, which spares every kernel what lies past it.
 fn within_ends(graph: &mut Graph, job: Job<'_>, count: wgsl::ReadCount) -> wgsl::ReadCount {
     let (lines, shape) = (job.lines, job.policy.elementwise());
     let role = match (lines.segments, lines.paired) {

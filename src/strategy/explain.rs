@@ -136,6 +136,9 @@ fn slowdown(
             "the row pitch puts gaps within the lines: dense ones are faster"
         }
         (Method::Radix, 2..) if lines.number == 1 => "Onesweep's tables cannot cover so many items",
+        (Method::Radix, 3..) if lines.ragged => {
+            "these rows are too long for the sample sort, and Onesweep takes no lengths"
+        }
         (Method::Radix, 3..) => {
             "these lines are too long for the sample sort, and take three dispatches for every 8 bits"
         }

@@ -7,6 +7,8 @@ use crate::job::Job;
 /// A local sort binds the caller's arrays, their outputs and their alternates, and cannot do with fewer.
 /// Nor can a sort that keeps its top, or a selection that sorts, which needs two more to write the outputs.
 pub(crate) const FAST_KERNELS_BUFFERS: u32 = 6;
+/// The keys, the payload and their alternates.
+const MERGE_BUFFERS: u32 = 4;
 
 pub(super) fn arrangement(job: Job<'_>, algorithm: Algorithm) -> Arrangement {
     if job.lines.segments {
@@ -62,7 +64,9 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
         Algorithm::Radix if is_short => Method::TileRadix,
         Algorithm::Radix => Method::Radix,
         // With fewer digits than these ask for, their own plain passes take no longer.
-        _ if may_count && digits > 1 && policy.merge_wins(length, items) => Method::Merge,
+        _ if may_count && job.binds(MERGE_BUFFERS) && digits > 1 && policy.merge_wins(length, items) => {
+            Method::Merge
+        }
         _ if is_short && may_count && policy.counting_wins(length, items) => Method::Counting,
         _ if is_short && length.next_power_of_two() < policy.numbers.radix_from.at(items) => {
             Method::TileBitonic

@@ -58,6 +58,38 @@ fn a_gpu_count_is_read_anew_each_frame() {
     }
 }
 
+/// A small count leaves the sample sort idle or unrecorded, and its state as the last large one left it.
+#[test]
+fn small_and_large_counts_take_turns() {
+    const ROW: usize = LEN / 2;
+    let sorter = FAST.sorter().clone().__with_tuning("shortcuts", 1).__with_tuning("merge_searches", 0);
+    let rows = Sort::tensor(Key::U32, &[2, ROW]);
+    let (unsorted, live, word) = (upload(&FAST, &keys(1)), upload(&FAST, &keys(1)), upload(&FAST, &[0]));
+    let on_gpu = sorter.plan(rows.clone().gpu_count()).unwrap();
+    assert!(on_gpu.to_string().contains("small count or sample sort"), "{on_gpu}");
+    let on_gpu = on_gpu.bind(Buffers::keys(live.slice(..)).count(word.slice(..))).unwrap();
+    let mut on_cpu = sorter.plan(rows.cpu_count()).unwrap().bind(Buffers::keys(live.slice(..))).unwrap();
+
+    let (mut encoder, mut results) = (FAST.device().create_command_encoder(&Default::default()), Vec::new());
+    for count in [ROW, 900, 7000, 0, 4097, 4096, ROW] {
+        encoder.copy_buffer_to_buffer(&upload(&FAST, &[count as u32]), 0, &word, 0, 4);
+        on_cpu.set_count(count).unwrap();
+        for sort in [&on_gpu, &on_cpu] {
+            let result = upload(&FAST, &[0; LEN]);
+            encoder.copy_buffer_to_buffer(&unsorted, 0, &live, 0, None);
+            sort.record(&mut encoder);
+            encoder.copy_buffer_to_buffer(&live, 0, &result, 0, None);
+            results.push((count, result));
+        }
+    }
+    FAST.queue().submit([encoder.finish()]);
+    for (count, result) in results {
+        let expected: Vec<_> =
+            keys(1).chunks(ROW).flat_map(|row| with_first_sorted(count, row.into())).collect();
+        assert!(download::<u32>(&FAST, &result).unwrap() == expected, "count {count}");
+    }
+}
+
 #[test]
 fn sorts_share_a_plan_scratch_and_a_pass() {
     let plan = FAST.sorter().plan(Sort::new(Key::U32, LEN)).unwrap();

@@ -48,8 +48,22 @@ fn bench_takes_key_types_bits_values_and_recipes() {
         assert!((f32::from_bits(depth) - near).abs() < 0.1 && tile < 8160);
     }
     assert!(folder.run("bench pairs-u64-45bit-split/300/tile-depth").contains("exact"));
-    for name in ["keys/300/morton", "keys-split/300"] {
+    for name in ["keys/300/morton", "keys-f32-split/300"] {
         folder.refuses(&mut folder.command(&format!("bench {name}")), 2, "no case matches");
+    }
+}
+
+#[test]
+fn bench_takes_counts_lengths_and_split_keys() {
+    let names = [
+        "first-2^32-of-lines-5-of-ragged-rows-30/300",
+        "cpu-first-7-of-keys-split/300",
+        "ragged-top-9-of-segments-poisson-5/30",
+        "sum-uneven-segments/999",
+    ];
+    let table = Folder::new().run(&format!("bench {}", names.join(" ")));
+    for name in names {
+        assert!(table.lines().any(|line| line.starts_with(name) && line.ends_with("exact")), "{table}");
     }
 }
 

@@ -156,7 +156,8 @@ fn joined_keys_and_ragged_rows_do_with_the_buffers_of_a_sort_on_addresses() {
     for (buffers, payload) in (4..=9).flat_map(|buffers| payloads.map(|payload| (buffers, payload))) {
         policy.device.limits.max_storage_buffers_per_shader_stage = buffers;
         let plans = |sort: Sort| Schedule::new(&sort, &policy).is_ok();
-        for shape in [[1, 50], [2, 9001], [4, 100_000], [64, 1 << 18], [1, 1 << 24], [9000, 1000]] {
+        for shape in [[1, 50], [2, 5000], [2, 9001], [4, 100_000], [64, 1 << 18], [1, 1 << 24], [9000, 1000]]
+        {
             let rows = |key| Sort::tensor(key, &shape);
             let segments = Sort::new(Key::U8, shape[0] * shape[1]).segments(shape[0]);
             for lines in [rows(Key::U8), rows(Key::U8).axis(0), rows(Key::U8).lengths(), segments] {

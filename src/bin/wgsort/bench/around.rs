@@ -20,13 +20,18 @@ enum Kind {
     KeepHalf,
     Runs,
     SumByKey,
+    SumSegments { is_uneven: bool },
 }
 
-const KINDS: [(&str, Kind); 4] = [
+/// `around` stands for so many of the first, which CUB is raced on.
+const RACED_KINDS: usize = 4;
+const KINDS: [(&str, Kind); 6] = [
     ("exclusive-sum", Kind::ExclusiveSum),
     ("keep-half", Kind::KeepHalf),
     ("runs", Kind::Runs),
     ("sum-by-key", Kind::SumByKey),
+    ("sum-segments", Kind::SumSegments { is_uneven: false }),
+    ("sum-uneven-segments", Kind::SumSegments { is_uneven: true }),
 ];
 
 /// Runs have 1 to this many keys, evenly drawn.
@@ -45,7 +50,8 @@ pub fn select(filter: &str) -> Vec<Step> {
         let &(_, kind) = KINDS.iter().find(|(known, _)| *known == kind)?;
         Some(Step { name: name.into(), kind, len: parse_length(len)? })
     };
-    let all = KINDS.iter().flat_map(|(kind, _)| ["2^20", "2^24"].map(|len| format!("{kind}/{len}")));
+    let all =
+        KINDS[..RACED_KINDS].iter().flat_map(|(kind, _)| ["2^20", "2^24"].map(|len| format!("{kind}/{len}")));
     if filter == "around" {
         all.filter_map(|name| parse(&name)).collect()
     } else {
@@ -72,16 +78,29 @@ impl Inputs {
         [("keys", cast_slice(&self.keys)), ("values", cast_slice(&self.values)), ("flags", &self.flags)]
     }
 
+    /// Those of the keys' runs. Uneven ones give the first half of the items to one, and leave the others there empty.
+    fn offsets(&self, kind: Kind) -> Vec<u32> {
+        let merged = if kind == (Kind::SumSegments { is_uneven: true }) { self.keys.len() / 2 } else { 0 };
+        let ends = self.keys.chunk_by(u32::eq).scan(0, |end, run| {
+            *end += run.len();
+            Some(merged.max(*end) as u32)
+        });
+        [0].into_iter().chain(ends).collect()
+    }
+
     /// What each output starts with.
     fn expected(&self, kind: Kind) -> Vec<(&'static str, Vec<u32>)> {
         let Self { keys, values, flags } = self;
-        let sums_before = |numbers: &mut dyn Iterator<Item = u32>| {
-            numbers
-                .scan(0_u32, |sum, number| Some(std::mem::replace(sum, sum.wrapping_add(number))))
-                .collect::<Vec<_>>()
+        let offsets = self.offsets(kind);
+        let sum = |ends: &[u32]| {
+            values[ends[0] as usize..ends[1] as usize].iter().copied().fold(0, u32::wrapping_add)
         };
+        let sums = ("values_out", offsets.windows(2).map(sum).collect());
         match kind {
-            Kind::ExclusiveSum => vec![("values_out", sums_before(&mut values.iter().copied()))],
+            Kind::ExclusiveSum => {
+                let before = |sum: &mut u32, &value| Some(std::mem::replace(sum, sum.wrapping_add(value)));
+                vec![("values_out", values.iter().scan(0, before).collect())]
+            }
             Kind::KeepHalf => {
                 let kept: Vec<_> = values
                     .iter()
@@ -92,18 +111,11 @@ impl Inputs {
                 vec![("count_out", vec![kept.len() as u32]), ("values_out", kept)]
             }
             Kind::Runs | Kind::SumByKey => {
-                let runs: Vec<_> = keys.chunk_by(u32::eq).collect();
-                let offsets = sums_before(&mut runs.iter().map(|run| run.len() as u32).chain([0]));
-                let sum = |ends: &[u32]| {
-                    values[ends[0] as usize..ends[1] as usize].iter().copied().fold(0, u32::wrapping_add)
-                };
-                let of_each = match kind {
-                    Kind::SumByKey => ("values_out", offsets.windows(2).map(sum).collect()),
-                    _ => ("run_offsets", offsets),
-                };
-                let distinct = runs.iter().map(|run| run[0]).collect();
-                vec![("count_out", vec![runs.len() as u32]), ("run_keys", distinct), of_each]
+                let distinct: Vec<_> = keys.chunk_by(u32::eq).map(|run| run[0]).collect();
+                let of_each = if kind == Kind::Runs { ("run_offsets", offsets) } else { sums };
+                vec![("count_out", vec![distinct.len() as u32]), ("run_keys", distinct), of_each]
             }
+            Kind::SumSegments { .. } => vec![sums],
         }
     }
 }
@@ -126,7 +138,8 @@ impl<'a> Trial<'a> {
         let (inputs, blank) = (Inputs::new(step.len), || upload(gpu, &vec![u32::MAX; step.len + 1]));
         let expected = inputs.expected(step.kind);
         let given = inputs.named().map(|(name, bytes)| (name, upload(gpu, bytes)));
-        let buffers = given.into_iter().chain(expected.iter().map(|&(name, _)| (name, blank()))).collect();
+        let given = given.into_iter().chain([("offsets", upload(gpu, &inputs.offsets(step.kind)))]);
+        let buffers = given.chain(expected.iter().map(|&(name, _)| (name, blank()))).collect();
         Ok(Self { step, timer, inputs, buffers, expected, blank: blank() })
     }
 
@@ -160,6 +173,9 @@ impl<'a> Trial<'a> {
             Kind::SumByKey => sorter
                 .plan_operation(Reduce::new(Key::U32, len).by_key(Key::U32, len))?
                 .bind(with_values(runs())),
+            Kind::SumSegments { .. } => sorter
+                .plan_operation(Reduce::new(Key::U32, len).segments(self.expected[0].1.len()))?
+                .bind(with_values(Buffers::new().offsets(whole("offsets")))),
         }
     }
 

@@ -40,7 +40,8 @@ pub struct Options {
     /// DATA is uniform, normal, unit, masked, and2 to and5, few, sorted, reversed, constant, extremes or the path of a
     /// .npy file. For f32 there are also depths, nearly-sorted and ties; for u32 cells, zipf, twin-bytes, clusters and
     /// hashed-ids; for u64 tile-depth, morton, twin-6-bits and zeros; for i64 ids, signed-small and timestamps.
-    /// The steps around a sort are exclusive-sum, keep-half, runs and sum-by-key, each with a /LENGTH.
+    /// The steps around a sort are exclusive-sum, keep-half, runs, sum-by-key, sum-segments and sum-uneven-segments,
+    /// each with a /LENGTH.
     #[arg(value_name = "CASE")]
     filters: Vec<String>,
     /// Print JSON

@@ -82,8 +82,10 @@ impl<'a> Trial<'a> {
             expected,
         };
         let sorted = |name, item, input: &[u8]| {
-            let before = &input[..output_items * item];
-            output(name, item, before, arrangement.items(item, input, before.into()))
+            // A top-k has k places for each segment, however short.
+            let mut before = input.to_vec();
+            before.resize(output_items * item, 0);
+            output(name, item, &before, arrangement.items(item, input, before.clone()))
         };
         let (part, parts) = case.parts();
         let part_of_each =
@@ -114,7 +116,7 @@ impl<'a> Trial<'a> {
             }
         };
         let [count, line_count] = [case.gpu_count, case.gpu_line_count]
-            .map(|count| count.map(|count| upload(gpu, &[count as u32])));
+            .map(|count| count.map(|count| upload(gpu, &[u32::try_from(count).unwrap_or(u32::MAX)])));
         Ok(Self { case, timer, keys, arrangement, output_items, outputs, input, bounds, count, line_count })
     }
 
