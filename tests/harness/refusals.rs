@@ -135,6 +135,17 @@ fn never_falls_back_to_the_cpu() {
     );
 }
 
+#[test]
+fn a_limit_that_a_flag_has_lowered_names_the_flag() {
+    let folder = Folder::new();
+    folder.craft("rows.npy", 1, "'<u4'", false, "(2, 20000000)", &[]);
+    let file = fs::File::options().append(true).open(folder.path("rows.npy")).unwrap();
+    file.set_len(file.metadata().unwrap().len() + 160_000_000).unwrap();
+    let output = folder.command("--default-limits sort rows.npy").output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("or drop --default-limits"));
+}
+
 #[cfg(unix)]
 #[test]
 fn refuses_more_than_the_device_holds_before_reading_it() {

@@ -56,7 +56,11 @@ fn main() -> ExitCode {
     let Err(error) = outcome else {
         return ExitCode::SUCCESS;
     };
-    _ = writeln!(io::stderr(), "error: {error:#}");
+    let mut message = format!("{error:#}");
+    if device.default_limits {
+        message = message.replace("raise the limit with wgsort::accelerate", "drop --default-limits");
+    }
+    _ = writeln!(io::stderr(), "error: {message}");
     ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
 }
 
