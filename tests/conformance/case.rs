@@ -96,7 +96,11 @@ pub enum Count {
 }
 
 impl Count {
-    fn most(self) -> usize {
+    pub fn on_gpu(self) -> Option<u32> {
+        if let Self::Gpu(count) = self { Some(count) } else { None }
+    }
+
+    pub fn most(self) -> usize {
         match self {
             Self::Fixed => usize::MAX,
             Self::Cpu(count) | Self::Gpu(count) => count as usize,

@@ -89,22 +89,10 @@ impl Image {
         if let Count::Gpu(count) = case.count {
             all.insert(0, Contents::new("count", 4, count.to_le_bytes().into()));
         }
-        let mut add_words =
-            |role, words: Option<Vec<u32>>| {
-                all.extend(words.map(|words| {
-                    Contents::new(role, 4, words.into_iter().flat_map(u32::to_le_bytes).collect())
-                }));
-            };
-        let (layout, ranges) = (&case.layout, case.layout.ranges().filter(|_| case.layout.is_ragged));
-        add_words("offsets", layout.offsets().filter(|_| !layout.is_ragged));
-        for (role, side) in [("begins", 0), ("ends", 1)] {
-            add_words(role, ranges.as_ref().map(|ranges| ranges.iter().map(|range| range[side]).collect()));
+        let line_count = case.line_count.on_gpu().map(|lines| ("line_count", vec![lines]));
+        for (role, words) in case.layout.bounds().into_iter().chain(line_count) {
+            all.push(Contents::new(role, 4, words.into_iter().flat_map(u32::to_le_bytes).collect()));
         }
-        add_words("lengths", layout.lengths());
-        add_words(
-            "line_count",
-            if let Count::Gpu(lines) = case.line_count { Some(vec![lines]) } else { None },
-        );
         all.extend(case.scratch.then(|| Contents::new("scratch", 4, stale_scratch(scratch_bytes, rng))));
         all.into_iter().for_each(|contents| image.add(case.memory, contents, rng));
         image.guard(4, 4, rng);

@@ -77,6 +77,18 @@ impl Layout {
         Self { is_ragged: true, ..self }
     }
 
+    /// The arrays that say where its lines lie, each with its name in `Buffers`.
+    pub fn bounds(&self) -> Vec<(&'static str, Vec<u32>)> {
+        match self.offsets() {
+            Some(offsets) if !self.is_ragged => vec![("offsets", offsets)],
+            Some(_) => {
+                let (begins, ends) = self.ranges().into_iter().flatten().map(<(u32, u32)>::from).unzip();
+                vec![("begins", begins), ("ends", ends)]
+            }
+            None => Vec::from_iter(self.lengths().map(|lengths| ("lengths", lengths))),
+        }
+    }
+
     /// Each segment's begin and end. Ragged ones are shuffled, with gaps, and with empty ones within others.
     pub fn ranges(&self) -> Option<Vec<[u32; 2]>> {
         let offsets = self.offsets()?;

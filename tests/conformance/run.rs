@@ -175,12 +175,7 @@ fn bind(gpu: &Gpu, case: &Case) -> Outcome<Bound> {
     ))
 }
 
-fn bind_plan(gpu: &Gpu, case: &Case, plan: &Plan<impl Operation>) -> Outcome<Bound> {
-    let image = Image::of(case, plan.scratch_size() as usize);
-    let uploaded: Vec<_> = image.before.iter().map(|bytes| blank(gpu, bytes.len())).collect();
-    let slices = image.operands.iter().map(|operand| {
-        (operand.role, uploaded[operand.buffer].slice(operand.bytes.start as u64..operand.bytes.end as u64))
-    });
+pub fn named_buffers<'a>(slices: impl Iterator<Item = (&'static str, wgpu::BufferSlice<'a>)>) -> Buffers<'a> {
     let (keys, others): (Vec<_>, Vec<_>) = slices.partition(|(role, _)| *role == "keys");
     let (ranges, others): (Vec<_>, Vec<_>) =
         others.into_iter().partition(|(role, _)| ["begins", "ends"].contains(role));
@@ -209,6 +204,16 @@ fn bind_plan(gpu: &Gpu, case: &Case, plan: &Plan<impl Operation>) -> Outcome<Bou
     if let [(_, begins), (_, ends)] = ranges[..] {
         buffers = buffers.ranges(begins, ends);
     }
+    buffers
+}
+
+fn bind_plan(gpu: &Gpu, case: &Case, plan: &Plan<impl Operation>) -> Outcome<Bound> {
+    let image = Image::of(case, plan.scratch_size() as usize);
+    let uploaded: Vec<_> = image.before.iter().map(|bytes| blank(gpu, bytes.len())).collect();
+    let slices = image.operands.iter().map(|operand| {
+        (operand.role, uploaded[operand.buffer].slice(operand.bytes.start as u64..operand.bytes.end as u64))
+    });
+    let mut buffers = named_buffers(slices);
     let salt = case.custom.map(|_| upload(gpu, &[SALT]));
     if let Some(salt) = &salt {
         buffers = buffers.uniform(salt.slice(..));

@@ -135,26 +135,26 @@ fn never_falls_back_to_the_cpu() {
     );
 }
 
+/// The keys are holes in their file. `Folder::refuses` would read them all.
+#[track_caller]
+fn refuses_vast_keys(shape: &[u64], flags: &str, words: &str) {
+    let (folder, axes) = (Folder::new(), shape.iter().map(|axis| format!("{axis},")).collect::<Vec<_>>());
+    folder.craft("vast.npy", 1, "'<u4'", false, &format!("({})", axes.concat()), &[]);
+    let file = fs::File::options().append(true).open(folder.path("vast.npy")).unwrap();
+    file.set_len(file.metadata().unwrap().len() + 4 * shape.iter().product::<u64>()).unwrap();
+    let output = folder.command(&format!("sort vast.npy{flags}")).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains(words));
+}
+
 #[test]
 fn a_limit_that_a_flag_has_lowered_names_the_flag() {
-    let folder = Folder::new();
-    folder.craft("rows.npy", 1, "'<u4'", false, "(2, 20000000)", &[]);
-    let file = fs::File::options().append(true).open(folder.path("rows.npy")).unwrap();
-    file.set_len(file.metadata().unwrap().len() + 160_000_000).unwrap();
-    let output = folder.command("--default-limits sort rows.npy").output().unwrap();
-    assert_eq!(output.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("or drop --default-limits"));
+    refuses_vast_keys(&[2, 20_000_000], " --default-limits", "or drop --default-limits");
 }
 
 #[cfg(unix)]
 #[test]
 fn refuses_more_than_the_device_holds_before_reading_it() {
-    let folder = Folder::new();
-    folder.craft("vast.npy", 1, "'<u4'", false, "(250000000000,)", &[]);
-    // A terabyte of holes, which no memory could take.
-    let file = fs::File::options().append(true).open(folder.path("vast.npy")).unwrap();
-    file.set_len(file.metadata().unwrap().len() + 1_000_000_000_000).unwrap();
-    let output = folder.command("sort vast.npy").output().unwrap();
-    assert_eq!(output.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("that this device sorts in pieces"));
+    // A terabyte, which no memory could take.
+    refuses_vast_keys(&[250_000_000_000], "", "that this device sorts in pieces");
 }

@@ -63,39 +63,36 @@ struct Inputs {
     keys: Vec<u32>,
     values: Vec<u32>,
     flags: Vec<u8>,
+    /// Those of the keys' runs. Uneven ones give the first half of the items to one, and leave the others there empty.
+    offsets: Vec<u32>,
 }
 
 impl Inputs {
-    fn new(len: usize) -> Self {
+    fn new(&Step { kind, len, .. }: &Step) -> Self {
         let mut rng = fastrand::Rng::with_seed(1);
-        let keys =
+        let keys: Vec<u32> =
             (0..).flat_map(|key| std::iter::repeat_n(key, rng.usize(1..=LONGEST_RUN))).take(len).collect();
         let (values, flags) = (0..len).map(|_| (rng.u32(..), u8::from(rng.bool()))).unzip();
-        Self { keys, values, flags }
+        let merged = if kind == (Kind::SumSegments { is_uneven: true }) { len / 2 } else { 0 };
+        let ends = keys.chunk_by(u32::eq).scan(0, |end, run| {
+            *end += run.len();
+            Some(merged.max(*end) as u32)
+        });
+        let offsets = [0].into_iter().chain(ends).collect();
+        Self { keys, values, flags, offsets }
     }
 
     fn named(&self) -> [(&'static str, &[u8]); 3] {
         [("keys", cast_slice(&self.keys)), ("values", cast_slice(&self.values)), ("flags", &self.flags)]
     }
 
-    /// Those of the keys' runs. Uneven ones give the first half of the items to one, and leave the others there empty.
-    fn offsets(&self, kind: Kind) -> Vec<u32> {
-        let merged = if kind == (Kind::SumSegments { is_uneven: true }) { self.keys.len() / 2 } else { 0 };
-        let ends = self.keys.chunk_by(u32::eq).scan(0, |end, run| {
-            *end += run.len();
-            Some(merged.max(*end) as u32)
-        });
-        [0].into_iter().chain(ends).collect()
-    }
-
     /// What each output starts with.
     fn expected(&self, kind: Kind) -> Vec<(&'static str, Vec<u32>)> {
-        let Self { keys, values, flags } = self;
-        let offsets = self.offsets(kind);
+        let Self { keys, values, flags, offsets } = self;
         let sum = |ends: &[u32]| {
             values[ends[0] as usize..ends[1] as usize].iter().copied().fold(0, u32::wrapping_add)
         };
-        let sums = ("values_out", offsets.windows(2).map(sum).collect());
+        let sums = || ("values_out", offsets.windows(2).map(sum).collect());
         match kind {
             Kind::ExclusiveSum => {
                 let before = |sum: &mut u32, &value| Some(std::mem::replace(sum, sum.wrapping_add(value)));
@@ -112,10 +109,10 @@ impl Inputs {
             }
             Kind::Runs | Kind::SumByKey => {
                 let distinct: Vec<_> = keys.chunk_by(u32::eq).map(|run| run[0]).collect();
-                let of_each = if kind == Kind::Runs { ("run_offsets", offsets) } else { sums };
+                let of_each = if kind == Kind::Runs { ("run_offsets", offsets.clone()) } else { sums() };
                 vec![("count_out", vec![distinct.len() as u32]), ("run_keys", distinct), of_each]
             }
-            Kind::SumSegments { .. } => vec![sums],
+            Kind::SumSegments { .. } => vec![sums()],
         }
     }
 }
@@ -135,10 +132,10 @@ impl<'a> Trial<'a> {
         let gpu = &timer.gpu;
         // The runs' offsets are one more.
         ensure!(step.len < gpu.sorter().max_capacity(Key::U32), "it is too large for this device");
-        let (inputs, blank) = (Inputs::new(step.len), || upload(gpu, &vec![u32::MAX; step.len + 1]));
+        let (inputs, blank) = (Inputs::new(step), || upload(gpu, &vec![u32::MAX; step.len + 1]));
         let expected = inputs.expected(step.kind);
         let given = inputs.named().map(|(name, bytes)| (name, upload(gpu, bytes)));
-        let given = given.into_iter().chain([("offsets", upload(gpu, &inputs.offsets(step.kind)))]);
+        let given = given.into_iter().chain([("offsets", upload(gpu, &inputs.offsets))]);
         let buffers = given.chain(expected.iter().map(|&(name, _)| (name, blank()))).collect();
         Ok(Self { step, timer, inputs, buffers, expected, blank: blank() })
     }
@@ -174,7 +171,7 @@ impl<'a> Trial<'a> {
                 .plan_operation(Reduce::new(Key::U32, len).by_key(Key::U32, len))?
                 .bind(with_values(runs())),
             Kind::SumSegments { .. } => sorter
-                .plan_operation(Reduce::new(Key::U32, len).segments(self.expected[0].1.len()))?
+                .plan_operation(Reduce::new(Key::U32, len).segments(self.inputs.offsets.len() - 1))?
                 .bind(with_values(Buffers::new().offsets(whole("offsets")))),
         }
     }

@@ -7,7 +7,7 @@ use wgsort::{By, Key, Sort};
 
 use super::recipes::{RECIPES, Recipe};
 use crate::Usage;
-use crate::conformance::case::KEYS;
+use crate::conformance::case::{Count, KEYS};
 use crate::conformance::data::Data;
 use crate::conformance::layout::{Layout, Segments};
 use crate::conformance::reference::Order;
@@ -128,11 +128,9 @@ pub struct Case {
     pub layout: Layout,
     pub top: Option<usize>,
     pub keys: Keys,
-    /// How many items a count on the GPU names, if there is one.
-    pub gpu_count: Option<usize>,
-    /// The same for a count from the CPU, and for a count of lines.
-    pub cpu_count: Option<usize>,
-    pub gpu_line_count: Option<usize>,
+    pub count: Count,
+    /// Never the CPU's.
+    pub line_count: Count,
     /// Whether its keys lie in several arrays, as a first key and further ones: see [`Case::parts`].
     pub is_split: bool,
     /// With no subgroups, at default limits.
@@ -148,7 +146,7 @@ impl Case {
             Some((kind, word)) if parse_key(word).is_some() => (kind, Some(word)),
             _ => (kind, None),
         };
-        let (first_items, kind) = take_count("first-", kind)?;
+        let (gpu_count, kind) = take_count("first-", kind)?;
         let (cpu_count, kind) = take_count("cpu-first-", kind)?;
         let (gpu_line_count, kind) = take_count("lines-", kind)?;
         let (is_ragged, kind) = kind.strip_prefix("ragged-").map_or((false, kind), |kind| (true, kind));
@@ -192,12 +190,13 @@ impl Case {
                 None => Keys::Generated(Data::ALL.iter().find(|(name, _)| *name == wanted)?.1),
             },
         };
-        let gpu_count = match kind {
-            "hundredth" => Some(len / 100),
-            "splats" => Some(len),
-            _ => None,
+        let count = match (cpu_count, gpu_count, kind) {
+            (Some(count), ..) => Count::Cpu(count),
+            (_, Some(count), _) => Count::Gpu(count),
+            (.., "hundredth") => Count::Gpu(saturated(len / 100)),
+            (.., "splats") => Count::Gpu(saturated(len)),
+            _ => Count::Fixed,
         };
-        let gpu_count = first_items.or(gpu_count).filter(|_| cpu_count.is_none());
         Some(Self {
             name: name.into(),
             order,
@@ -205,9 +204,8 @@ impl Case {
             layout,
             top,
             keys,
-            gpu_count,
-            cpu_count,
-            gpu_line_count,
+            count,
+            line_count: gpu_line_count.map_or(Count::Fixed, Count::Gpu),
             is_split,
             portable: kind == "portable",
         })
@@ -240,9 +238,12 @@ impl Case {
         } else {
             self.top.into_iter().fold(self.order.sort(&self.layout), Sort::top)
         };
-        let sort = if self.gpu_count.is_some() { sort.gpu_count() } else { sort };
-        let sort = if self.cpu_count.is_some() { sort.cpu_count() } else { sort };
-        let sort = if self.gpu_line_count.is_some() { sort.gpu_line_count() } else { sort };
+        let sort = match self.count {
+            Count::Fixed => sort,
+            Count::Cpu(_) => sort.cpu_count(),
+            Count::Gpu(_) => sort.gpu_count(),
+        };
+        let sort = if self.line_count.on_gpu().is_some() { sort.gpu_line_count() } else { sort };
         match self.payload {
             Payload::None => sort,
             Payload::Values(words) => sort.values_of_size(4 * words),
@@ -272,10 +273,14 @@ fn modify((order, payload): (Order, Payload), word: &str) -> Option<(Order, Payl
 }
 
 /// The N of a kind that starts with this prefix and `N-of-`, and the rest of it.
-fn take_count<'a>(prefix: &str, kind: &'a str) -> Option<(Option<usize>, &'a str)> {
+fn take_count<'a>(prefix: &str, kind: &'a str) -> Option<(Option<u32>, &'a str)> {
     let Some(counted) = kind.strip_prefix(prefix) else { return Some((None, kind)) };
     let (count, rest) = counted.split_once("-of-")?;
-    Some((Some(parse_length(count)?), rest))
+    Some((Some(saturated(parse_length(count)?)), rest))
+}
+
+fn saturated(count: usize) -> u32 {
+    count.try_into().unwrap_or(u32::MAX)
 }
 
 fn parse_key(word: &str) -> Option<Key> {

@@ -3,13 +3,14 @@
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 use wgsort::wgpu::{Backend, Buffer, CommandEncoder, ComputePass};
-use wgsort::{Algorithm, BoundSort, Buffers, Error, Plan};
+use wgsort::{Algorithm, BoundSort, Error, Plan};
 
 use super::cases::{Case, Payload};
 use super::timer::Timer;
+use crate::conformance::case::Count;
 use crate::conformance::data::pack;
 use crate::conformance::reference::{Arrangement, Columns, expect_equal};
-use crate::conformance::run::{download, upload};
+use crate::conformance::run::{download, named_buffers, upload};
 use crate::tuning::Tuning;
 
 pub struct Trial<'a> {
@@ -22,17 +23,8 @@ pub struct Trial<'a> {
     outputs: Vec<Output>,
     /// The keys of a top-k, which does not work in place.
     input: Option<Buffer>,
-    bounds: Bounds,
-    count: Option<Buffer>,
-    line_count: Option<Buffer>,
-}
-
-/// Where the lines start and end, if the plan does not know.
-enum Bounds {
-    Fixed,
-    Offsets(Buffer),
-    Ranges([Buffer; 2]),
-    Lengths(Buffer),
+    /// The bounds of the lines and the counts, each with its name in `Buffers`.
+    words: Vec<(&'static str, Buffer)>,
 }
 
 struct Output {
@@ -66,10 +58,7 @@ impl<'a> Trial<'a> {
         let (gpu, key, len) = (&timer.gpu, case.order.key, case.layout.extent());
         let columns = Columns(vec![(case.order.clone(), case.keys(scene)?)]);
         let keys = pack(key, columns.0[0].1.iter().copied());
-        let lines = case.layout.first_lines(
-            case.gpu_count.or(case.cpu_count).unwrap_or(len),
-            case.gpu_line_count.unwrap_or(usize::MAX),
-        );
+        let lines = case.layout.first_lines(case.count.most(), case.line_count.most());
         let (output_lines, output_items) = case.layout.outputs(&lines, case.top);
         let arrangement = columns.arrange(lines, output_lines);
 
@@ -106,18 +95,11 @@ impl<'a> Trial<'a> {
         );
         let outputs = sorted_keys.into_iter().chain(payload).collect();
         let input = case.top.map(|_| upload(gpu, &keys));
-        let bounds = match (case.layout.ranges(), case.layout.lengths()) {
-            (Some(ranges), _) if case.layout.is_ragged => Bounds::Ranges(
-                [0, 1].map(|side| upload(gpu, &Vec::from_iter(ranges.iter().map(|ends| ends[side])))),
-            ),
-            (_, Some(lengths)) => Bounds::Lengths(upload(gpu, &lengths)),
-            _ => {
-                case.layout.offsets().map_or(Bounds::Fixed, |offsets| Bounds::Offsets(upload(gpu, &offsets)))
-            }
-        };
-        let [count, line_count] = [case.gpu_count, case.gpu_line_count]
-            .map(|count| count.map(|count| upload(gpu, &[u32::try_from(count).unwrap_or(u32::MAX)])));
-        Ok(Self { case, timer, keys, arrangement, output_items, outputs, input, bounds, count, line_count })
+        let counts = [("count", case.count), ("line_count", case.line_count)];
+        let counts = counts.into_iter().filter_map(|(role, count)| Some((role, vec![count.on_gpu()?])));
+        let words = case.layout.bounds().into_iter().chain(counts);
+        let words = words.map(|(role, words)| (role, upload(gpu, &words))).collect();
+        Ok(Self { case, timer, keys, arrangement, output_items, outputs, input, words })
     }
 
     /// A plan for each tuning. Binding them once, side by side, compiles their pipelines.
@@ -147,26 +129,21 @@ impl<'a> Trial<'a> {
 
     fn bind(&self, plan: &Plan) -> Result<BoundSort, Error> {
         let live = |nth: usize| self.outputs[nth].live.slice(..);
-        let keys = self
-            .input
-            .as_ref()
-            .map_or(Buffers::keys(live(0)), |input| Buffers::keys(input.slice(..)).keys_out(live(0)));
-        let keys = (1..self.case.parts().1).fold(keys, |keys, nth| keys.then_by(live(nth)));
-        let buffers = match &self.bounds {
-            Bounds::Fixed => keys,
-            Bounds::Offsets(offsets) => keys.offsets(offsets.slice(..)),
-            Bounds::Ranges([begins, ends]) => keys.ranges(begins.slice(..), ends.slice(..)),
-            Bounds::Lengths(lengths) => keys.lengths(lengths.slice(..)),
+        let mut slices = match &self.input {
+            Some(input) => vec![("keys", input.slice(..)), ("keys_out", live(0))],
+            None => vec![("keys", live(0))],
         };
-        let buffers =
-            self.line_count.iter().fold(buffers, |buffers, count| buffers.line_count(count.slice(..)));
-        let buffers = self.count.iter().fold(buffers, |buffers, count| buffers.count(count.slice(..)));
+        slices.extend((1..self.case.parts().1).map(|nth| ("then_by", live(nth))));
+        slices.extend(self.words.iter().map(|(role, words)| (*role, words.slice(..))));
+        let buffers = named_buffers(slices.into_iter());
         let mut bound = plan.bind(match self.case.payload {
             Payload::None => buffers,
             Payload::Values(_) => buffers.values(live(self.outputs.len() - 1)),
             Payload::Indices => buffers.indices(live(self.outputs.len() - 1)),
         })?;
-        self.case.cpu_count.into_iter().try_for_each(|count| bound.set_count(count))?;
+        if let Count::Cpu(count) = self.case.count {
+            bound.set_count(count as usize)?;
+        }
         Ok(bound)
     }
 
