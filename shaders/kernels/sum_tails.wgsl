@@ -4,6 +4,7 @@
 #import sums/tails
 
 #param first_stride // the greatest power of THREADS that is at most params.lines
+#param end_steps // the work of a line's end, where an item's is one
 
 #shared lines_ended: 1u
 #atomic lines_ended
@@ -16,7 +17,7 @@ fn main(
 ) {
     join_warp(index);
     let lines = line_count();
-    let steps = lines + max(line_start(lines), line_start(0u)) - line_start(0u);
+    let steps = lines * params.end_steps + max(line_start(lines), line_start(0u)) - line_start(0u);
     let block_steps = div_ceil(steps, grid.x * THREADS) * THREADS;
     let cut = cut_after(min((workgroup.x + 1u) * block_steps, steps), lines);
 
@@ -43,13 +44,14 @@ fn cut_after(steps: u32, lines: u32) -> Cut {
     for (var stride = params.first_stride; stride > 0u; stride /= THREADS) {
         workgroupBarrier();
         let probe = line + (thread + 1u) * stride - 1u;
-        if probe < lines && probe + line_end(probe) - origin < steps {
+        if probe < lines && (probe + 1u) * params.end_steps + line_end(probe) - origin <= steps {
             atomicMax(&lines_ended[0], probe + 1u);
         }
         workgroupBarrier();
         line = get_lines_ended(0u);
     }
-    let item = min(origin + steps - line, line_start(lines));
+    // The cut may fall among the steps of the line's end.
+    let item = min(origin + steps - line * params.end_steps, line_start(min(line + 1u, lines)));
     // A line's end stays in the block of its last item.
     let ends_here = line < lines && line_start(line) < item && line_end(line) == item;
     return Cut(line + u32(ends_here), item);

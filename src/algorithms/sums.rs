@@ -92,7 +92,8 @@ fn in_two_passes(graph: &mut Graph, job: Job<'_>, work: Sums) {
     };
     if has_tails {
         let first_stride = shape.threads.pow(lines.number.ilog(shape.threads));
-        push(job.step("sum each block's tail", wgsl::SumTails { first_stride }, shape, blocks));
+        let end_steps = policy.line_end_steps(lines.items, lines.number);
+        push(job.step("sum each block's tail", wgsl::SumTails { first_stride, end_steps }, shape, blocks));
     }
     let empty = of_nothing(work.number, work.fold);
     let (empty_high, empty_low) = ((empty >> 32) as u32, empty as u32);

@@ -118,7 +118,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (PowerOfTwo(8, 32), &["mark_items"]),
     (Whole(2, 32), &["team_items"]),
     (PowerOfTwo(2, 16), &["team_spread"]),
-    (POSITIVE, &["team_workgroups", "run_spans"]),
+    (POSITIVE, &["team_workgroups", "run_spans", "line_end_steps"]),
     (Whole(1, 1024), &["groups_an_item"]),
     (Whole(0, 1024), &["least_team_items", "list_room", "pairs_an_item"]),
     // Each block reads a word or more of every other.

@@ -13,6 +13,11 @@ impl Policy {
         Shape { items: ((self.numbers.sum_items.min(room) / words).max(1) - 1) | 1, ..shape }
     }
 
+    /// Fewer where the steps of all lines would not fit 31 bits.
+    pub fn line_end_steps(&self, items: u32, lines: u32) -> u32 {
+        ((u32::MAX / 2).saturating_sub(items) / lines).clamp(1, self.numbers.line_end_steps)
+    }
+
     /// Odd too. Workgroup memory must hold a word of each item, a padded scan of three, and a look-back's few words.
     pub fn sums_of_runs(&self, threads: u32) -> Shape {
         let items = (self.numbers.run_items - 1) | 1;

@@ -1,6 +1,6 @@
 // The lines of a scan or a reduction, with their items numbered end to end.
 //
-// Each item is a step of work, and so is each line's end. A workgroup takes a block of consecutive steps,
+// Each item is a step of work, and each line's end is several. A workgroup takes a block of consecutive steps,
 // so all have as much to do, whether the lines are long, short or empty.
 
 #import lines

@@ -129,6 +129,14 @@ fn over_every_layout(operations: &[Operation], keys: &[Key]) -> Vec<Case> {
             cases.push(Case { count, line_count, ..case });
         }
     }
+    // Lines' ends that weigh the least, that each fill several blocks, and that would overflow the count of steps.
+    for (&operation, end_steps) in
+        operations.iter().flat_map(|one| [1, 7000, u32::MAX].map(|steps| (one, steps)))
+    {
+        let layout = Layout::segmented(9001, Segments::Given(&[3, 3, 4000, 4001, 4001, 9000]));
+        let tuning = [SMALL_BLOCKS, &[("line_end_steps", end_steps)]].concat().leak();
+        cases.push(Case { tuning, ..summing(operation, keys[0], layout) });
+    }
     // In the device's own shapes, with several tiles a block.
     for (turn, &operation) in operations.iter().enumerate() {
         let layouts =
