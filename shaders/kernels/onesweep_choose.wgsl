@@ -14,7 +14,7 @@
 #param passes // the scatters that follow, for each word of the key
 #param least_passes // 1 if the items must leave their source
 #param chunk // the most items that a workgroup of the local sort takes
-#param longest_bucket, short_sort // see `first_global_place`
+#param longest_bucket // see `first_global_place`
 #flag MAY_GUESS // a bucket that turns out too long can still be sorted
 #array totals
 #array chunks? // if a local sort follows
@@ -109,8 +109,7 @@ fn choose_passes(differing: u32, first_place: u32) {
     }
 }
 
-// The places below this one are left to the local sort. It costs less than two passes, or than three in a
-// short sort, whose time is all latency.
+// The places below this one are left to the local sort.
 //
 // No bucket is longer than the count of any of its digits. Short of that, the longest is guessed as if the
 // digits were independent, and a sample must bear that out. An equalized word has been checked already.
@@ -118,7 +117,7 @@ fn first_global_place(differing: u32) -> u32 {
     if is_equalized() {
         return select(FIRST_EQUALIZED_PLACE, PLACES - 1u, atomicLoad(&commonest[PLACES - 1u]) <= params.chunk);
     }
-    let worth = select(2u, 3u, count <= params.short_sort);
+    let worth = passes_worth_a_local_sort();
     let fitting = f32(params.longest_bucket);
     var guess = f32(count);
     var bound = count;

@@ -35,7 +35,8 @@ fn sort_array(graph: &mut Graph, job: Job<'_>, mut arrays: Arrays) {
     let (shape, digits) = (scatter_shape(job), job.word.digit_count());
     let places = if job.word.is_wide() { 2 * digits } else { digits };
     let (totals, decisions) = (graph.state(places * (RADIX + FINDINGS)), LocalSort::decisions(graph));
-    let tables = wgsl::OnesweepTables { tables: graph.scratch(table_rows(job.tile_count(shape)) * RADIX) };
+    let tables = graph.scratch(table_rows(job.tile_count(shape)) * RADIX);
+    let tables = wgsl::OnesweepTables { tables, short_sort: job.policy.numbers.short_sort };
     let equalizes = equalize::is_worth_trying(job);
     let local_sort = possible_local_sort(graph, job, places, decisions, equalizes);
     let word = match local_sort.filter(|_| equalizes) {
@@ -178,7 +179,6 @@ fn choice(
         chunk,
         longest_bucket: if may_guess { policy.longest_bucket(chunk) } else { chunk },
         may_guess,
-        short_sort: policy.numbers.short_sort,
         totals,
         chunks: local_sort.map(|local_sort| local_sort.chunks),
     }

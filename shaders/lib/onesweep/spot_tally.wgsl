@@ -15,7 +15,9 @@ fn spot_check(thread: u32, place: u32) {
         set_counts(word, 0u);
     }
     workgroupBarrier();
-    for (var first = 0u; first < SAMPLES && count > 0u; first += THREADS * ITEMS) {
+    // The sample takes longer than a short sort's whole histogram, so it is drawn only if its verdict can matter.
+    let matters = count > 0u && place >= passes_worth_a_local_sort();
+    for (var first = 0u; first < SAMPLES && matters; first += THREADS * ITEMS) {
         tally(first + thread, bits_from(place));
     }
     workgroupBarrier();

@@ -7,6 +7,7 @@
 #import tiles
 
 #array tables
+#param short_sort
 
 fn ticket_cell(pass_number: u32) -> u32 {
     return pass_number;
@@ -40,6 +41,11 @@ fn shift_of_place(place: u32) -> u32 {
 
 // The passes leave at least the places below this one to a local sort.
 const LOWEST_CUT = max(LOW_PLACES, 2u);
+
+// A local sort costs less than two passes, or than three in a short sort, whose time is all latency.
+fn passes_worth_a_local_sort() -> u32 {
+    return select(2u, 3u, count <= params.short_sort);
+}
 
 fn bits_from(place: u32) -> u32 {
     return params.key_mask & ~low_mask(shift_of_place(place));
