@@ -6,7 +6,7 @@
 
 #const TILE
 #flag OF_PARTS // a sample sort's parts take the place of the lines
-#flag TILES_ARE_READ // from listed parts, or from the rows' lengths
+#flag TILES_ARE_READ // from segments, listed parts or the rows' lengths
 #array tile_lines? // for segments: the start, length and number of the one that owns each tile number
 
 struct Tile {
@@ -17,7 +17,6 @@ struct Tile {
 
 #if SEGMENTS
 #import segments/binned
-#import workgroup/notice
 
 // A long segment numbers its tiles from start / params.tile_spacing: see `kernels/segments_locate.wgsl`.
 fn tile_count() -> u32 {
@@ -31,17 +30,6 @@ fn tile_at(number: u32) -> Tile {
 
 fn segment_of_tile(number: u32) -> u32 {
     return read_tile_lines(3u * number + 2u);
-}
-
-// As `tile_at`, in a form that browsers accept as a condition around barriers.
-fn uniform_tile_at(number: u32, thread: u32) -> Tile {
-    if thread == 0u {
-        let line = tile_at(number).line;
-        set_notice(0u, line.start);
-        set_notice(1u, line.length);
-    }
-    let line = uniform_notice();
-    return Tile(Line(line.x, line.y), number - line.x / params.tile_spacing);
 }
 #elif OF_PARTS
 #import sample/parts
@@ -61,10 +49,10 @@ fn tile_at(number: u32) -> Tile {
 }
 #endif
 
-#if SEGMENTS
-#elif TILES_ARE_READ
+#if TILES_ARE_READ
 #import workgroup/notice
 
+// As `tile_at`, in a form that browsers accept as a condition around barriers.
 fn uniform_tile_at(number: u32, thread: u32) -> Tile {
     if thread == 0u {
         let tile = tile_at(number);

@@ -99,7 +99,8 @@ impl<'a> Job<'a> {
     /// Numbers the lines' tiles by this shape. A step needs it only if that is not its own.
     pub fn tiles(&self, shape: Shape) -> wgsl::Tiles {
         let tile_lines = self.bins.map(|bins| bins.tile_lines);
-        let tiles_are_read = self.lines.ragged || self.level.is_some_and(|level| level.lists.is_some());
+        let tiles_are_read =
+            self.lines.segments || self.lines.ragged || self.level.is_some_and(|level| level.lists.is_some());
         wgsl::Tiles { tile: shape.tile(), of_parts: self.level.is_some(), tiles_are_read, tile_lines }
     }
 

@@ -2,6 +2,7 @@
 
 #import pieces/levels
 #import tiles
+#import workgroup/notice
 
 #param later_levels
 
@@ -10,12 +11,12 @@ fn piece_count() -> u32 {
 }
 
 fn piece_at(first: u32, thread: u32) -> Piece {
+    let tile = uniform_tile_at(first, thread);
     // Browsers take a piece to be uniform only if all of it is.
     if thread == 0u {
-        set_notice(2u, segment_of_tile(first));
+        set_notice(0u, segment_of_tile(first));
     }
-    let tile = uniform_tile_at(first, thread);
-    let segment = uniform_notice().z;
+    let segment = uniform_notice().x;
     var last_level = 0u;
     for (var length = tile.line.length; length > PIECE; last_level++) {
         length = length_after_level(length);
