@@ -286,7 +286,7 @@ numbers! {
     sum_items: u32 = 11, // of one word each
     sum_blocks: u32 = 396,
     // A thread loads its items ahead, but waits for each offset. So a line's end takes as long as several items.
-    line_end_steps: u32 = 6,
+    line_end_steps: u32 = 4,
     // Longer sums of integers look back, which saves a dispatch and a read. A scan's span is so many tiles.
     one_pass_above: u32 = 1 << 11,
     one_pass_rounds: BySize<u32> = BySize(&[(1 << 20, 1), (1 << 22, 2)], 3), // by the length
