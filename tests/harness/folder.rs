@@ -1,7 +1,7 @@
 //! A temporary folder to run the command in.
 
 use std::fs;
-use std::process::Command;
+use std::process::{Command, Output};
 
 use ndarray_npy::{ReadableElement, read_npy};
 use tempfile::TempDir;
@@ -23,11 +23,17 @@ impl Folder {
         command
     }
 
+    /// The command must succeed. Returns what it printed.
     #[track_caller]
     pub fn run(&self, arguments: &str) -> String {
+        String::from_utf8(self.succeeds(arguments).stdout).unwrap()
+    }
+
+    #[track_caller]
+    pub fn succeeds(&self, arguments: &str) -> Output {
         let output = self.command(arguments).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap()
+        output
     }
 
     /// The command must fail with these words, and leave every file as it was.

@@ -106,6 +106,15 @@ fn refuses_bad_files() {
 }
 
 #[test]
+fn says_that_a_header_cannot_tell_8_bit_floats_apart() {
+    let folder = Folder::new();
+    folder.craft("fnuz.npy", 1, "'<V1'", false, "(2,)", &[0x80, 0x7f]);
+    for words in ["cannot tell the 8-bit floats apart", "fnuz types: convert it to float32"] {
+        folder.refuses(&mut folder.command("sort fnuz.npy -o fnuz.npy"), 1, words);
+    }
+}
+
+#[test]
 fn wrong_usage_exits_with_2() {
     let folder = Folder::new();
     write_npy(folder.path("k.npy"), &array![2_u32, 1]).unwrap();

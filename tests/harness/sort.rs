@@ -8,6 +8,9 @@ use ndarray_npy::{read_npy, write_npy};
 
 use crate::folder::Folder;
 
+/// The index of an unused slot.
+const NONE: u32 = u32::MAX;
+
 #[test]
 fn sorts_keys_values_and_indices_over_its_inputs() {
     let folder = Folder::new();
@@ -87,7 +90,7 @@ fn sorts_segments_and_refuses_bad_offsets() {
     write_npy(folder.path("s.npy"), &array![1_i16, 3, 3, 6]).unwrap();
     folder.run(command);
     assert_eq!(folder.load::<u32>("k.npy"), [9, 2, 3, 4, 5, 8]);
-    assert_eq!(folder.load::<u32>("i.npy"), [0, 1, 0, 2, 1, 0]);
+    assert_eq!(folder.load::<u32>("i.npy"), [NONE, 1, 0, 2, 1, 0]);
 }
 
 #[test]
@@ -254,7 +257,7 @@ fn sorts_ranges_and_ragged_rows() {
     folder.run("sort k.npy --ranges begins.npy ends.npy -o o.npy --indices i.npy");
     assert_eq!(
         (folder.load("o.npy"), folder.load("i.npy")),
-        (vec![1, 2, 9, 8, 3, 4], vec![1_u32, 0, 0, 0, 1, 0])
+        (vec![1, 2, 9, 8, 3, 4], vec![1, 0, NONE, NONE, 1, 0])
     );
     folder.run("sort k.npy --ranges begins.npy ends.npy --top 1 -o o.npy");
     assert_eq!(folder.load::<i32>("o.npy"), [3, 1]);
@@ -263,5 +266,68 @@ fn sorts_ranges_and_ragged_rows() {
     write_npy(folder.path("lengths.npy"), &array![2, 4]).unwrap();
     folder.run("sort k.npy --lengths lengths.npy -o o.npy --indices i.npy");
     assert_eq!(folder.load::<i32>("o.npy"), [3, 4, 2, 1, 5, 6, 7, 8]);
-    assert_eq!(folder.load::<u32>("i.npy"), [1, 0, 0, 0, 3, 2, 1, 0]);
+    assert_eq!(folder.load::<u32>("i.npy"), [1, 0, NONE, NONE, 3, 2, 1, 0]);
+}
+
+#[test]
+fn the_padding_of_a_top_has_no_index() {
+    let folder = Folder::new();
+    write_npy(folder.path("k.npy"), &array![-3, -1, 7]).unwrap();
+    write_npy(folder.path("rows.npy"), &array![[-3, -1, 7]]).unwrap();
+    write_npy(folder.path("offsets.npy"), &array![0, 2]).unwrap();
+    write_npy(folder.path("two.npy"), &array![2]).unwrap();
+    write_npy(folder.path("zero.npy"), &array![0]).unwrap();
+    for lines in
+        ["k.npy --segments offsets.npy", "k.npy --ranges zero.npy two.npy", "rows.npy --lengths two.npy"]
+    {
+        folder.run(&format!("sort {lines} --top 3 -o o.npy --indices i.npy"));
+        assert_eq!(
+            (folder.load("o.npy"), folder.load("i.npy")),
+            (vec![-3, -1, 0], vec![0, 1, NONE]),
+            "{lines}"
+        );
+    }
+}
+
+#[test]
+fn says_how_many_keys_lay_outside_every_segment() {
+    let folder = Folder::new();
+    write_npy(folder.path("k.npy"), &array![4, 3, 2, 1]).unwrap();
+    write_npy(folder.path("starts.npy"), &array![0, 2]).unwrap();
+    write_npy(folder.path("ends.npy"), &array![1, 4]).unwrap();
+    write_npy(folder.path("offsets.npy"), &array![0, 2, 4]).unwrap();
+    for (lines, outside) in [
+        ("--segments starts.npy", Some(2)),
+        ("--segments ends.npy --top 1", Some(1)),
+        ("--ranges starts.npy ends.npy", Some(1)),
+        ("--segments offsets.npy", None),
+    ] {
+        let notes =
+            String::from_utf8(folder.succeeds(&format!("sort k.npy {lines} -o o.npy")).stderr).unwrap();
+        let said = notes.lines().find_map(|line| line.split_once(" of the 4 keys lay outside every segment"));
+        assert_eq!(
+            said.map(|(start, _)| start.into()),
+            outside.map(|keys| format!("note: {keys}")),
+            "{lines}"
+        );
+    }
+}
+
+#[test]
+fn a_field_with_an_empty_name_is_a_key() {
+    for descr in ["[('', '|u1'), ('b', '|u1')]", "[('', [('a', '|u1')]), ('b', '|u1')]"] {
+        assert_eq!(sorted(descr, 2, &[2, 0, 1, 9], ""), (descr.into(), vec![1, 9, 2, 0]));
+    }
+}
+
+#[test]
+fn reads_the_headers_of_python_2() {
+    let folder = Folder::new();
+    folder.craft("k.npy", 1, "'<i4'", false, "(3L,)", cast_slice(&[3, 1, 2]));
+    folder.run("sort k.npy -o k.npy");
+    assert_eq!(folder.load::<i32>("k.npy"), [1, 2, 3]);
+
+    // Within a name the same letters stay.
+    let found = sorted(r#"[(u'"3L\'u', '|u1', (2L,))]"#, 2, &[2, 0, 1, 9], "");
+    assert_eq!(found, (r#"[('"3L\'u', '|u1', (2,))]"#.into(), vec![1, 9, 2, 0]));
 }

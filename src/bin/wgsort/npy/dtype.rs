@@ -82,8 +82,10 @@ impl Dtype {
         let (start, first) = (self.size, self.fields.len());
         parts[1] = self.append(&parts[1])?;
         let (size, mut one) = (self.size - start, self.fields.split_off(first));
-        // NumPy fills the gaps of an aligned type with members that have no name.
-        one.retain(|_| parts[0].as_string().is_none_or(|name| !name.is_empty()));
+        // NumPy fills the gaps of an aligned type with raw bytes that have no name.
+        let is_padding = parts[0].as_string().is_some_and(String::is_empty)
+            && parts[1].as_string().is_some_and(|code| without_byte_order(code).starts_with('V'));
+        one.retain(|_| !is_padding);
         let copies = copies.with_context(unsound)?;
         self.size =
             size.checked_mul(copies).and_then(|bytes| bytes.checked_add(start)).with_context(unsound)?;
@@ -98,7 +100,7 @@ impl Dtype {
     }
 
     fn append_plain(&mut self, code: &str) -> Result<Value> {
-        let rest = code.strip_prefix(['<', '>', '|', '=']).unwrap_or(code);
+        let rest = without_byte_order(code);
         let letter = rest.chars().next().unwrap_or_default();
         let digits = rest.get(1..).and_then(|tail| tail.split('[').next());
         let length = digits.and_then(|digits| digits.parse::<u32>().ok()).unwrap_or(0) as usize;
@@ -140,6 +142,10 @@ impl Dtype {
             format!("{}{rest}", if has_order { '<' } else { '|' })
         }))
     }
+}
+
+fn without_byte_order(code: &str) -> &str {
+    code.strip_prefix(['<', '>', '|', '=']).unwrap_or(code)
 }
 
 impl fmt::Display for Dtype {

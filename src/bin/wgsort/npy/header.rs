@@ -37,7 +37,7 @@ pub fn read(file: &mut (impl Read + Seek)) -> Result<Header> {
     let utf8 = if version == 3 {
         own.into()
     } else {
-        String::from_iter(own.iter().copied().map(char::from)).into_bytes()
+        String::from_iter(as_python_3(own).map(char::from)).into_bytes()
     };
     let as_third = [&b"\x93NUMPY\x03\x00"[..], &(utf8.len() as u32).to_le_bytes(), &utf8].concat();
     Header::from_reader(&mut &as_third[..]).map_err(unsound)
@@ -45,17 +45,38 @@ pub fn read(file: &mut (impl Read + Seek)) -> Result<Header> {
 
 /// Of the brackets outside strings.
 fn depth_of(text: &[u8]) -> usize {
-    let (mut bytes, mut quote, mut depth, mut deepest) = (text.iter(), None, 0_usize, 0);
-    while let Some(byte) = bytes.next() {
-        match (quote, byte) {
-            (Some(_), b'\\') => _ = bytes.next(),
-            (Some(_), _) => quote = quote.filter(|&opening| opening != byte),
-            (None, b'\'' | b'"') => quote = Some(byte),
-            (None, b'(' | b'[' | b'{') => depth += 1,
-            (None, b')' | b']' | b'}') => depth = depth.saturating_sub(1),
+    let depths = outside_strings(text).scan(0_usize, |depth, byte| {
+        match byte {
+            Some(b'(' | b'[' | b'{') => *depth += 1,
+            Some(b')' | b']' | b'}') => *depth = depth.saturating_sub(1),
             _ => {}
         }
-        deepest = deepest.max(depth);
-    }
-    deepest
+        Some(*depth)
+    });
+    depths.max().unwrap_or(0)
+}
+
+/// Without Python 2's marks of a long integer, as in `3L`, and of a Unicode string, as in `u'a'`.
+fn as_python_3(text: &[u8]) -> impl Iterator<Item = u8> {
+    outside_strings(text).enumerate().filter_map(|(at, byte)| match byte {
+        Some(b'L') if text[..at].last().is_some_and(u8::is_ascii_digit) => None,
+        Some(b'u') if matches!(text.get(at + 1), Some(b'\'' | b'"')) => None,
+        _ => Some(text[at]),
+    })
+}
+
+/// Each byte, or none where it follows the opening quote of a string that is still open.
+fn outside_strings(text: &[u8]) -> impl Iterator<Item = Option<u8>> {
+    let (mut quote, mut is_escaped) = (None, false);
+    text.iter().map(move |&byte| {
+        let outside = quote.is_none().then_some(byte);
+        match (quote, byte) {
+            _ if is_escaped => is_escaped = false,
+            (Some(_), b'\\') => is_escaped = true,
+            (Some(_), _) => quote = quote.filter(|&opening| opening != byte),
+            (None, b'\'' | b'"') => quote = Some(byte),
+            (None, _) => {}
+        }
+        outside
+    })
 }

@@ -39,9 +39,14 @@ fn fields_of(input: &Input, named: Option<Key>, holds_bits: bool) -> Result<Vec<
                 "{name} holds {dtype}, whose raw bytes have no order: view them as a string or as numbers"
             ),
             (kind, Some(key)) if kind == Kind::Unnamed || holds_bits => key,
-            (Kind::Unnamed, _) => bail!(
-                "{name} holds {dtype}, which does not say how to sort it: add --as bf16, f8e4m3 or f8e5m2"
+            (Kind::Unnamed, _) if field.size == 1 => bail!(
+                "{name} holds {dtype}, and a header cannot tell the 8-bit floats apart: add --as f8e4m3 for \
+                 float8_e4m3fn, or --as f8e5m2 for float8_e5m2. Those would misorder any other, such as the fnuz \
+                 types: convert it to float32"
             ),
+            (Kind::Unnamed, _) => {
+                bail!("{name} holds {dtype}, which does not say how to sort it: for bfloat16, add --as bf16")
+            }
             (Kind::Number(key), _) => key,
             (Kind::Time, _) => Key::I64,
             (Kind::Text, _) => return Ok(KeyField { key: Key::U8, field }),

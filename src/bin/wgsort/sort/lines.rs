@@ -65,6 +65,22 @@ impl Lines {
         }
     }
 
+    /// Says how many of the keys lie in no segment, if any do. The sort must have accepted the bounds.
+    pub fn note_on_keys_outside(&self, keys: usize) -> Option<String> {
+        let (begins, ends, rule) = match self {
+            Self::Offsets(offsets) => (
+                &offsets[..],
+                &offsets[1..],
+                format!("to take them all, the offsets must start with 0 and end with {keys}"),
+            ),
+            Self::Ranges(begins, ends) => (&begins[..], &ends[..], "a range stops before its end".into()),
+            Self::Whole | Self::Lengths(_) => return None,
+        };
+        let inside: usize = begins.iter().zip(ends).map(|(begin, end)| (end - begin) as usize).sum();
+        let outside = keys - inside;
+        (outside > 0).then(|| format!("{outside} of the {keys} keys lay outside every segment: {rule}"))
+    }
+
     pub fn describe(&self, sort: Sort) -> Sort {
         match self {
             Self::Whole => sort,

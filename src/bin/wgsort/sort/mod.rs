@@ -4,7 +4,7 @@ mod keys;
 mod lines;
 mod options;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -16,6 +16,9 @@ use wgsort::{By, Slices, Sort};
 
 use crate::npy::{self, Array, Dtype, Input, Kind, Output};
 use crate::{Usage, device};
+
+/// The index of a slot that no sorted key went to. No position is so great.
+const NO_INDEX: u32 = u32::MAX;
 
 pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> Result<()> {
     let keys = Input::open(&options.input)?;
@@ -66,17 +69,21 @@ pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> 
     }
     columns.extend(moved.into_iter().chain(values.map(Input::read).transpose()?.map(|values| values.bytes)));
 
-    // What the sort does not write stays as it is: outside the segments that is the input, and
-    // among the indices and in the rows of a top-k it is 0.
+    // What the sort does not write stays as it is: outside the segments that is the input, in the
+    // rows of a top-k it is 0, and among the indices it is `NO_INDEX`.
+    let keys_given: usize = shape.iter().product();
     let shape = output_shape(options, &shape, lines.segments());
     let items: usize = shape.iter().product();
     let sizes = all_fields.iter().map(|key| key.field.size).chain(carried.map(|dtype| dtype.size));
     let mut cut: Vec<_> = sizes.filter(|_| options.top.is_some()).map(|size| vec![0; items * size]).collect();
-    let mut indices = options.indices.as_ref().map(|_| vec![0; items]);
+    let mut indices = options.indices.as_ref().map(|_| vec![NO_INDEX; items]);
     let slices = lines.lend(slices(&mut columns, &mut cut, all_fields.len()));
     let start = Instant::now();
     gpu.sort_with(sort.clone(), indices.iter_mut().fold(slices, |slices, indices| slices.indices(indices)))?;
     let time = start.elapsed();
+    if let Some(note) = lines.note_on_keys_outside(keys_given) {
+        _ = writeln!(io::stderr(), "note: {note}");
+    }
 
     let mut sorted = if options.top.is_some() { cut } else { columns };
     let array = |dtype: Dtype, bytes| Array { dtype, shape: shape.clone(), bytes };

@@ -14,7 +14,7 @@ pub struct Options {
     /// Where to write the sorted keys. It may be the input
     #[arg(short, long, value_name = "OUT.npy")]
     pub output: Option<PathBuf>,
-    /// Where to write, as uint32, the position that each sorted key came from
+    /// Where to write, as uint32, the position that each sorted key came from. An unused slot has 2^32 - 1
     #[arg(long, value_name = "OUT.npy")]
     pub indices: Option<PathBuf>,
     /// Values of the keys' shape, to move along with the keys
@@ -98,8 +98,11 @@ impl From<Nans> for Place {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum NamedType {
+    /// bfloat16
     Bf16,
+    /// float8_e4m3fn, and not float8_e4m3fnuz
     F8e4m3,
+    /// float8_e5m2, and not float8_e5m2fnuz
     F8e5m2,
 }
 
