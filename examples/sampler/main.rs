@@ -2,6 +2,8 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[cfg(test)]
+mod tests;
 
 use wgsort::wgpu::BufferUsages;
 use wgsort::{Buffers, Key, Scan, Sort, Sorter};
@@ -11,10 +13,14 @@ const VOCABULARY: usize = 50_257;
 const K: usize = 50;
 const TEMPERATURE: f64 = 0.8;
 const TOP_P: f64 = 0.9;
+/// The logit of a token that must not be drawn. Its weight is zero.
+const MASKED: f32 = -1e30;
 
 fn main() -> common::Result {
     // A long tail, as a model's logits have.
-    let logits: Vec<f32> = (0..BATCH * VOCABULARY).map(|_| -(1.0 - fastrand::f32()).ln()).collect();
+    let mut logits: Vec<f32> = (0..BATCH * VOCABULARY).map(|_| -(1.0 - fastrand::f32()).ln()).collect();
+    // As a grammar might, the first row allows fewer than K tokens.
+    logits[K / 2..VOCABULARY].fill(MASKED);
     let luck: Vec<f32> = (0..BATCH).map(|_| fastrand::f32()).collect();
 
     let (device, queue) = &pollster::block_on(common::open_device())?;
@@ -23,6 +29,7 @@ fn main() -> common::Result {
     let best = common::zeros::<f32>(device, "best logits", BATCH * K);
     let tokens = common::zeros::<u32>(device, "their tokens", BATCH * K);
     let weights = common::zeros::<f32>(device, "their weights", BATCH * K);
+    let sums = common::zeros::<f32>(device, "running weights", BATCH * K);
     let drawn = common::zeros::<u32>(device, "drawn", BATCH);
 
     let sorter = Sorter::new(device);
@@ -30,14 +37,14 @@ fn main() -> common::Result {
         .plan(Sort::tensor(Key::F32, &[BATCH, VOCABULARY]).descending().top(K).indices())?
         .bind(Buffers::keys(logit_buffer.slice(..)).keys_out(best.slice(..)).indices(tokens.slice(..)))?;
     let add_up = sorter
-        .plan_operation(Scan::rows(Key::F32, BATCH, K).inclusive())?
-        .bind(Buffers::new().values(weights.slice(..)))?;
+        .plan_operation(Scan::rows(Key::F32, BATCH, K).inclusive().outputs())?
+        .bind(Buffers::new().values(weights.slice(..)).values_out(sums.slice(..)))?;
     let kernel = |wgsl, buffers| {
         let settings =
             format!("const K = {K}; const TEMPERATURE = {TEMPERATURE:?}; const TOP_P = {TOP_P:?};");
         common::Kernel::new(device, &(settings + wgsl), buffers)
     };
-    let (weighing, drawing) = ([&best, &weights], [&weights, &tokens, &luck_buffer, &drawn]);
+    let (weighing, drawing) = ([&best, &weights], [&weights, &sums, &tokens, &luck_buffer, &drawn]);
     let (weigh, draw) =
         (kernel(include_str!("weigh.wgsl"), &weighing), kernel(include_str!("draw.wgsl"), &drawing));
 
