@@ -2,13 +2,24 @@
 
 import type { Operands } from "./descriptions.js";
 import { Usage } from "./device.js";
-import { catching, deviceError } from "./error.js";
+import { WgsortError, catching, deviceError } from "./error.js";
+import { OPERANDS, membersOf } from "./members.js";
 import { type Plan, mapOperands } from "./plan.js";
 import { type TypedArray, bytesOf, checkArrays } from "./typed.js";
 
+/** An array that the plan writes, with the size that it had when it was uploaded. */
+interface Trip {
+  name: string;
+  array: TypedArray;
+  size: number;
+  buffer: GPUBuffer;
+  readback: GPUBuffer;
+}
+
 /** It changes the arrays only once all their results have arrived. */
-export async function runOnArrays(plan: Plan, arrays: Operands<TypedArray>): Promise<void> {
+export async function runOnArrays(plan: Plan, given: Operands<TypedArray>): Promise<void> {
   const { device } = plan;
+  const arrays = membersOf(given, OPERANDS);
   checkArrays(plan, arrays);
   const made: { destroy(): void }[] = [];
   const create = (bytes: number, usage: number): GPUBuffer => {
@@ -16,7 +27,7 @@ export async function runOnArrays(plan: Plan, arrays: Operands<TypedArray>): Pro
     made.push(buffer);
     return buffer;
   };
-  const trips: { array: TypedArray; buffer: GPUBuffer; readback: GPUBuffer }[] = [];
+  const trips: Trip[] = [];
   const upload = (array: TypedArray, name: string, nth: number): { buffer: GPUBuffer; size: number } => {
     const bytes = bytesOf(array);
     const buffer = create(bytes.length, Usage.STORAGE | Usage.UNIFORM | Usage.COPY_SRC | Usage.COPY_DST);
@@ -24,8 +35,9 @@ export async function runOnArrays(plan: Plan, arrays: Operands<TypedArray>): Pro
     const whole = bytes.length - (bytes.length % 4);
     device.queue.writeBuffer(buffer, 0, bytes, 0, whole);
     if (whole < bytes.length) device.queue.writeBuffer(buffer, whole, Uint8Array.of(...bytes.subarray(whole), 0, 0, 0), 0, 4);
-    if (plan.need(name, nth)?.written) trips.push({ array, buffer, readback: create(bytes.length, Usage.MAP_READ | Usage.COPY_DST) });
-    return { buffer, size: bytes.length };
+    const size = bytes.length;
+    if (plan.need(name, nth)?.written) trips.push({ name, array, size, buffer, readback: create(size, Usage.MAP_READ | Usage.COPY_DST) });
+    return { buffer, size };
   };
   try {
     const bound = await plan.bind(await catching(device, () => mapOperands(arrays, upload)));
@@ -39,6 +51,10 @@ export async function runOnArrays(plan: Plan, arrays: Operands<TypedArray>): Pro
     await Promise.all(trips.map(({ readback }) => readback.mapAsync(Usage.MAP_READ))).catch((error: Error) => {
       throw deviceError(error);
     });
+    const changed = trips.find(({ array, size }) => array.byteLength !== size);
+    if (changed) {
+      throw new WgsortError("InvalidBuffer", `\`${changed.name}\` was detached or resized while the GPU worked: await the result first`);
+    }
     for (const { array, readback } of trips) {
       bytesOf(array).set(new Uint8Array(readback.getMappedRange(), 0, array.byteLength));
     }

@@ -1,6 +1,7 @@
 // What a device offers, and how to ask for more.
 
 import { WgsortError } from "./error.js";
+import { membersOf } from "./members.js";
 import { snakeCase } from "./planner.js";
 
 /** As the specification numbers them. Node has no such global. */
@@ -32,10 +33,11 @@ export function accelerate(adapter: GPUAdapter, descriptor: GPUDeviceDescriptor 
   if (!("limits" in Object(adapter))) {
     throw new WgsortError("Device", "this needs a GPUAdapter: await requestAdapter(), which gives null where WebGPU has none");
   }
-  const features = new Set(descriptor.requiredFeatures);
+  const asked = membersOf(descriptor, ["label", "defaultQueue", "requiredFeatures", "requiredLimits"]);
+  const features = new Set(asked.requiredFeatures);
   if (adapter.features.has("subgroups")) features.add("subgroups");
   const raised = Object.fromEntries(RAISED_LIMITS.map((name) => [name, adapter.limits[name]]));
-  return { ...descriptor, requiredFeatures: [...features], requiredLimits: { ...descriptor.requiredLimits, ...raised } };
+  return { ...asked, requiredFeatures: [...features], requiredLimits: { ...asked.requiredLimits, ...raised } };
 }
 
 /** For the planner. */

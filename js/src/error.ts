@@ -8,12 +8,26 @@ export class WgsortError extends Error {
     readonly kind: ErrorKind,
     message: string,
   ) {
-    super(message);
+    super(abridged(message));
   }
 }
 
-/** Runs `work`, and throws any error that it causes on the device. */
+/** A message may quote what the caller gave, which can have any length. The cause is at its start, and the remedy at its end. */
+export function abridged(message: string): string {
+  const cut = (text: string, edge: number): string => (text.length > 2 * edge + 3 ? `${text.slice(0, edge)} … ${text.slice(-edge)}` : text);
+  return cut(message.split("\n").map((line) => cut(line, 200)).join("\n"), 1000);
+}
+
+/** Why each device that has been used was lost, once it is. */
+const losses = new WeakMap<GPUDevice, GPUDeviceLostInfo | undefined>();
+
+/** Runs `work`, and throws any error that it causes on the device, or the device's loss. */
 export async function catching<T>(device: GPUDevice, work: () => T): Promise<T> {
+  // A lost device reports no error. It only says, some time before it answers again, that it is lost.
+  if (!losses.has(device)) {
+    losses.set(device, undefined);
+    void device.lost.then((loss) => losses.set(device, loss));
+  }
   // Memory comes first, since a failed allocation causes validation errors later on.
   const filters = ["validation", "out-of-memory"] as const;
   filters.forEach((filter) => device.pushErrorScope(filter));
@@ -24,6 +38,8 @@ export async function catching<T>(device: GPUDevice, work: () => T): Promise<T> 
     caught = Promise.all(filters.map(() => device.popErrorScope()));
   }
   const [memory, validation] = await caught;
+  const loss = losses.get(device);
+  if (loss) throw deviceError(loss);
   if (memory) throw new WgsortError("OutOfMemory", "the GPU is out of memory: free some, or sort fewer items");
   if (validation) throw deviceError(validation);
   return outcome;

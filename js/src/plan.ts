@@ -3,6 +3,7 @@ import type { Buffers, Operands, Slice } from "./descriptions.js";
 import { Usage } from "./device.js";
 import type { Engine } from "./engine.js";
 import { WgsortError } from "./error.js";
+import { OPERANDS, OPTIONS, membersOf } from "./members.js";
 import { type Need, type Operand, type Planner, type Request, type Summary, snakeCase } from "./planner.js";
 
 /** The steps of one operation on one device. It can be bound to any number of sets of buffers. */
@@ -18,7 +19,7 @@ export class Plan {
     this.#engine = engine;
     try {
       // The caller may change the description later.
-      this.#request = JSON.parse(JSON.stringify(request, refuseWhatIsLost)) as Request;
+      this.#request = { ...request, description: copyOf(request.description) };
     } catch (error) {
       throw new WgsortError("InvalidSort", `a description holds only plain data: ${(error as Error).message}`);
     }
@@ -38,7 +39,7 @@ export class Plan {
   /** Checks the buffers, compiles what the sorter lacks, and allocates scratch unless some is given. */
   async bind(buffers: Buffers): Promise<BoundSort> {
     const given: GPUBuffer[] = [];
-    const operands = Object.entries({ ...buffers }).flatMap(([name, slices]: [string, Buffers["values"]]) =>
+    const operands = Object.entries(membersOf(buffers, OPERANDS)).flatMap(([name, slices]: [string, Buffers["values"]]) =>
       listOf(slices).map((slice, nth) => ({ role: roleOf(name), nth, ...locate(name, slice, given) })),
     );
     return this.#engine.bind(this.#summary, this.#planner.lower(this.#request, operands), given);
@@ -65,11 +66,23 @@ export class Plan {
   }
 }
 
-/** JSON would drop these, or make them null. */
-function refuseWhatIsLost(name: string, value: unknown): unknown {
+function copyOf(description: object): object {
+  const plainObjects = new Map<object, object>();
+  const plain = (name: string, value: unknown): unknown => {
+    refuseWhatIsLost(name, value);
+    if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
+    // With one copy of each, JSON still finds a cycle.
+    if (!plainObjects.has(value)) plainObjects.set(value, membersOf(value, OPTIONS));
+    return plainObjects.get(value);
+  };
+  return (JSON.parse(JSON.stringify({ description }, plain)) as Pick<Request, "description">).description;
+}
+
+/** JSON would drop these, make them null, or spell out each item. */
+function refuseWhatIsLost(name: string, value: unknown): void {
+  if (ArrayBuffer.isView(value)) throw new Error(`\`${name}\` is a typed array: describe it here, and give it to \`run\``);
   if (typeof value === "function") throw new Error(`\`${name}\` is a function, and the GPU takes only WGSL`);
   if (typeof value === "number" && !Number.isFinite(value)) throw new Error(`\`${name}\` is ${value}`);
-  return value;
 }
 
 function roleOf(name: string): string {
@@ -83,7 +96,7 @@ function listOf<T>(operands: Operands<T>["values"]): readonly T[] {
 
 /** The same roles, each with what `change` makes of its operands. @internal */
 export function mapOperands<T, U>(operands: Operands<T>, change: (operand: T, name: string, nth: number) => U): Operands<U> {
-  const entries = Object.entries({ ...operands }) as [string, Operands<T>["values"]][];
+  const entries = Object.entries(membersOf(operands, OPERANDS)) as [string, Operands<T>["values"]][];
   return Object.fromEntries(entries.map(([name, own]) => [name, listOf(own).map((one, nth) => change(one, name, nth))]));
 }
 
@@ -94,8 +107,8 @@ function locate(name: string, slice: Slice, given: GPUBuffer[]): Omit<Operand, "
   };
   const part = Object(slice) as Partial<Exclude<Slice, GPUBuffer>>;
   const buffer = part.buffer ?? (part as GPUBuffer);
-  const hasOthers = part.buffer && Object.keys(part).some((field) => !["buffer", "offset", "size"].includes(field));
-  if (typeof buffer.usage !== "number" || hasOthers) refuse("must be a GPUBuffer, or { buffer, offset, size }");
+  const hasOthers = (): boolean => Object.keys(membersOf(part, [])).some((field) => !["buffer", "offset", "size"].includes(field));
+  if (typeof buffer.usage !== "number" || (buffer !== part && hasOthers())) refuse("must be a GPUBuffer, or { buffer, offset, size }");
   if (buffer.mapState !== "unmapped") refuse("is mapped: unmap it first");
   const { offset = 0, size = buffer.size - offset } = part;
   if (![offset, size].every((bytes) => Number.isInteger(bytes) && bytes >= 0) || offset + size > buffer.size) {

@@ -1,6 +1,6 @@
 // The Rust planner, as WebAssembly. `src/executor/` in the crate has the other side of these types.
 
-import { type ErrorKind, WgsortError } from "./error.js";
+import { type ErrorKind, WgsortError, abridged } from "./error.js";
 
 export interface Request {
   operation: "sort" | "scan" | "reduce" | "compact" | "dispatchArgs";
@@ -72,13 +72,17 @@ export interface Steps {
 }
 
 export class Planner {
-  private constructor(private readonly exports: WebAssembly.Exports) {}
+  private constructor(
+    private readonly module: WebAssembly.Module,
+    private instance: WebAssembly.Instance | undefined,
+  ) {}
 
   /** From gzipped bytes in base 64. Within a module, they need no bundler's help to be found. */
   static async load(packed: string): Promise<Planner> {
     const gzipped = new Blob([Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0))]);
     const wasm = await new Response(gzipped.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-    return new Planner((await WebAssembly.instantiate(wasm)).instance.exports);
+    const { module, instance } = await WebAssembly.instantiate(wasm);
+    return new Planner(module, instance);
   }
 
   summarize(request: Request): Summary {
@@ -92,19 +96,27 @@ export class Planner {
 
   /** The answer is only good until the next call. */
   call(name: string, question: Uint8Array): Uint8Array {
+    const { exports } = (this.instance ??= new WebAssembly.Instance(this.module));
     const message = (length: number): Uint8Array => {
       // This may replace the memory's buffer.
-      const start = (this.exports.message as (length: number) => number)(length) >>> 0;
-      return new Uint8Array((this.exports.memory as WebAssembly.Memory).buffer, start, length);
+      const start = (exports.message as (length: number) => number)(length) >>> 0;
+      return new Uint8Array((exports.memory as WebAssembly.Memory).buffer, start, length);
     };
-    message(question.length).set(question);
-    return message((this.exports[name] as () => number)());
+    try {
+      message(question.length).set(question);
+      return message((exports[name] as () => number)());
+    } catch (error) {
+      // A trap, as when its stack overflows, leaves the instance's memory unfit for another call.
+      this.instance = undefined;
+      const remedy = "if an expression or a chain of `else if` in its WGSL is too long, split it with `let`, or use `switch`";
+      throw new WgsortError("InvalidSort", `the planner failed on this description (${(error as Error).message}): ${remedy}`);
+    }
   }
 
   private plan(request: object): unknown {
     const answer = this.call("plan", new TextEncoder().encode(JSON.stringify(request)));
     const outcome = JSON.parse(new TextDecoder().decode(answer)) as { error?: string; kind: ErrorKind; text: string };
-    if (outcome.error !== undefined) throw new WgsortError(outcome.kind, inOurTerms(outcome.error));
+    if (outcome.error !== undefined) throw new WgsortError(outcome.kind, inOurTerms(abridged(outcome.error)));
     return { ...outcome, text: inOurTerms(outcome.text) };
   }
 }

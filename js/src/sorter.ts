@@ -3,19 +3,30 @@ import type { Compact, DispatchArgs, Operands, Order, Reduce, Scan, Sort } from 
 import { describe } from "./device.js";
 import { Engine } from "./engine.js";
 import { WgsortError } from "./error.js";
+import { OPTIONS, membersOf } from "./members.js";
 import { Plan } from "./plan.js";
 import type { Planner, Request } from "./planner.js";
 import { type Summable, type TypedArray, keyOf } from "./typed.js";
 
-/** The options of the one-liners. */
+/** The options of the one-liners. Unless `floatOrder` or `nans` is given, all NaNs are equal and greatest. */
 export type ArrayOrder = Pick<Order, (typeof ORDER)[number]>;
 const ORDER = ["descending", "bits", "floatOrder", "nans"] as const;
 
-function only<T extends object>(names: readonly string[], options?: T): T | undefined {
-  if (options !== undefined && (typeof options !== "object" || Object.keys({ ...options }).some((name) => !names.includes(name)))) {
+function only<T extends object>(names: readonly string[], options?: T): T {
+  const members = membersOf(options, OPTIONS);
+  if ((options !== undefined && typeof options !== "object") || Object.keys(members).some((name) => !names.includes(name))) {
     throw new WgsortError("InvalidSort", `the options here are { ${names.join(", ")} }: for others, run a plan`);
   }
-  return options;
+  return members;
+}
+
+/** By default as the array's own `sort` orders it. JavaScript cannot see a NaN's sign, so that must not count. */
+function sortOf(keys: TypedArray, options?: ArrayOrder): Sort {
+  const [order, key] = [only(ORDER, options), keyOf(keys)];
+  if (key.startsWith("f") && order.floatOrder === undefined && order.nans === undefined) {
+    order.nans = order.descending ? "first" : "last";
+  }
+  return { ...order, key, capacity: keys.length };
 }
 
 /** All of a `Sorter` but its planner, which each entry point brings. */
@@ -65,15 +76,15 @@ export abstract class BaseSorter {
     await runOnArrays(plan, arrays);
   }
 
-  /** Sorts the array in place, and resolves to it. */
+  /** Sorts the array in place, as its own `sort` does, and resolves to it. */
   async sort<T extends TypedArray>(keys: T, order?: ArrayOrder): Promise<T> {
-    await this.run(this.plan({ ...only(ORDER, order), key: keyOf(keys), capacity: keys.length }), { keys });
+    await this.run(this.plan(sortOf(keys, order)), { keys });
     return keys;
   }
 
   /** The positions of the keys in their order, and of equal keys in their own. */
   async argsort(keys: TypedArray, order?: ArrayOrder): Promise<Uint32Array> {
-    const plan = this.plan({ ...only(ORDER, order), key: keyOf(keys), capacity: keys.length, leaveKeys: true, indices: true });
+    const plan = this.plan({ ...sortOf(keys, order), leaveKeys: true, indices: true });
     const indices = new Uint32Array(keys.length);
     await this.run(plan, { keys, indices });
     return indices;

@@ -2,7 +2,9 @@
 
 import type { BoundSort } from "./bound.js";
 import type { Operands, Slice } from "./descriptions.js";
+import { Usage } from "./device.js";
 import { WgsortError } from "./error.js";
+import { membersOf } from "./members.js";
 import { type Plan, mapOperands } from "./plan.js";
 
 /** A `StorageBufferAttribute`, or one of its kin. */
@@ -17,7 +19,8 @@ export interface StorageAttribute {
 export type Stored = StorageAttribute | { readonly isStorageBufferNode: boolean; readonly value: StorageAttribute };
 
 /** All of one, or a part of its buffer, in bytes. */
-export type AttributeSlice = Stored | { attribute: Stored; offset?: number; size?: number };
+export type AttributeSlice = Stored | Part;
+type Part = { attribute: Stored; offset?: number; size?: number };
 
 /** A `WebGPURenderer`. */
 export interface Renderer {
@@ -27,12 +30,31 @@ export interface Renderer {
 
 /** What three.js has inside one. */
 interface Internals {
-  backend: { device?: GPUDevice; get(attribute: StorageAttribute): { buffer: GPUBuffer } };
+  backend: {
+    device?: GPUDevice;
+    get(attribute: StorageAttribute): { buffer: GPUBuffer };
+    attributeUtils: { createAttribute(attribute: StorageAttribute, usage: number): void };
+  };
   _attributes: { update(attribute: StorageAttribute, type: number): void };
 }
 
 /** Of its `AttributeType`. */
 const [STORAGE, INDIRECT] = [3, 4];
+
+/** As the specification numbers the usages of a draw's buffers. */
+const DrawUsage = { INDEX: 16, VERTEX: 32, INDIRECT: 256 } as const;
+
+/**
+ * three.js makes an attribute's buffer at its first use, and fit for that use alone. This makes it now, unless it is
+ * there, and also fit to be a geometry's index.
+ */
+function createBuffer({ attributeUtils }: Internals["backend"], attribute: StorageAttribute): void {
+  const inside = attribute as StorageAttribute & { array: unknown; normalized: boolean };
+  // three.js would widen these too, but would take 65,535 for an index that restarts a strip.
+  if (inside.array instanceof Uint16Array && !inside.normalized) inside.array = new Uint32Array(inside.array);
+  const forDraws = attribute.isIndirectStorageBufferAttribute ? DrawUsage.INDIRECT : DrawUsage.VERTEX | DrawUsage.INDEX;
+  attributeUtils.createAttribute(attribute, Usage.STORAGE | Usage.COPY_SRC | Usage.COPY_DST | forDraws);
+}
 
 const unwrap = (stored: Stored): StorageAttribute => ("isStorageBufferNode" in stored ? stored.value : stored);
 
@@ -55,15 +77,16 @@ export async function bindAttributes(renderer: Renderer, plan: Plan, slices: Ope
   const device = await deviceOf(renderer);
   const { backend, _attributes } = renderer as unknown as Internals;
   const attributes: StorageAttribute[] = [];
-  // This also makes the buffer, which three.js puts off until its first use.
   const upload = (attribute: StorageAttribute): void =>
     _attributes.update(attribute, attribute.isIndirectStorageBufferAttribute ? INDIRECT : STORAGE);
   const locate = (slice: AttributeSlice, name: string): Slice => {
-    const { attribute: stored, ...part } = "attribute" in slice && !("isStorageBufferNode" in slice) ? slice : { attribute: slice };
-    const attribute = unwrap(stored as Stored);
+    const isPart = "attribute" in Object(slice) && !("isStorageBufferNode" in slice);
+    const { attribute: stored, ...part } = isPart ? membersOf(slice as Part, ["attribute", "offset", "size"]) : { attribute: slice };
+    const attribute = unwrap(Object(stored) as Stored);
     if (!attribute.isStorageBufferAttribute && !attribute.isStorageInstancedBufferAttribute) {
       throw new WgsortError("InvalidBuffer", `\`${name}\` must be a storage attribute, or a node such as instancedArray makes`);
     }
+    createBuffer(backend, attribute);
     upload(attribute);
     attributes.push(attribute);
     return { ...part, buffer: backend.get(attribute).buffer };

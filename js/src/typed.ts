@@ -25,6 +25,16 @@ export function bytesOf({ buffer, byteOffset, byteLength }: TypedArray): Uint8Ar
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
+/** Node 20 has no `detached`. Such a buffer allows no view, not even an empty one. */
+function isDetached(array: TypedArray): boolean {
+  try {
+    bytesOf(array);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
 function refuse(why: string): never {
   throw new WgsortError("InvalidBuffer", why);
 }
@@ -53,6 +63,7 @@ export function checkArrays(plan: Plan, arrays: Operands<TypedArray>): void {
 /** Bytes suit any type, and half floats may come as `Uint16Array`. */
 function checkTypeAndSize({ name, array, need: { type, bytes, paddedBytes } }: Given): void {
   const given = keyOf(array);
+  if (isDetached(array)) refuse(`\`${name}\` is detached: its buffer was transferred, or is of a WebAssembly memory that has grown`);
   const suits = !type || [type, "u8"].includes(given) || (given === "u16" && type.endsWith("f16"));
   if (!suits) refuse(`\`${name}\` holds ${given}, and the plan has ${type} there: make them agree, or pass bytes`);
   if (array.byteLength !== bytes && array.byteLength !== (paddedBytes ?? Math.max(array.byteLength, bytes))) {

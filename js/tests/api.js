@@ -35,6 +35,83 @@ test("each typed array sorts in one line, as JavaScript sorts it", async () => {
   assert.deepEqual(await sorter.scan(Int32Array.of(3, -1, 4), { inclusive: true }), Int32Array.of(3, 2, 6));
 });
 
+test("the one-liners order floats as a typed array's own sort does", async () => {
+  for (const Type of [Float32Array, Float64Array]) {
+    const given = Type.of(2, NaN, 0, -0, NaN, -Infinity, Infinity);
+    // As 0 / 0 is on x86, the first NaN is negative.
+    new Uint8Array(given.buffer)[2 * Type.BYTES_PER_ELEMENT - 1] |= 0x80;
+    assert.deepEqual([...(await sorter.sort(given.slice()))], [...given.slice().sort()]);
+    for (const [order, expected] of [
+      [undefined, [5, 3, 2, 0, 6, 1, 4]],
+      [{ descending: true }, [1, 4, 6, 0, 2, 3, 5]],
+      [{ nans: "first" }, [1, 4, 5, 3, 2, 0, 6]],
+      [{ floatOrder: "total" }, [1, 5, 3, 2, 0, 6, 4]],
+    ]) {
+      assert.deepEqual([...(await sorter.argsort(given, order))], expected);
+    }
+  }
+});
+
+test("options and operands may be inherited, or come from getters", async () => {
+  // A class's getters are not enumerable, and it may have members that mean nothing here.
+  const withGetters = (members) => {
+    const getters = Object.entries({ ...members, unrelated: 1 }).map(([name, value]) => [name, { get: () => value }]);
+    return Object.create(Object.defineProperties({}, Object.fromEntries(getters)));
+  };
+  for (const make of [Object.create, withGetters]) {
+    assert.deepEqual([...(await sorter.sort(Uint32Array.of(1, 2), make({ descending: true })))], [2, 1]);
+    assert.deepEqual([...(await sorter.scan(Uint32Array.of(1, 2), make({ inclusive: true })))], [1, 3]);
+    await assert.rejects(sorter.sort(Uint32Array.of(1, 2), make({ top: 1 })), refusal("InvalidSort", /run a plan/));
+
+    const plan = sorter.plan(make({ key: "u32", capacity: 2, thenBy: [make({ key: "u32", descending: true })] }));
+    const [keys, thenBy] = [Uint32Array.of(7, 7), Uint32Array.of(1, 2)];
+    const buffer = upload(device, Uint32Array.of(...keys, ...thenBy));
+    await sorter.run(plan, make({ keys, thenBy }));
+    const sort = await plan.bind(make({ keys: make({ buffer, size: 8 }), thenBy: make({ buffer, offset: 8 }) }));
+    submit(device, (encoder) => sort.record(encoder));
+    assert.deepEqual([[...thenBy], await words(buffer)], [[2, 1], [7, 7, 2, 1]]);
+    assert.equal(accelerate({ features: new Set(), limits: {} }, make({ label: "own" })).label, "own");
+  }
+  const misspelt = Object.create({ key: "u32", capacity: 2, decending: true });
+  assert.throws(() => sorter.plan(misspelt), refusal("InvalidSort", /`decending` is not an option/));
+  const cycle = { key: "u32", capacity: 2 };
+  assert.throws(() => sorter.plan(Object.assign(cycle, { thenBy: cycle })), refusal("InvalidSort", /circular/));
+});
+
+test("an array that is detached or resized meanwhile leaves the others as they were", async () => {
+  const plan = sorter.plan({ key: "u32", capacity: 2, values: 4 });
+  const detach = (buffer) => structuredClone(buffer, { transfer: [buffer] });
+  for (const change of [detach, (buffer) => buffer.resize(4), (buffer) => buffer.resize(12)]) {
+    const [keys, values] = [Uint32Array.of(2, 1), new Uint32Array(new ArrayBuffer(8, { maxByteLength: 12 }))];
+    const running = sorter.run(plan, { keys, values });
+    change(values.buffer);
+    await assert.rejects(running, refusal("InvalidBuffer", /`values` was detached or resized/));
+    assert.deepEqual([...keys], [2, 1]);
+  }
+  const gone = Uint32Array.of(2, 1);
+  detach(gone.buffer);
+  await assert.rejects(sorter.sort(gone), refusal("InvalidBuffer", /detached/));
+});
+
+test("a message stays short, however much it was given", async () => {
+  const [nine, long] = [{ key: "u32", capacity: 9 }, "x".repeat(20_000)];
+  const withWgsl = await WgslSorter.create(device);
+  const isShort = (kind, pattern) => (error) => {
+    assert(error.message.length < 1500, `${error.message.length} characters`);
+    return refusal(kind, pattern)(error);
+  };
+  for (const [options, pattern] of [
+    [{ values: new Float32Array(1e6) }, /`values` is a typed array.*`run`/],
+    [{ values: Array(1e5).fill(0.5) }, /^`values` cannot be .*whole number/],
+    [{ key: long }, /^`key` cannot be .* f32 /],
+    [{ [long]: true }, /is not an option/],
+    [{ keyFunction: `fn key(a: u32) -> u32 { return ${long}; }` }, /no definition/],
+  ]) {
+    assert.throws(() => withWgsl.plan({ ...nine, ...options }), isShort("InvalidSort", pattern));
+  }
+  await assert.rejects(sorter.run(sorter.plan(nine), { [long]: new Uint32Array(9) }), isShort("InvalidBuffer", /no use/));
+});
+
 test("any plan runs on typed arrays", async () => {
   const arrays = { flags: Uint8Array.of(0, 1, 1), values: [Uint8Array.of(5, 6, 7), Float32Array.of(1, 2, 3)], countOut: Uint32Array.of(9) };
   await sorter.run(sorter.planCompact({ flag: "bool", capacity: 3, values: [1, 4] }), arrays);
@@ -132,6 +209,21 @@ test("long WGSL sorts, or is refused when it is planned", async () => {
   }
 });
 
+test("WGSL that is far too long is refused, and the next plan works", async () => {
+  const withWgsl = await WgslSorter.create(device);
+  const plan = (terms) =>
+    withWgsl.plan({ key: "u32", capacity: 2, keyFunction: `fn key(a: u32) -> u32 { return ${Array(terms).fill("a").join(" + ")}; }` });
+  const earlier = plan(2);
+  for (const terms of [1000, 100_000]) {
+    assert.throws(() => plan(terms), refusal("InvalidSort", /split it with `let`/));
+    for (const each of [earlier, plan(2)]) {
+      const keys = Uint32Array.of(2, 1);
+      await withWgsl.run(each, { keys });
+      assert.deepEqual([...keys], [1, 2]);
+    }
+  }
+});
+
 test("typed arrays are held to the rules of Rust's slices", async () => {
   const u32 = (...numbers) => Uint32Array.from(numbers);
   const keys = u32(4, 3, 2, 1);
@@ -197,4 +289,15 @@ test("a lost device leaves the array as it was", async () => {
   other.destroy();
   await assert.rejects(lost.sort(keys), refusal("Device", /failed: \S/));
   assert.deepEqual([...keys], [2, 1]);
+});
+
+test("binding on a destroyed device is refused", async () => {
+  for (const wasBound of [false, true]) {
+    const other = await openDevice({ subgroups: false });
+    const plan = (await Sorter.create(other)).plan({ key: "u32", capacity: 2 });
+    const keys = upload(other, Uint32Array.of(2, 1));
+    if (wasBound) await plan.bind({ keys });
+    other.destroy();
+    await assert.rejects(plan.bind({ keys }), refusal("Device", /destroyed/));
+  }
 });
