@@ -29,6 +29,7 @@
 //! - **Misuse is an [`Error`]** that names the cause and the remedy, before the GPU sees anything.
 //!   wgpu itself reports another device's encoder or queue, and a buffer that is mapped or destroyed
 //!   by the time of the submit.
+//! - **Nothing is cut short in silence.** What only the GPU can find wrong shows in the [status](BoundSort::status).
 //!
 //! The steps around a sort promise the same, but for [the rounding of float sums](Scan#sums).
 //!
@@ -85,6 +86,7 @@ pub use api::by::{By, Place};
 pub use api::compact::Compact;
 pub use api::dispatch_args::DispatchArgs;
 pub use api::error::{Error, ErrorKind};
+pub use api::fault::{Cause, Fault};
 pub use api::key::{FloatOrder, Key, KeyType, Sortable};
 pub use api::operation::Operation;
 pub use api::slices::Slices;
@@ -132,3 +134,7 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/guide.md")]
 struct Guide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/migrating.md")]
+struct Migrating;

@@ -5,11 +5,14 @@
 #import workgroup/scan
 
 #switch are_offsets // the indices have one more, where the last run that is kept ends
+#param last_offset // those past the last run, up to this one, are all the count
 #param room // for this many items
 #array source?, sink?, indices?
 #array count_out
-#array kept? // the same number, for later steps
+#array kept? // the same number, for later steps, and then the total, for the status
 #array total? // of the marked items, with room or not
+
+#export const MARKED_TOTAL = 1u;
 
 // Marked items wait here until more may not fit.
 const LIST = THREADS * OCTET;
@@ -53,6 +56,14 @@ fn main(
     if workgroup.x == grid.x - 1u && thread == 0u {
         finish(marked);
     }
+#if indices
+    if are_offsets() {
+        let runs = workgroup_scan(own_share_before(grid.x), by_subgroup).total;
+        for (var run = runs + workgroup.x * THREADS + thread; run <= params.last_offset; run += grid.x * THREADS) {
+            write_indices(run, count);
+        }
+    }
+#endif
 }
 
 // Of the marked items in earlier blocks.
@@ -118,13 +129,9 @@ fn finish(marked: u32) {
     write_count_out(0u, min(marked, params.room));
 #if kept
     write_kept(0u, min(marked, params.room));
+    write_kept(MARKED_TOTAL, marked);
 #endif
 #if total
     write_total(0u, marked);
-#endif
-#if indices
-    if are_offsets() && marked <= params.room {
-        write_indices(marked, count);
-    }
 #endif
 }

@@ -9,6 +9,7 @@
 #param room // for this many runs
 #param last_listed // the last place of the lists
 #array listed_keys, listed_sums, run_keys, count_out
+#array found // how many runs there are, with room or not
 
 var<private> keys: array<vec2u, ITEMS>;
 var<private> run_sums: array<Number, ITEMS>;
@@ -37,6 +38,7 @@ fn main(
     }
     if workgroup.x == grid.x - 1u && thread == 0u {
         write_count_out(0u, min(earlier.z + listed, params.room));
+        write_found(0u, earlier.z + listed);
     }
 }
 

@@ -3,6 +3,10 @@
 // No line reaches past the greatest of the lines' lengths or ends, so the count is cut to that. Where those
 // are many, a first dispatch leaves the greatest of each workgroup's share.
 
+// For the status, the count is followed by what it was given as, and by that greatest end.
+#export const GIVEN_COUNT = 1u;
+#export const GREATEST_END = 2u;
+
 #param capacity
 #array count_in?, count_out
 #uniform count_byte0?, count_byte1?, count_byte2?, count_byte3?: u32
@@ -19,6 +23,10 @@ fn main(
     let reach = greatest_end(workgroup.x, grid.x, thread);
     if thread == 0u {
         write_count_out(workgroup.x, min(wanted(), min(reach, params.capacity)));
+        if grid.x == 1u {
+            write_count_out(GIVEN_COUNT, wanted());
+            write_count_out(GREATEST_END, reach);
+        }
     }
 }
 

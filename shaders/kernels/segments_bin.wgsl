@@ -4,6 +4,7 @@
 #import math
 #import segments/offsets
 
+#param capacity
 #array bins, short_lines?
 #atomic bins
 #flag HAS_WINDOWS
@@ -63,6 +64,10 @@ fn bin_of(segment: u32) -> u32 {
     let cell = begin_cell(segment) + u32(is_paired());
     if (!is_paired() || segment + 1u < line_count()) && min(read_offsets(cell), count) > read_offsets(cell + 1u) {
         write_bins(FALLING, 1u);
+    }
+    let end = read_offsets(begin_cell(segment) + 1u);
+    if end > params.capacity && (is_paired() || segment + 1u == line_count()) {
+        write_bins(FAR_END, end);
     }
 #endif
     let line = line_at(segment);

@@ -15,7 +15,7 @@
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grid: vec3u) {
-    for (var word = id.x; word <= FALLING; word += grid.x * THREADS) {
+    for (var word = id.x; word <= FAR_END; word += grid.x * THREADS) {
         write_bins(word, 0u);
     }
 #if HAS_WINDOWS

@@ -48,6 +48,12 @@ fn main(
     if thread == 0u {
         // Empty lines need a round too. If offsets fall, nothing is written.
         set_notice(0u, select(max(div_ceil(end.item - start.item, TILE), 1u), 0u, carry.z != 0u));
+#if offsets
+        if workgroup.x == 0u {
+            write_tails(OFFSETS_FELL, carry.z);
+            write_tails(LAST_OFFSET, select(0u, read_offsets(line_count()), line_count() > 0u));
+        }
+#endif
     }
 
     var first = start.item;

@@ -4,6 +4,7 @@
 #import sums/tile_of_runs
 
 #array count_out
+#array found // how many runs there are, with room or not
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) index: u32) {
@@ -12,6 +13,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
         let through = sum_span(workgroup.x);
         if workgroup.x == last_span() && thread == 0u {
             write_count_out(0u, min(through.z, params.room));
+            write_found(0u, through.z);
         }
     } else {
         sit_out(workgroup.x);

@@ -1,13 +1,14 @@
 //! Compaction: one pass marks the items to keep, a bit each, and another collects them.
 
 use super::gather;
+use crate::api::fault::Cause;
 use crate::api::key::Key;
 use crate::api::sort::Sort;
 use crate::array::Array;
-use crate::graph::{Draft, Graph};
+use crate::graph::{Draft, Graph, Note};
 use crate::job::Job;
 use crate::kernels::Interface;
-use crate::kernels::wgsl;
+use crate::kernels::wgsl::{self, MARKED_TOTAL};
 use crate::policy::Shape;
 
 /// The scratch of `marks/layout.wgsl`, and the grid that goes with it.
@@ -42,10 +43,11 @@ pub struct Collection {
 }
 
 impl Marks {
-    pub fn new(graph: &mut Graph, job: Job<'_>) -> Self {
+    /// The grid also suits so many offsets, which may be far more than the items.
+    pub fn new(graph: &mut Graph, job: Job<'_>, offsets: u32) -> Self {
         let shape = job.policy.marks(job.lines.length);
         let chunks = job.lines.length.div_ceil(shape.tile());
-        let blocks = job.grid(chunks.clamp(1, job.policy.numbers.mark_blocks));
+        let blocks = job.grid(chunks.max(offsets / shape.tile()).clamp(1, job.policy.numbers.mark_blocks));
         Self { marks: graph.scratch(blocks + chunks * shape.threads), shape, blocks }
     }
 
@@ -59,9 +61,10 @@ impl Marks {
     }
 
     /// The pass itself moves one word of each item. Other arrays are gathered afterwards.
-    pub fn collect(self, graph: &mut Graph, job: Job<'_>, collection: Collection) {
+    /// For offsets, it returns the state that holds their runs' number.
+    pub fn collect(self, graph: &mut Graph, job: Job<'_>, collection: Collection) -> Option<Array> {
         let Collection { room, mut arrays, order, indices, are_offsets, count_out, total } = collection;
-        let room = room.min(job.lines.length);
+        let (last_offset, room) = (room, room.min(job.lines.length));
         arrays.retain(|_| room > 0);
 
         // In place, a workgroup could overwrite what another has yet to read.
@@ -78,8 +81,22 @@ impl Marks {
         };
         let (source, sink) = word.map(|word| (word.source, first_stop(graph, word))).unzip();
         let indices = indices.or_else(|| (!arrays.is_empty()).then(|| graph.scratch(room)));
-        let kept = (!arrays.is_empty() || word.is_some_and(in_place)).then(|| graph.state(1));
-        let kernel = wgsl::CollectMarked { are_offsets, room, source, sink, indices, count_out, kept, total };
+        let is_read_later = are_offsets || !arrays.is_empty() || word.is_some_and(in_place);
+        let kept = is_read_later.then(|| graph.state(MARKED_TOTAL + 1));
+        if let (Some(kept), true) = (kept, are_offsets) {
+            graph.note(Note::new(Cause::TooManyRuns, kept, MARKED_TOTAL, room));
+        }
+        let kernel = wgsl::CollectMarked {
+            are_offsets,
+            last_offset,
+            room,
+            source,
+            sink,
+            indices,
+            count_out,
+            kept,
+            total,
+        };
         graph.push(self.step(job, "collect the marked items", kernel));
 
         let survivors = Sort::new(Key::U32, room as usize).gpu_count();
@@ -105,5 +122,6 @@ impl Marks {
             gather(graph, "gather the survivors", Kept { sink: stop, ..array }, addresses);
             finish(graph, array, stop);
         }
+        kept
     }
 }

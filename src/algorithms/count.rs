@@ -1,11 +1,12 @@
 //! Clamps a count that varies, and puts it where later steps read it.
 
+use crate::api::fault::Cause;
 use crate::api::operands::Role;
 use crate::api::sort::{Count, Sort};
 use crate::array::{Array, Counted, Memory};
-use crate::graph::{Draft, Graph};
+use crate::graph::{Draft, Graph, Note};
 use crate::job::Job;
-use crate::kernels::wgsl;
+use crate::kernels::wgsl::{self, GIVEN_COUNT, GREATEST_END};
 use crate::policy::{Policy, Shape};
 
 /// A job for these items, after the steps that read their counts if those vary.
@@ -13,14 +14,23 @@ pub fn job_of<'a>(graph: &mut Graph, items: &Sort, policy: &'a Policy) -> Job<'a
     let mut job = Job::new(items, policy);
     if job.lines.number_varies {
         let kernel = from(items.lines_counted, Role::LineCount, Counted::Lines, job.lines.number);
-        job.line_count = Some(read(graph, policy, kernel));
+        let count = *job.line_count.insert(read(graph, policy, kernel));
+        if items.lines_counted == Count::Gpu {
+            graph.note(Note::new(Cause::LineCountPastCapacity, count, GIVEN_COUNT, job.lines.number));
+        }
     }
     if job.lines.count_varies {
         let mut kernel = from(items.count, Role::Count, Counted::Items, job.lines.length);
         if items.has_lengths {
             kernel = within_ends(graph, job, kernel);
         }
-        job.count = Some(read(graph, policy, kernel));
+        let count = *job.count.insert(read(graph, policy, kernel));
+        if items.count == Count::Gpu {
+            graph.note(Note::new(Cause::CountPastCapacity, count, GIVEN_COUNT, job.lines.length));
+        }
+        if items.has_lengths {
+            graph.note(Note::new(Cause::EndPastCapacity, count, GREATEST_END, job.lines.length));
+        }
     }
     job
 }
@@ -83,14 +93,14 @@ fn within_ends(graph: &mut Graph, job: Job<'_>, count: wgsl::ReadCount) -> wgsl:
         return of_lines(count);
     }
     let greatest = graph.scratch(shares);
-    let kernel = wgsl::ReadCount { count_out: greatest, ..of_lines(fixed(lines.length)) };
+    let kernel = wgsl::ReadCount { count_out: greatest, ..of_lines(fixed(u32::MAX)) };
     graph.push(Draft::new("find the greatest ends", kernel, shares).with(job.policy.build(shape)));
     wgsl::ReadCount { ends: Some(greatest), end_count: Some(Memory::Word(shares)), ..count }
 }
 
 /// Returns where the count lies then.
 fn read(graph: &mut Graph, policy: &Policy, kernel: wgsl::ReadCount) -> Array {
-    let count_out = graph.state(1);
+    let count_out = graph.state(GREATEST_END + 1);
     let shape = if kernel.ends.is_some() { policy.elementwise() } else { Shape::ONE_THREAD };
     graph.push(
         Draft::new("read the count", wgsl::ReadCount { count_out, ..kernel }, 1).with(policy.build(shape)),

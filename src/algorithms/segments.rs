@@ -1,9 +1,10 @@
 //! Bins segments by size, on the GPU. One dispatch can then sort all the short ones, and the long ones share
 //! the dispatches of one batched sort.
 
-use crate::graph::Graph;
+use crate::api::fault::Cause;
+use crate::graph::{Graph, Note};
 use crate::job::{Bins, Job};
-use crate::kernels::wgsl::{self, BINS_VECTORS};
+use crate::kernels::wgsl::{self, BINS_VECTORS, FALLING, FAR_END};
 use crate::policy::Shape;
 
 /// Returns the job with bins whose long segments suit tiles of this shape, if it has segments.
@@ -35,8 +36,15 @@ pub fn bin<'a>(graph: &mut Graph, job: Job<'a>, long_shape: Shape) -> Job<'a> {
     for (label, short_lines) in
         [("count the segments by size", None), ("list the short segments", Some(short_lines))]
     {
-        let kernel = wgsl::SegmentsBin { has_windows, bins: sizes, short_lines };
+        let kernel = wgsl::SegmentsBin { has_windows, capacity: lines.length, bins: sizes, short_lines };
         graph.push(job.step(label, kernel, shape, lines.number.div_ceil(shape.tile())));
     }
+    graph.note(Note::new(
+        if lines.paired { Cause::RangesOverlap } else { Cause::OffsetsFall },
+        sizes,
+        FALLING,
+        0,
+    ));
+    graph.note(Note::new(Cause::EndPastCapacity, sizes, FAR_END, lines.length));
     job
 }

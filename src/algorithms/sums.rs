@@ -1,17 +1,21 @@
 //! Scans and reductions.
 
-use crate::api::by::By;
+use crate::api::by::{By, Place};
+use crate::api::fault::Cause;
 use crate::api::key::{Encoding, Key};
 use crate::api::sums::Fold;
 use crate::array::Array;
-use crate::graph::{Draft, Graph};
+use crate::graph::{Draft, Graph, Note};
 use crate::job::{Job, Word};
-use crate::kernels::wgsl::{self, RUN_TAIL_WORDS, SPAN_STATUS_WORDS, TAIL_WORDS, TAILS_EACH};
+use crate::kernels::wgsl::{
+    self, FIRST_TAIL, LAST_OFFSET, OFFSETS_FELL, RUN_TAIL_WORDS, SPAN_STATUS_WORDS, TAIL_WORDS, TAILS_EACH,
+};
 
 #[derive(Clone, Copy)]
 pub struct Sums {
     pub number: Key,
     pub fold: Fold,
+    pub skips_nans: bool,
     pub is_inclusive: bool,
     pub values: Array,
     pub offsets: Option<Array>,
@@ -28,8 +32,10 @@ impl Sums {
 
     /// Gives a step the interfaces of `sums/number`, `sums/scan` and `sums/outputs`.
     fn lend(self, step: Draft, restarts: bool) -> Draft {
-        let Self { number, fold, values, sums, totals, .. } = self;
-        step.with(Word::of(&By { descending: fold == Fold::Minimum, ..By::new(number) })[0])
+        let Self { number, fold, skips_nans, values, sums, totals, .. } = self;
+        // An extreme is the last number in this order.
+        let nans = if skips_nans { Some(Place::First) } else { (fold != Fold::Sum).then_some(Place::Last) };
+        step.with(Word::of(&By { descending: fold == Fold::Minimum, nans, ..By::new(number) })[0])
             .with(wgsl::SumsNumber { words: self.words(), is_extreme: fold != Fold::Sum, values })
             .with(wgsl::SumsScan { restarts })
             .with(wgsl::SumsOutputs { sums, totals })
@@ -83,7 +89,13 @@ fn in_two_passes(graph: &mut Graph, job: Job<'_>, work: Sums) {
     let shape = policy.sums(work.words());
     let blocks = job.grid((lines.items + lines.number).div_ceil(shape.tile()).min(policy.numbers.sum_blocks));
     let has_tails = blocks > 1 || lines.segments;
-    let tails = graph.scratch(blocks * TAIL_WORDS);
+    // As state they can hold the status too, for which some devices have no binding to spare.
+    let words = FIRST_TAIL + blocks * TAIL_WORDS;
+    let tails = if lines.segments { graph.state(words) } else { graph.scratch(words) };
+    if lines.segments {
+        graph.note(Note::new(Cause::OffsetsFall, tails, OFFSETS_FELL, 0));
+        graph.note(Note::new(Cause::EndPastCapacity, tails, LAST_OFFSET, lines.length));
+    }
 
     let is_dense = lines.segments || lines.number == 1 || (lines.are_dense() && !lines.count_varies);
     let mut push = |step: Draft| {
@@ -103,6 +115,8 @@ fn in_two_passes(graph: &mut Graph, job: Job<'_>, work: Sums) {
 
 pub fn by_key(graph: &mut Graph, job: Job<'_>, work: Sums, runs: Runs) {
     let Runs { keys, key_words, room, run_keys, count_out } = runs;
+    let found = graph.state(1);
+    graph.note(Note::new(Cause::TooManyRuns, found, 0, room));
     let tile = wgsl::SumsTileOfRuns {
         run_key_words: key_words,
         are_final: true,
@@ -116,10 +130,11 @@ pub fn by_key(graph: &mut Graph, job: Job<'_>, work: Sums, runs: Runs) {
     if items.div_ceil(shape.tile()) <= numbers.run_spans
         && let Some((look_back, spans)) = look_back(graph, job, work, shape.tile())
     {
-        let step = job.step("sum each span's runs", wgsl::SumRunsInOnePass { count_out }, shape, spans);
+        let step =
+            job.step("sum each span's runs", wgsl::SumRunsInOnePass { count_out, found }, shape, spans);
         graph.push(work.lend(step, true).with(tile).with(look_back));
     } else {
-        by_key_in_two_passes(graph, job, work, tile, count_out);
+        by_key_in_two_passes(graph, job, work, tile, [count_out, found]);
     }
 }
 
@@ -129,7 +144,7 @@ fn by_key_in_two_passes(
     job: Job<'_>,
     work: Sums,
     tile: wgsl::SumsTileOfRuns,
-    count_out: Array,
+    [count_out, found]: [Array; 2],
 ) {
     let wgsl::SumsTileOfRuns { run_key_words, room, keys_out: run_keys, .. } = tile;
     let (policy, items) = (job.policy, job.lines.items);
@@ -145,8 +160,16 @@ fn by_key_in_two_passes(
         wgsl::SumsTileOfRuns { are_final: false, keys_out: listed_keys, sums_out: listed_sums, ..tile };
     push(job.step("sum each block's runs", wgsl::SumRuns {}, shape, blocks).with(tile));
     let last_listed = listed - 1;
-    let kernel =
-        wgsl::CollectRuns { run_key_words, room, last_listed, listed_keys, listed_sums, run_keys, count_out };
+    let kernel = wgsl::CollectRuns {
+        run_key_words,
+        room,
+        last_listed,
+        listed_keys,
+        listed_sums,
+        run_keys,
+        count_out,
+        found,
+    };
     push(job.step("collect the runs", kernel, policy.collection_of_runs(), blocks));
 }
 

@@ -1,4 +1,4 @@
-//! The bounds of lines, where the CPU can see them. On the GPU such mistakes are clamped, or sort nothing.
+//! The bounds of lines, where the CPU can see them. On the GPU such mistakes show in the status.
 
 use crate::api::error::{Result, ensure};
 

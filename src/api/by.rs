@@ -4,8 +4,8 @@ use std::ops::Range;
 use crate::api::error::{Result, ensure};
 use crate::{FloatOrder, Key};
 
-/// A further key, which [breaks the ties](crate::Sort::then_by) of those before it. It has its own
-/// type and order.
+/// A further key, which [breaks the ties](crate::Sort::then_by) of those before it, or the key of
+/// [a reduction](crate::Reduce::by_key). It has its own type and order.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct By {
@@ -152,6 +152,12 @@ impl By {
             );
         }
         Ok(())
+    }
+}
+
+impl From<Key> for By {
+    fn from(key: Key) -> Self {
+        Self::new(key)
     }
 }
 

@@ -1,10 +1,13 @@
 use std::fmt;
 
+use crate::api::fault::Fault;
+
 /// Why something failed. Its message names the cause and, where there is one, the remedy.
 #[derive(Clone)]
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    faults: Vec<Fault>,
 }
 
 /// The kinds of [`Error`].
@@ -24,6 +27,8 @@ pub enum ErrorKind {
     OutOfMemory,
     /// The device refused the work, or was lost.
     Device,
+    /// The GPU found counts, offsets or runs that do not fit the operation: see [`Error::faults`].
+    InvalidData,
 }
 
 impl Error {
@@ -32,9 +37,20 @@ impl Error {
         self.kind
     }
 
+    /// What the GPU found, each cause at most once. It is empty unless the kind is
+    /// [`InvalidData`](ErrorKind::InvalidData).
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults
+    }
+
+    pub(crate) fn invalid_data(faults: Vec<Fault>) -> Self {
+        let message = Vec::from_iter(faults.iter().map(Fault::to_string)).join("; ");
+        Self { kind: ErrorKind::InvalidData, message, faults }
+    }
+
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         let message = message.to_string();
-        Self { kind, message }
+        Self { kind, message, faults: Vec::new() }
     }
 
     pub(crate) fn device(cause: impl fmt::Display) -> Self {

@@ -139,14 +139,6 @@ macro_rules! key_types {
                 use Encoding::*;
                 match self { $(Self::$key => $encoding,)+ }
             }
-
-            /// The key type of a Rust number, or of arrays of one. Only their name shows what arrays hold.
-            pub(crate) fn of<T>() -> Option<Self> {
-                match std::any::type_name::<T>().trim_start_matches('[').split(';').next()? {
-                    $($(stringify!($rust) => Some(Self::$key),)?)+
-                    _ => None,
-                }
-            }
         }
 
         impl fmt::Display for Key {

@@ -6,6 +6,7 @@ pub mod compact;
 pub mod custom;
 pub mod dispatch_args;
 pub mod error;
+pub mod fault;
 pub mod key;
 pub mod operands;
 pub mod operation;

@@ -75,7 +75,9 @@ impl Task<'_> {
             (Self::Sort(sort), _) => sort.type_of(role),
             (Self::Scan(_) | Self::Reduce(_), Role::Values(_) | Role::ValuesOut(_) | Role::Totals)
             | (_, Role::Flags) => Some(self.items().keys[0].key),
-            (Self::Reduce(reduce), Role::Keys(_) | Role::RunKeys(_)) => reduce.by_key.map(|(key, _)| key),
+            (Self::Reduce(reduce), Role::Keys(_) | Role::RunKeys(_)) => {
+                reduce.by_key.as_ref().map(|(by, _)| by.key)
+            }
             (_, Role::Totals) => Some(Key::U32),
             _ => None,
         }
@@ -95,7 +97,7 @@ impl Task<'_> {
         let has_no_gaps =
             items.segments.is_none() && !items.has_lengths && (items.row_gap() == 0 || items.top.is_some());
         match (self, role) {
-            (_, Role::KeyTable | Role::CountOut | Role::Totals) => true,
+            (_, Role::KeyTable | Role::RunOffsets | Role::CountOut | Role::Totals) => true,
             (Self::Reduce(reduce), Role::ValuesOut(_)) => reduce.by_key.is_none(),
             (Self::Sort(_) | Self::Scan(_), Role::KeysOut(_) | Role::ValuesOut(_) | Role::Indices) => {
                 has_no_gaps

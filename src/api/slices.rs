@@ -13,14 +13,15 @@ use crate::{Compact, Scan, Sort};
 /// [`Gpu::run`](crate::Gpu::run).
 ///
 /// Keys are the [`Sort`]'s own type of number, or any other `Pod` type that holds their bytes. Rust's own
-/// numbers but `u8`, and arrays of them, must be of the key's type. Each slice has exactly the size that
+/// numbers but `u8`, the half floats of the crate `half`, and arrays of either must be of the key's type.
+/// Each slice has exactly the size that
 /// the sort describes. With a [row pitch](Sort::row_pitch), the last row may have its gap or not.
 #[derive(Default)]
 #[must_use]
 pub struct Slices<'a>(Vec<(Role, Slice<'a>)>);
 
-/// With the type of its items, if they are numbers or arrays of them.
-type Slice<'a> = (Bytes<'a>, Option<Key>);
+/// With the name of its items' type, if they are numbers or arrays of them.
+type Slice<'a> = (Bytes<'a>, Option<&'static str>);
 
 pub(crate) enum Bytes<'a> {
     Shared(&'a [u8]),
@@ -202,12 +203,12 @@ impl<'a> Slices<'a> {
     }
 
     fn with<T: bytemuck::Pod>(mut self, role: Role, slice: &'a mut [T]) -> Self {
-        self.0.push((role, (Bytes::Mutable(bytemuck::cast_slice_mut(slice)), Key::of::<T>())));
+        self.0.push((role, (Bytes::Mutable(bytemuck::cast_slice_mut(slice)), number_in::<T>())));
         self
     }
 
     fn with_shared<T: bytemuck::NoUninit>(mut self, role: Role, slice: &'a [T]) -> Self {
-        self.0.push((role, (Bytes::Shared(bytemuck::cast_slice(slice)), Key::of::<T>())));
+        self.0.push((role, (Bytes::Shared(bytemuck::cast_slice(slice)), number_in::<T>())));
         self
     }
 }
@@ -219,10 +220,22 @@ impl fmt::Debug for Slices<'_> {
     }
 }
 
-/// Bytes suit any type. Half floats come as `u16`.
-fn check_type(role: Role, given: Key, wanted: Key) -> Result<()> {
+/// The name of a type of number, or of the one in arrays. Only their name shows what arrays hold.
+fn number_in<T>() -> Option<&'static str> {
+    const NUMBERS: &str = "bool char i8 u16 i16 u32 i32 u64 i64 u128 i128 usize isize f16 bf16 f32 f64";
+    let path = std::any::type_name::<T>().trim_start_matches('[').split(';').next()?;
+    path.rsplit("::").next().filter(|&name| NUMBERS.split(' ').any(|number| number == name))
+}
+
+/// Bytes suit any type, and have no name here. Half floats may come as `u16`.
+fn check_type(role: Role, given: &str, wanted: Key) -> Result<()> {
+    let stands_in = match (given, wanted) {
+        ("u16", Key::F16 | Key::Bf16) | ("bool", Key::U8 | Key::I8) | ("char", Key::U32) => true,
+        ("usize", Key::U32 | Key::U64) | ("isize", Key::I32 | Key::I64) => wanted.bits() == usize::BITS,
+        _ => false,
+    };
     ensure!(
-        given == wanted || matches!((given, wanted), (Key::U8, _) | (Key::U16, Key::F16 | Key::Bf16)),
+        stands_in || given == wanted.to_string(),
         InvalidBuffer,
         "{role} holds {given}, and was described as {wanted}: make them agree, or pass bytes"
     );

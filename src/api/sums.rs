@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::api::error::{Result, ensure};
 use crate::api::operands::{Need, Role};
-use crate::{Key, KeyType, Sort};
+use crate::{By, Key, KeyType, Sort};
 
 /// The description of a prefix sum: of one array, of each row or of each segment.
 ///
@@ -61,8 +61,9 @@ pub struct Scan {
 pub struct Reduce {
     pub(crate) numbers: Numbers,
     pub(crate) fold: Fold,
-    /// The type of the keys, and the most runs.
-    pub(crate) by_key: Option<(Key, usize)>,
+    pub(crate) skips_nans: bool,
+    /// The keys, and the most runs.
+    pub(crate) by_key: Option<(By, usize)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -103,7 +104,8 @@ macro_rules! shared_methods {
             }
 
             /// Takes this many segments of one array, each by itself, with the offsets of [`Sort::segments`].
-            /// If, once they are clamped, any is less than the one before, nothing is written.
+            /// If, once they are clamped, any is less than the one before, nothing is written, and the
+            /// [status](crate::BoundSort::status) says so.
             pub fn segments(self, segments: usize) -> Self {
                 self.with(|layout| layout.segments(segments))
             }
@@ -145,7 +147,7 @@ macro_rules! shared_methods {
 }
 
 shared_methods!(Scan { inclusive: false, totals: false, outputs: false });
-shared_methods!(Reduce { fold: Fold::Sum, by_key: None });
+shared_methods!(Reduce { fold: Fold::Sum, skips_nans: false, by_key: None });
 
 impl Scan {
     /// Includes each number in its own sum.
@@ -194,8 +196,8 @@ impl Scan {
 impl Reduce {
     /// Finds the least number in place of the sum. It also takes `f64`, and gives the same bits on every device.
     ///
-    /// Floats compare in [total order](crate::FloatOrder::Total). A row or segment with no items gives the type's
-    /// greatest number, or +∞.
+    /// Any NaN makes the result NaN, as in NumPy, unless NaNs are [skipped](Self::skip_nans). −0 is less than +0. A row
+    /// or segment with no items gives the type's greatest number, or +∞.
     pub fn minimum(mut self) -> Self {
         self.fold = Fold::Minimum;
         self
@@ -207,12 +209,24 @@ impl Reduce {
         self
     }
 
-    /// Takes each run of neighbours whose [keys](crate::Buffers::keys) have the same bits, for up to `most` runs. Beside
-    /// the results it writes [each run's key](crate::Buffers::run_keys), and [their number](crate::Buffers::count_out).
+    /// Leaves NaNs out, as NumPy's `nansum`, `nanmin` and `nanmax` do. Where all numbers are NaNs, the sum is 0, and
+    /// the minimum or maximum is NaN. Integers ignore it.
+    pub fn skip_nans(mut self) -> Self {
+        self.skips_nans = true;
+        self
+    }
+
+    /// Takes each run of neighbours whose [keys](crate::Buffers::keys) are equal, for up to `most` runs. Beside
+    /// the results it writes [each run's first key](crate::Buffers::run_keys), and [their number](crate::Buffers::count_out).
     ///
-    /// The numbers are one array, and the keys have 32 or 64 bits. If there are more than `most` runs, the first are
-    /// kept: to learn whether that happened, allow one more than you expect. The rest of each output is untouched. For other keys, or several results of each run, give the offsets of
-    /// [`Sort::runs`] to [`segments`](Self::segments).
+    /// Given a [`Key`], keys are equal if their bits are. If they were sorted with a float order, a place for NaNs or a
+    /// bit range, give a [`By`] with the same, and they group as in [`Sort::runs`]. That takes more passes.
+    ///
+    /// The numbers are one array, and the keys have 32 or 64 bits. For other keys, or several results of each run, give
+    /// the offsets of [`Sort::runs`] to [`segments`](Self::segments).
+    ///
+    /// Past the last run, each output is untouched. If there are more than `most` runs, the first are kept, and the
+    /// [status](crate::BoundSort::status) says how many there are. On slices that is an error.
     ///
     /// ```
     /// use wgsort::{Key, Reduce, Slices};
@@ -225,13 +239,19 @@ impl Reduce {
     /// assert_eq!((runs, names, sums), (3, [3, 8, 3, 0], [15, 1, 2, 0]));
     /// # Ok::<(), wgsort::Error>(())
     /// ```
-    pub fn by_key(mut self, key: Key, most: usize) -> Self {
-        self.by_key = Some((key, most));
+    pub fn by_key(mut self, key: impl Into<By>, most: usize) -> Self {
+        self.by_key = Some((key.into(), most));
         self
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        if let Some((key, _)) = self.by_key {
+        if let Some((by @ By { key, .. }, _)) = &self.by_key {
+            ensure!(
+                by.is_plain_number() && by.field.is_none(),
+                InvalidSort,
+                "Reduce::by_key takes no nulls, strings or fields of records: use Sort::runs"
+            );
+            by.check(key.size())?;
             ensure!(key.size() >= 4, InvalidSort, "{key} is too narrow for Reduce::by_key: use Sort::runs");
             ensure!(
                 self.items().is_one_array(),
@@ -247,7 +267,7 @@ impl Reduce {
         let mut needs = numbers.needs(false);
         match self.by_key {
             None => needs.push(numbers.need_each_line(Role::ValuesOut(0))),
-            Some((key, most)) => needs.extend([
+            Some((By { key, .. }, most)) => needs.extend([
                 Need::new(Role::Keys(0), self.items().extent(), key.size(), false),
                 Need::new(Role::RunKeys(0), most as u64, key.size(), true),
                 Need::new(Role::ValuesOut(0), most as u64, numbers.key().size(), true),
@@ -324,7 +344,10 @@ impl fmt::Display for Reduce {
             Fold::Minimum => "the minimum of ",
             Fold::Maximum => "the maximum of ",
         })?;
-        let by_key = self.by_key.map(|(key, most)| format!("by {key} keys in at most {most} runs"));
-        self.numbers.describe(f, &[(by_key.is_some(), &by_key.unwrap_or_default())])
+        let by_key = self.by_key.as_ref().map(|(by, most)| format!("by {by} in at most {most} runs"));
+        self.numbers.describe(
+            f,
+            &[(self.skips_nans, "skipping NaNs"), (by_key.is_some(), &by_key.unwrap_or_default())],
+        )
     }
 }

@@ -45,7 +45,18 @@ impl Context {
     /// As [`catch`](Self::catch), for callers that cannot wait. A browser reports errors later, so
     /// there they are left to the application's own scopes.
     pub fn catch_now<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        if self.capabilities.is_browser() { work() } else { pollster::block_on(self.catch(work)) }
+        if self.capabilities.is_browser() {
+            return work();
+        }
+        pollster::block_on(self.catch(|| self.check_alive().and_then(|()| work())))
+    }
+
+    /// A lost device reports no errors. But natively it refuses to map a buffer, and does so within the call.
+    fn check_alive(&self) -> Result<()> {
+        let (sender, receiver) = std::sync::mpsc::channel();
+        let probe = self.buffer("wgsort probe", 4, wgpu::BufferUsages::MAP_WRITE);
+        probe.map_async(wgpu::MapMode::Write, .., move |outcome| _ = sender.send(outcome));
+        receiver.try_recv().unwrap_or(Ok(())).map_err(|_| Error::device("it was lost or destroyed"))
     }
 
     pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {

@@ -5,10 +5,11 @@ use std::sync::OnceLock;
 use super::bound::Ready;
 use super::context::Context;
 use super::pipelines::{Compiled, Pipelines};
+use super::status::Status;
 use super::wgpu::{self, BufferSlice, BufferUsages};
 use crate::api::error::Result;
 use crate::api::operands::Need;
-use crate::graph::{self, BufferId, Dispatch, Given, NewBuffer, Span};
+use crate::graph::{self, BufferId, Dispatch, Given, Lowered, NewBuffer, Span};
 use crate::kernels::Program;
 use crate::schedule::Schedule;
 
@@ -29,7 +30,11 @@ impl Engine {
         }
     }
 
-    pub fn bind(&self, schedule: &Schedule, operands: &[(Need, BufferSlice<'_>)]) -> Result<Vec<Ready>> {
+    pub fn bind(
+        &self,
+        schedule: &Schedule,
+        operands: &[(Need, BufferSlice<'_>)],
+    ) -> Result<(Vec<Ready>, Status)> {
         // A buffer's number is that of the first operand in it.
         let given = |(need, slice): &(Need, BufferSlice<'_>)| {
             let (buffer, usage) = (slice.buffer(), slice.buffer().usage());
@@ -44,7 +49,8 @@ impl Engine {
             (*need, given)
         };
         let given: Vec<_> = operands.iter().map(given).collect();
-        let (new, dispatches) = schedule.graph.lower(&given, schedule.style, &self.context.capabilities)?;
+        let Lowered { buffers: new, dispatches, notes } =
+            schedule.graph.lower(&given, schedule.style, &self.context.capabilities)?;
 
         self.context.catch_now(|| {
             let new = new.iter().map(|buffer| self.create(buffer)).collect::<Result<Vec<_>>>()?;
@@ -55,11 +61,12 @@ impl Engine {
             };
             let programs: Vec<_> = dispatches.iter().map(|dispatch| &dispatch.program).collect();
             let compiled = self.pipelines.get(&self.context, &programs)?;
-            dispatches
+            let ready = dispatches
                 .iter()
                 .zip(compiled)
-                .map(|(dispatch, compiled)| self.ready(dispatch, compiled, buffer))
-                .collect()
+                .map(|(dispatch, compiled)| self.ready(dispatch, compiled, buffer));
+            let notes = notes.iter().map(|&(note, id)| Ok((note, buffer(id)?.clone())));
+            Ok((ready.collect::<Result<_>>()?, Status(notes.collect::<Result<_>>()?)))
         })
     }
 
@@ -76,7 +83,8 @@ impl Engine {
     /// With each operand in a buffer of its own.
     fn programs(&self, schedule: &Schedule, needs: &[Need]) -> Result<Vec<Program>> {
         let given = Given::apart(needs);
-        let (_, dispatches) = schedule.graph.lower(&given, schedule.style, &self.context.capabilities)?;
+        let Lowered { dispatches, .. } =
+            schedule.graph.lower(&given, schedule.style, &self.context.capabilities)?;
         Ok(dispatches.into_iter().map(|dispatch| dispatch.program).collect())
     }
 
@@ -84,7 +92,9 @@ impl Engine {
         let (context, storage, uniform) = (&self.context, BufferUsages::STORAGE, BufferUsages::UNIFORM);
         match buffer {
             NewBuffer::Scratch(bytes) => Ok(context.buffer("wgsort scratch", *bytes, storage)),
-            NewBuffer::State(bytes) => Ok(context.buffer("wgsort state", *bytes, storage | uniform)),
+            NewBuffer::State(bytes) => {
+                Ok(context.buffer("wgsort state", *bytes, storage | uniform | BufferUsages::COPY_SRC))
+            }
             NewBuffer::Params(words) => {
                 context.buffer_with("wgsort params", bytemuck::cast_slice(words), uniform)
             }

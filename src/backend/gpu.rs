@@ -6,6 +6,7 @@ use super::adapter::{accelerate, find_adapter};
 use super::buffers::Buffers;
 use super::pieces::Pieces;
 use super::sorter::{Plan, Sorter};
+use super::status::Status;
 use super::transfer::{Spares, Transfer, deliver};
 use super::waiting::Wait;
 use super::wgpu::{self, DeviceDescriptor, Features};
@@ -102,7 +103,8 @@ impl Gpu {
     /// # Errors
     ///
     /// Those of [`Sorter::plan`]; [`InvalidBuffer`](crate::ErrorKind::InvalidBuffer) if the slices do not
-    /// match the sort; [`OutOfMemory`](crate::ErrorKind::OutOfMemory) and [`Device`](crate::ErrorKind::Device).
+    /// match the sort; [`InvalidData`](crate::ErrorKind::InvalidData) if there are more runs than they have room for;
+    /// [`OutOfMemory`](crate::ErrorKind::OutOfMemory) and [`Device`](crate::ErrorKind::Device).
     pub fn sort_with(&self, sort: Sort, slices: Slices<'_>) -> Result<()> {
         self.run(sort, slices)
     }
@@ -182,7 +184,8 @@ impl Gpu {
     /// # Errors
     ///
     /// Those of [`Sorter::plan`]; [`InvalidBuffer`](crate::ErrorKind::InvalidBuffer) if the slices do
-    /// not match the sort; [`OutOfMemory`](crate::ErrorKind::OutOfMemory) and
+    /// not match the sort; [`InvalidData`](crate::ErrorKind::InvalidData) if there are more runs than they have
+    /// room for; [`OutOfMemory`](crate::ErrorKind::OutOfMemory) and
     /// [`Device`](crate::ErrorKind::Device).
     pub async fn sort_with_async(&self, sort: Sort, slices: Slices<'_>) -> Result<()> {
         self.run_async(sort, slices).await
@@ -262,14 +265,18 @@ impl Gpu {
         }
         let submit = || {
             let mut transfer = Transfer::new(context, &self.spares);
-            let roles = match &plan {
+            let (roles, status) = match &plan {
                 Planned::Whole(plan) => self.record(plan, &mut transfer, &slices),
-                Planned::Pieces(pieces) => pieces.record(&mut transfer, &slices),
+                Planned::Pieces(pieces) => {
+                    pieces.record(&mut transfer, &slices).map(|roles| (roles, Status::default()))
+                }
             }?;
-            Ok((roles, transfer.submit(&self.queue)?))
+            status.download(&mut transfer);
+            Ok((roles, status, transfer.submit(&self.queue)?))
         };
-        let (roles, trip) = context.catch(submit).await?;
+        let (roles, status, trip) = context.catch(submit).await?;
         let receive = |downloads: Vec<&[u8]>| {
+            status.check(&downloads[roles.len()..])?;
             for (need, slice) in &mut slices {
                 let (Bytes::Mutable(slice), mut at) = (slice, 0) else { continue };
                 for (_, bytes) in roles.iter().zip(&downloads).filter(|(role, _)| **role == need.role) {
@@ -282,13 +289,13 @@ impl Gpu {
         trip.land(context, &self.spares, wait, receive).await
     }
 
-    /// Returns the role that each download belongs to.
+    /// Returns the role that each download belongs to, and the status.
     fn record(
         &self,
         plan: &Plan<impl Operation>,
         transfer: &mut Transfer<'_>,
         slices: &[(Need, Bytes<'_>)],
-    ) -> Result<Vec<Role>> {
+    ) -> Result<(Vec<Role>, Status)> {
         let send = |(need, slice): &(Need, Bytes<'_>)| match plan.operation().task().overwrites(need.role) {
             true => Ok((need.role, transfer.blank(need.bytes))),
             false => Ok((need.role, transfer.upload(&slice[..need.bytes as usize])?)),
@@ -298,14 +305,15 @@ impl Gpu {
         let (scratch, most) = (plan.scratch_size(), self.sorter.engine.context.capabilities.max_binding().0);
         buffers.extend((scratch <= most).then(|| (Role::Scratch, transfer.blank(scratch))));
         let whole = buffers.iter().map(|(role, buffer)| (*role, buffer.slice(..)));
-        plan.bind(Buffers(whole.collect()))?.record(&mut transfer.encoder);
+        let bound = plan.bind(Buffers(whole.collect()))?;
+        bound.record(&mut transfer.encoder);
 
         let written = slices.iter().zip(&buffers).filter(|((need, _), _)| need.written);
         let download = |((need, _), (role, buffer)): (&(Need, _), &(Role, _))| {
             transfer.download(buffer, need.bytes);
             *role
         };
-        Ok(written.map(download).collect())
+        Ok((written.map(download).collect(), bound.status))
     }
 }
 

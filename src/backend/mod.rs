@@ -12,6 +12,7 @@ mod one_liners;
 mod pieces;
 mod pipelines;
 mod sorter;
+mod status;
 mod threads;
 mod transfer;
 mod waiting;

@@ -6,7 +6,8 @@ use std::sync::{Mutex, PoisonError};
 use super::context::Context;
 use super::threads::side_by_side;
 use super::wgpu;
-use crate::api::error::Result;
+use crate::api::custom::depth::on_deep_stack;
+use crate::api::error::{Error, Result};
 use crate::kernels::{Binding, Program};
 
 #[derive(Clone, Debug)]
@@ -30,7 +31,9 @@ impl Pipelines {
         let new: HashSet<_> =
             programs.iter().copied().filter(|program| !known().contains_key(program)).collect();
         let compile = |program: &Program| -> Result<()> {
-            let compiled = context.catch_now(|| Ok(compile(context, program)))?;
+            let work = || context.catch_now(|| Ok(compile(context, program)));
+            let has_users_wgsl = !program.kernel.wgsl.is_empty();
+            let compiled = if has_users_wgsl { on_deep_stack(work).map_err(Error::device)? } else { work() }?;
             known().insert(program.clone(), compiled);
             Ok(())
         };

@@ -163,10 +163,11 @@ impl<O: Operation> Plan<O> {
     /// with nulls 4. [`Sort::key_table`] and [`Sort::runs`] add at most 9 bytes an item.
     ///
     /// A scan or a reduction takes up to 16 KiB, and one [by key](crate::Reduce::by_key) at most a copy of its keys and
-    /// numbers more. A compaction takes those 16 KiB, and a bit an item or 1 MiB, whichever is larger. In place it adds a copy
+    /// numbers more, or with an order of its own 4 bytes a run and what a compaction takes.
+    /// A compaction takes those 16 KiB, and a bit an item or 1 MiB, whichever is larger. In place it adds a copy
     /// of its largest array, and for values other than one array of 4 bytes, 4 bytes an item unless it has indices.
     ///
-    /// Scans and reductions by key may also keep a small buffer that this does not count: 4 KiB, or under a hundredth of their
+    /// Scans and reductions may also keep a small buffer that this does not count: 16 KiB, or under a hundredth of their
     /// numbers' bytes.
     ///
     /// Near the device's limits that is more than one buffer can hold; then leave the scratch to
@@ -183,7 +184,7 @@ impl<O: Operation> Plan<O> {
     /// [`InvalidBuffer`](crate::ErrorKind::InvalidBuffer) if the buffers do not fit the sort or
     /// break a rule of [`Buffers`]. [`Limit`](crate::ErrorKind::Limit) if a range only fits a
     /// binding from an aligned offset. Natively, also [`OutOfMemory`](crate::ErrorKind::OutOfMemory),
-    /// and [`Device`](crate::ErrorKind::Device) for a buffer that is destroyed or another device's;
+    /// and [`Device`](crate::ErrorKind::Device) for a lost device, or a buffer that is destroyed or another device's;
     /// a browser reports those later, to the application's error scopes.
     pub fn bind(&self, buffers: Buffers<'_>) -> Result<BoundSort> {
         let task = self.operation.task();
@@ -191,11 +192,10 @@ impl<O: Operation> Plan<O> {
         if buffers.0.iter().any(|(role, _)| *role == Role::Scratch) {
             needs.push(Need::scratch(self.scratch_size()));
         }
-        let dispatches = self.engine.bind(&self.schedule, &task.fill(&needs, buffers.0)?)?;
-        // Each is clamped to what was described.
-        let cpu_counts =
-            [items.count, items.lines_counted].map(|count| (count == Count::Cpu).then_some(u32::MAX));
-        Ok(BoundSort { dispatches, cpu_counts })
+        let (dispatches, status) = self.engine.bind(&self.schedule, &task.fill(&needs, buffers.0)?)?;
+        let (capacities, counts) = (items.capacities(), [items.count, items.lines_counted]);
+        let cpu_counts = [0, 1].map(|what| (counts[what] == Count::Cpu).then_some(capacities[what]));
+        Ok(BoundSort { engine: self.engine.clone(), dispatches, status, cpu_counts, capacities })
     }
 
     /// Compiles the plan's pipelines, with no buffers, so that a later [`bind`](Self::bind) does not wait for them.

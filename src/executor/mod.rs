@@ -12,7 +12,7 @@ use crate::api::operands::{Need, Role};
 use crate::api::operation::{Operation, Task};
 use crate::api::sort::Count;
 use crate::array::Counted;
-use crate::graph::{BufferId, Dispatch, Given, NewBuffer, Span, UNIFORM_SLOT};
+use crate::graph::{BufferId, Dispatch, Given, Lowered, NewBuffer, Note, Span, UNIFORM_SLOT};
 use crate::kernels::Binding;
 use crate::policy::Policy;
 use crate::schedule::Schedule;
@@ -55,6 +55,7 @@ fn answer_for(task: Task<'_>, title: &dyn Display, request: &Value) -> Result<Va
         "items": task.items().extent(),
         "rowLength": task.items().length(),
         "cpuCounts": vec![task.items().count == Count::Cpu, task.items().lines_counted == Count::Cpu],
+        "capacities": &task.items().capacities()[..],
         "needs": Value::from_iter(needs.iter().map(|need| describe(need, task))),
         "uniformSlot": UNIFORM_SLOT,
     };
@@ -69,9 +70,11 @@ fn answer_for(task: Task<'_>, title: &dyn Display, request: &Value) -> Result<Va
         }
         _ => Given::apart(&needs),
     };
-    let (buffers, dispatches) = schedule.graph.lower(&operands, schedule.style, &policy.device)?;
+    let Lowered { buffers, dispatches, notes } =
+        schedule.graph.lower(&operands, schedule.style, &policy.device)?;
     answer["buffers"] = buffers.iter().map(new_buffer).collect();
     answer["dispatches"] = dispatches.iter().map(dispatch).collect();
+    answer["status"] = notes.iter().map(note).collect();
     Ok(answer)
 }
 
@@ -162,13 +165,29 @@ fn new_buffer(buffer: &NewBuffer) -> Value {
     }
 }
 
+/// The message has `{}` in place of the word.
+fn note(&(Note { cause, word, limit, .. }, buffer): &(Note, BufferId)) -> Value {
+    object! {
+        "nth": owner(buffer).1,
+        "offset": 4 * word,
+        "limit": limit,
+        "cause": format!("{cause:?}"),
+        "hasNumber": cause.has_number(),
+        "message": cause.message(&"{}", limit),
+    }
+}
+
+fn owner(buffer: BufferId) -> (&'static str, usize) {
+    match buffer {
+        BufferId::Caller(nth) => ("caller", nth),
+        BufferId::New(nth) => ("new", nth),
+        BufferId::ByteTable => ("byteTable", 0),
+    }
+}
+
 fn dispatch(Dispatch { label, program, bindings, workgroups, least_count, cpu_count }: &Dispatch) -> Value {
     let binding = |(span, kind): (&Span, _)| {
-        let (owner, nth) = match span.buffer {
-            BufferId::Caller(nth) => ("caller", nth),
-            BufferId::New(nth) => ("new", nth),
-            BufferId::ByteTable => ("byteTable", 0),
-        };
+        let (owner, nth) = owner(span.buffer);
         let (kind, has_dynamic_offset) = match kind {
             Binding::Uniform { has_dynamic_offset } => ("uniform", has_dynamic_offset),
             Binding::Storage { read_only: true } => ("read-only-storage", false),

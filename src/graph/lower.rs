@@ -2,6 +2,7 @@
 
 use super::bindings::{self, BufferId, Span};
 use super::given::{self, Given};
+use super::note::Note;
 use super::steps::{Graph, Step};
 use crate::api::error::Result;
 use crate::api::operands::{Need, Role};
@@ -14,10 +15,17 @@ pub(crate) const UNIFORM_SLOT: usize = 256;
 /// A uniform binding has a multiple of this many words. Some backends take no fewer.
 const VECTOR: usize = 4;
 
+pub(crate) struct Lowered {
+    pub buffers: Vec<NewBuffer>,
+    pub dispatches: Vec<Dispatch>,
+    /// Each with the buffer that holds its word.
+    pub notes: Vec<(Note, BufferId)>,
+}
+
 pub(crate) enum NewBuffer {
     /// Storage of this many bytes.
     Scratch(u64),
-    /// Zeros, as storage and as a uniform.
+    /// Zeros, as storage, as a uniform and as the source of a copy.
     State(u64),
     /// A uniform with these contents.
     Params(Vec<u32>),
@@ -49,18 +57,14 @@ pub(crate) struct Style {
 }
 
 impl Graph {
-    pub fn lower(
-        &self,
-        operands: &[(Need, Given)],
-        style: Style,
-        device: &Capabilities,
-    ) -> Result<(Vec<NewBuffer>, Vec<Dispatch>)> {
+    pub fn lower(&self, operands: &[(Need, Given)], style: Style, device: &Capabilities) -> Result<Lowered> {
         let caller = given::check(operands, device)?;
         let spans = caller.into_iter().map(|(need, span)| (Memory::Caller(need.role), span)).collect();
         let mut lowering = Lowering { graph: self, device, style, buffers: Vec::new(), spans };
         lowering.place_scratch();
         let dispatches = self.steps.iter().map(|step| lowering.dispatch(step)).collect::<Result<_>>()?;
-        Ok((lowering.buffers, dispatches))
+        let notes = self.notes.iter().map(|&note| (note, lowering.span(note.memory).buffer)).collect();
+        Ok(Lowered { buffers: lowering.buffers, dispatches, notes })
     }
 }
 

@@ -3,10 +3,12 @@
 mod bindings;
 mod given;
 mod lower;
+mod note;
 mod regions;
 mod steps;
 
 pub(crate) use bindings::{BufferId, Span};
 pub(crate) use given::Given;
-pub(crate) use lower::{Dispatch, NewBuffer, Style, UNIFORM_SLOT, byte_table};
+pub(crate) use lower::{Dispatch, Lowered, NewBuffer, Style, UNIFORM_SLOT, byte_table};
+pub(crate) use note::Note;
 pub(crate) use steps::{Draft, Graph};

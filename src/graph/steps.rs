@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::note::Note;
 use crate::api::error::{Result, ensure};
 use crate::array::{Array, Memory};
 use crate::device::{Capabilities, Limits};
@@ -10,6 +11,8 @@ use crate::kernels::{Call, Interface, Offers};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Graph {
     pub steps: Vec<Step>,
+    /// One for each cause that the steps can find.
+    pub notes: Vec<Note>,
     /// The bytes of each handle.
     pub(super) scratch: Vec<u64>,
     pub(super) state: Vec<u64>,
@@ -32,6 +35,13 @@ impl Graph {
 
     pub fn push(&mut self, draft: Draft) {
         self.steps.push(draft.link());
+    }
+
+    /// Adds a word to the status, unless an earlier step has looked for the same fault.
+    pub fn note(&mut self, note: Note) {
+        if self.notes.iter().all(|earlier| earlier.cause != note.cause) {
+            self.notes.push(note);
+        }
     }
 
     /// Whether the device can run every step, and bind all scratch.

@@ -30,18 +30,27 @@ impl SortedKeys<'_> {
 
 pub fn find(graph: &mut Graph, job: Job<'_>, sort: &Sort, sorted: SortedKeys<'_>) {
     let fields = Field::all(sort);
-    let read_together =
-        || fields.chunk_by(|low, high| low.word.is_low && low.key == high.key && low.part == high.part);
-    if let (Some(bound), Some(first_key)) = (sort.key_table, read_together().next_back()) {
+    if let (Some(bound), Some(first_key)) = (sort.key_table, read_together(&fields).next_back()) {
         let (bound, by, shape) = (bound as u32, &sort.keys[0], job.policy.elementwise());
         let shift = by.bits.start + 64 - by.key.bits();
         let kernel = wgsl::KeyTable { bound, shift, table: Array::caller(Role::KeyTable) };
         let step = job.step("search for each key", kernel, shape, (bound + 1).div_ceil(shape.threads));
         graph.push(sorted.lend(step, first_key));
     }
-    let Some(most) = sort.runs else { return };
-    let marks = Marks::new(graph, job);
-    for (nth, fields) in read_together().enumerate() {
+    list(graph, job, sort, sorted, Array::caller(Role::RunOffsets));
+}
+
+/// Lists the sort's runs, if it has any, and returns the state that holds their number.
+pub fn list(
+    graph: &mut Graph,
+    job: Job<'_>,
+    sort: &Sort,
+    sorted: SortedKeys<'_>,
+    offsets: Array,
+) -> Option<Array> {
+    let room = sort.runs? as u32;
+    let marks = Marks::new(graph, job, room);
+    for (nth, fields) in read_together(&Field::all(sort)).enumerate() {
         graph.push(
             sorted.lend(marks.mark(job, "mark where a key changes", wgsl::MarkRuns {}, nth > 0), fields),
         );
@@ -52,13 +61,18 @@ pub fn find(graph: &mut Graph, job: Job<'_>, sort: &Sort, sorted: SortedKeys<'_>
         sink: Array::caller(Role::RunKeys(nth)),
     };
     let collection = Collection {
-        room: most as u32,
+        room,
         arrays: sort.keys.iter().enumerate().map(kept).collect(),
         order: sorted.order,
-        indices: Some(Array::caller(Role::RunOffsets)),
+        indices: Some(offsets),
         are_offsets: true,
         count_out: Array::caller(Role::CountOut),
         total: None,
     };
-    marks.collect(graph, job, collection);
+    marks.collect(graph, job, collection)
+}
+
+/// Each field alone, but the halves of a number together.
+fn read_together(fields: &[Field]) -> impl DoubleEndedIterator<Item = &[Field]> {
+    fields.chunk_by(|low, high| low.word.is_low && low.key == high.key && low.part == high.part)
 }

@@ -3,8 +3,8 @@
 use fastrand::Rng;
 
 use super::case::{Case, Count, Operation};
-use super::data::{Contents, pack, rubbish};
-use super::reference::{Columns, Order};
+use super::data::{Contents, Data, pack, rubbish};
+use super::reference::{Columns, Order, float};
 use crate::{Compact, DispatchArgs, Key, Reduce, Scan};
 
 /// Evaluates `$body` with `$name` bound to the case's description, whichever type that has.
@@ -61,9 +61,9 @@ impl Case {
     }
 
     pub fn reduce(&self) -> Reduce {
-        let reduce =
-            self.by_key().into_iter().fold(over_lines!(Reduce, self), |it, (key, most)| it.by_key(key, most));
-        options!(reduce,
+        let by_key = |reduce: Reduce, (_, most)| reduce.by_key(self.then_by[0].0.by(), most);
+        options!(self.by_key().into_iter().fold(over_lines!(Reduce, self), by_key),
+            self.skips_nans => skip_nans(),
             self.operation == Operation::Minimum => minimum(),
             self.operation == Operation::Maximum => maximum(),
         )
@@ -99,7 +99,7 @@ fn words(role: &'static str, room: usize, first: impl IntoIterator<Item = usize>
     filled(role, 4, room, &pack(Key::U32, first.into_iter().map(|word| word as u64)), rng)
 }
 
-pub fn sums(case: &Case, rng: &mut Rng) -> Vec<Contents> {
+pub fn sums(case: &Case, has_too_many_runs: &mut bool, rng: &mut Rng) -> Vec<Contents> {
     use Operation::*;
     let (key, size, operation) = (case.order.key, case.order.key.size(), case.operation);
     let mut numbers = case.data.keys(key, case.layout.extent(), case.seed);
@@ -108,8 +108,22 @@ pub fn sums(case: &Case, rng: &mut Rng) -> Vec<Contents> {
         // Small whole numbers, whose sum is the same in any order.
         numbers.iter_mut().for_each(|bits| *bits = ((*bits % 17) as f32 - 8.0).to_bits().into());
     }
+    let is_nan = |bits| float(key, bits).is_some_and(f64::is_nan);
+    let nan = if key == Key::F64 { 0x7ff8 << 48 } else { 0x7fc0_0000 };
+    if adds_floats && case.skips_nans {
+        numbers.iter_mut().step_by(3).for_each(|bits| *bits = nan);
+    }
+    let taken = |&bits: &u64| if is_nan(bits) { nan * u64::from(!adds_floats) } else { bits };
+    let terms: Vec<_> = numbers.iter().map(taken).collect();
     let by_order = |a: &u64, b: &u64| Order::of(key).compare(*a, *b);
     let add = |a: u64, b: u64| match operation {
+        _ if is_nan(a) || is_nan(b) => {
+            if is_nan(a) == case.skips_nans {
+                b
+            } else {
+                a
+            }
+        }
         Minimum => std::cmp::min_by(a, b, by_order),
         Maximum => std::cmp::max_by(a, b, by_order),
         _ if adds_floats => (f32::from_bits(a as u32) + f32::from_bits(b as u32)).to_bits().into(),
@@ -122,10 +136,15 @@ pub fn sums(case: &Case, rng: &mut Rng) -> Vec<Contents> {
         .map_or(0, |it| it.1);
 
     if let Some((by, most)) = case.by_key() {
-        let keys = keys_in_runs(by, numbers.len(), rng);
+        let order = &case.then_by[0].0;
+        let keys = match case.data {
+            Data::Extremes => Data::Extremes.keys(by, numbers.len(), !case.seed),
+            _ => keys_in_runs(by, numbers.len(), rng),
+        };
         let cells = Vec::from_iter(case.lines()[0].cells());
-        let runs: Vec<_> = cells.chunk_by(|&a, &b| keys[a] == keys[b]).take(most).collect();
-        let totals = runs.iter().filter_map(|run| run.iter().map(|&cell| numbers[cell]).reduce(add));
+        let runs =
+            first_runs(&cells, |a, b| order.compare(keys[a], keys[b]).is_eq(), most, has_too_many_runs);
+        let totals = runs.iter().filter_map(|run| run.iter().map(|&cell| terms[cell]).reduce(add));
         return vec![
             filled("values_out", size, most, &pack(key, totals), rng),
             filled("run_keys", by.size(), most, &pack(by, runs.iter().map(|run| keys[run[0]])), rng),
@@ -143,7 +162,7 @@ pub fn sums(case: &Case, rng: &mut Rng) -> Vec<Contents> {
         let mut sum = None;
         for cell in line.cells() {
             let before = sum.unwrap_or(0);
-            let through = *sum.insert(sum.map_or(numbers[cell], |sum| add(sum, numbers[cell])));
+            let through = *sum.insert(sum.map_or(terms[cell], |sum| add(sum, terms[cell])));
             let wanted = if operation == InclusiveSum { through } else { before };
             scanned[cell * size..][..size].copy_from_slice(&wanted.to_le_bytes()[..size]);
         }
@@ -159,12 +178,24 @@ pub fn sums(case: &Case, rng: &mut Rng) -> Vec<Contents> {
     }
     all.extend((case.outputs || !is_scan).then(|| Contents::new("values", size, input)));
     if case.totals || !is_scan {
-        let lines =
-            case.layout.offsets().map_or_else(|| case.layout.lines(0).len(), |offsets| offsets.len() - 1);
+        let lines = case.layout.line_count();
         all.push(filled(if is_scan { "totals" } else { "values_out" }, size, lines, &pack(key, totals), rng));
     }
 
     all
+}
+
+/// The runs of equal cells that there is room for.
+fn first_runs<'a>(
+    cells: &'a [usize],
+    are_equal: impl Fn(usize, usize) -> bool,
+    most: usize,
+    has_more: &mut bool,
+) -> Vec<&'a [usize]> {
+    let mut runs = cells.chunk_by(|&a, &b| are_equal(a, b));
+    let first = runs.by_ref().take(most).collect();
+    *has_more = runs.next().is_some();
+    first
 }
 
 /// Stretches of lone keys, of short runs and of long ones. Neighbouring runs differ in one bit.
@@ -221,7 +252,13 @@ pub fn dispatch_args(case: &Case, per_workgroup: usize, rng: &mut Rng) -> Vec<Co
 }
 
 /// `sorted` has the cells of the keys, in their order.
-pub fn runs(case: &Case, columns: &Columns, sorted: &[usize], rng: &mut Rng) -> Vec<Contents> {
+pub fn runs(
+    case: &Case,
+    columns: &Columns,
+    sorted: &[usize],
+    has_too_many_runs: &mut bool,
+    rng: &mut Rng,
+) -> Vec<Contents> {
     let mut all = Vec::new();
     if let Some(bound) = case.key_table {
         let (order, keys) = &columns.0[0];
@@ -233,13 +270,14 @@ pub fn runs(case: &Case, columns: &Columns, sorted: &[usize], rng: &mut Rng) -> 
         all.push(words("key_table", bound + 1, table, rng));
     }
     if let Some(most) = case.runs {
-        let runs: Vec<_> = sorted.chunk_by(|&a, &b| columns.compare(0, a, b).is_eq()).take(most).collect();
+        let runs = first_runs(sorted, |a, b| columns.compare(0, a, b).is_eq(), most, has_too_many_runs);
         for (order, keys) in &columns.0 {
             let firsts = order.pack(runs.iter().map(|run| keys[run[0]]));
             all.push(filled("run_keys", order.size(), most, &firsts, rng));
         }
         let mut offsets = vec![0];
         runs.iter().for_each(|run| offsets.push(offsets[offsets.len() - 1] + run.len()));
+        offsets.resize(most + 1, sorted.len());
         all.extend([words("run_offsets", most + 1, offsets, rng), words("count_out", 1, [runs.len()], rng)]);
     }
     all

@@ -3,7 +3,7 @@
 use super::data::Data;
 use super::layout::{Layout, Line};
 use super::reference::Order;
-use crate::{Algorithm, Key, Sort};
+use crate::{Algorithm, Cause, Key, Sort};
 
 pub const ALGORITHMS: [Algorithm; 3] = [Algorithm::Auto, Algorithm::Radix, Algorithm::Bitonic];
 pub const KEYS: [Key; 15] = {
@@ -59,6 +59,7 @@ pub struct Case {
     pub runs: Option<usize>,
     pub already_sorted: bool,
     pub totals: bool,
+    pub skips_nans: bool,
     pub count: Count,
     pub line_count: Count,
     pub dense_outputs: bool,
@@ -138,6 +139,7 @@ impl Case {
             runs: None,
             already_sorted: false,
             totals: false,
+            skips_nans: false,
             count: Count::Fixed,
             line_count: Count::Fixed,
             dense_outputs: false,
@@ -221,6 +223,32 @@ impl Case {
 
     pub fn lines(&self) -> Vec<Line> {
         self.layout.first_lines(self.count.most(), self.line_count.most())
+    }
+
+    /// What to give `set_count` and `set_line_count`, which refuse more than the capacity.
+    pub fn cpu_counts(&self) -> [Option<u32>; 2] {
+        [(self.count, self.layout.length()), (self.line_count, self.layout.line_count())].map(
+            |(count, capacity)| matches!(count, Count::Cpu(_)).then(|| count.most().min(capacity) as u32),
+        )
+    }
+
+    /// What the status must hold, in the order of `Cause`. The image knows whether the runs are too many.
+    pub fn faults(&self) -> Vec<Cause> {
+        let (layout, lines) = (&self.layout, self.line_count.most());
+        let is_past = |count: Option<u32>, capacity| count.is_some_and(|count| count as usize > capacity);
+        let ends =
+            layout.ranges().map(|ranges| ranges.iter().map(|range| range[1]).collect()).or(layout.lengths());
+        let ends = ends.unwrap_or_default().into_iter().take(lines);
+        let is_unsound = layout.segments.is_some() && ends.len() > 0 && self.lines().is_empty();
+        let end = if layout.is_ragged { ends.max() } else { ends.last() };
+        let faults = [
+            (is_unsound && !layout.is_ragged, Cause::OffsetsFall),
+            (is_unsound && layout.is_ragged, Cause::RangesOverlap),
+            (is_past(end, layout.length()), Cause::EndPastCapacity),
+            (is_past(self.count.on_gpu(), layout.length()), Cause::CountPastCapacity),
+            (is_past(self.line_count.on_gpu(), layout.line_count()), Cause::LineCountPastCapacity),
+        ];
+        faults.into_iter().filter_map(|(holds, cause)| holds.then_some(cause)).collect()
     }
 
     /// A sort with dense outputs has them laid out as for a top of all.

@@ -28,6 +28,8 @@ pub struct Image {
     pub operands: Vec<Operand>,
     pub before: Vec<Vec<u8>>,
     after: Vec<Vec<u8>>,
+    /// Whether the status must say so.
+    pub has_too_many_runs: bool,
     /// The runs of output cells whose order is free, each with the items that may fill it, sorted.
     ties: Vec<(Vec<usize>, Vec<Item>)>,
 }
@@ -84,7 +86,7 @@ impl Image {
             Operation::Sort => image.sort(case, rng),
             Operation::Compact => around::compaction(case, rng),
             Operation::DispatchArgs { per_workgroup } => around::dispatch_args(case, per_workgroup, rng),
-            _ => around::sums(case, rng),
+            _ => around::sums(case, &mut image.has_too_many_runs, rng),
         };
         if let Count::Gpu(count) = case.count {
             all.insert(0, Contents::new("count", 4, count.to_le_bytes().into()));
@@ -158,7 +160,7 @@ impl Image {
         }
         if case.key_table.is_some() || case.runs.is_some() {
             let sorted = if case.already_sorted { lines[0].cells().collect() } else { arrangement.sources() };
-            all.extend(around::runs(case, &columns, &sorted, rng));
+            all.extend(around::runs(case, &columns, &sorted, &mut self.has_too_many_runs, rng));
         }
         all
     }

@@ -140,6 +140,11 @@ impl Layout {
         axes[self.axis.rem_euclid(axes.len() as isize) as usize].0
     }
 
+    /// The rows or segments.
+    pub fn line_count(&self) -> usize {
+        self.ranges().map_or_else(|| self.lines(0).len(), |ranges| ranges.len())
+    }
+
     /// The items in a buffer.
     pub fn extent(&self) -> usize {
         let last: Option<usize> =

@@ -9,9 +9,9 @@ use futures_intrusive::channel::shared::oneshot_channel;
 use super::major::wgpu::{self, Buffer, BufferUsages, ErrorFilter};
 use super::major::{BoundSort, Buffers, Gpu, Plan, Sorter};
 use crate::__conformance::around::with_description;
-use crate::__conformance::case::{Case, Count, Planner, SALT};
+use crate::__conformance::case::{Case, Planner, SALT};
 use crate::__conformance::image::Image;
-use crate::Operation;
+use crate::{Cause, ErrorKind, Fault, Operation};
 
 pub type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -23,6 +23,7 @@ struct Bound {
     image: Image,
     buffers: Vec<Buffer>,
     sort: BoundSort,
+    faults: Vec<Cause>,
 }
 
 /// Runs all the cases in one submit, so that each also proves it leaves the others alone.
@@ -44,9 +45,10 @@ pub async fn repeat(gpu: &Gpu, cases: &[Case], times: u32, on_each: impl Fn()) -
         };
         let mut contents = run.await.map(Vec::into_iter);
         for trial in &mut trials {
-            let Ok(Bound { image, buffers, .. }) = trial else { continue };
+            let Ok(Bound { image, buffers, sort, faults }) = trial else { continue };
             let own = contents.as_mut().map(|contents| contents.take(buffers.len()).collect());
-            if let Err(error) = own.map_err(|error| error.to_string()).and_then(|own| image.compare(own)) {
+            let outcome = own.map_err(|error| error.to_string()).and_then(|own| image.compare(own));
+            if let Err(error) = outcome.and(expect_faults(sort.status_async(gpu.queue()).await, faults)) {
                 *trial = Err(error.into());
             }
         }
@@ -55,9 +57,23 @@ pub async fn repeat(gpu: &Gpu, cases: &[Case], times: u32, on_each: impl Fn()) -
     trials.into_iter().map(|trial| trial.map(drop)).collect()
 }
 
+fn expect_faults(status: Result<(), crate::Error>, expected: &[Cause]) -> Result<(), String> {
+    let mut found = match status {
+        Err(error) if error.kind() != ErrorKind::InvalidData => return Err(error.to_string()),
+        Err(error) => error.faults().iter().map(Fault::cause).collect(),
+        Ok(()) => Vec::new(),
+    };
+    found.sort_by_key(|&cause| cause as u8);
+    if found == expected {
+        Ok(())
+    } else {
+        Err(format!("the status has {found:?}, and should have {expected:?}"))
+    }
+}
+
 fn submit<'a>(gpu: &Gpu, trials: impl Iterator<Item = &'a Bound>) -> Outcome {
     let mut encoder = gpu.device().create_command_encoder(&Default::default());
-    for Bound { image, buffers, sort } in trials {
+    for Bound { image, buffers, sort, .. } in trials {
         buffers
             .iter()
             .zip(&image.before)
@@ -219,11 +235,15 @@ fn bind_plan(gpu: &Gpu, case: &Case, plan: &Plan<impl Operation>) -> Outcome<Bou
         buffers = buffers.uniform(salt.slice(..));
     }
     let mut sort = plan.bind(buffers)?;
-    if let Count::Cpu(count) = case.count {
+    let [count, lines] = case.cpu_counts();
+    if let Some(count) = count {
         sort.set_count(count as usize)?;
     }
-    if let Count::Cpu(lines) = case.line_count {
+    if let Some(lines) = lines {
         sort.set_line_count(lines as usize)?;
     }
-    Ok(Bound { image, buffers: uploaded, sort })
+    // A plan with no steps notes nothing.
+    let mut faults = plan.__split().next().map(|_| case.faults()).unwrap_or_default();
+    faults.extend(image.has_too_many_runs.then_some(Cause::TooManyRuns));
+    Ok(Bound { image, buffers: uploaded, sort, faults })
 }

@@ -1,7 +1,10 @@
 //! The steps around a sort: their one-liners, their floats and their misuse.
 
 use bytemuck::cast_slice;
-use wgsort::{Buffers, Compact, DispatchArgs, ErrorKind, Key, Operation, Reduce, Scan, Slices, Sort};
+use wgsort::{
+    Buffers, By, Compact, DispatchArgs, ErrorKind, FloatOrder, Key, Operation, Place, Reduce, Scan, Slices,
+    Sort,
+};
 
 use crate::conformance::run::{download, upload};
 use crate::misuse::assert_refused;
@@ -95,6 +98,48 @@ fn a_nan_or_an_infinity_stays_in_its_own_segment() {
 }
 
 #[test]
+fn the_offsets_of_runs_are_segments_with_no_line_count() {
+    let (mut keys, mut values, mut distinct, mut offsets) = ([7, 7, 3, 3], [1, 2, 3, 4], [0; 4], [0; 5]);
+    let slices =
+        Slices::keys(&mut keys).values(&mut values).run_keys(&mut distinct).run_offsets(&mut offsets);
+    FAST.run(Sort::new(Key::I32, 4).values::<i32>().runs(4), slices.count_out(&mut 0)).unwrap();
+    assert_eq!(offsets, [0, 2, 4, 4, 4]);
+    assert_eq!(FAST.segment_sums(&values, &offsets).unwrap(), [7, 3, 0, 0]);
+}
+
+#[test]
+fn a_nan_of_either_sign_is_the_minimum_and_the_maximum() {
+    let (numbers, offsets) = ([1.0, f32::NAN, 3.0, 1.0, -f32::NAN, 3.0], [0, 3, 6]);
+    let extremes = [FAST.segment_minima(&numbers, &offsets), FAST.segment_maxima(&numbers, &offsets)];
+    assert!(
+        extremes.iter().flatten().flatten().filter(|extreme| extreme.is_nan()).count() == 4,
+        "{extremes:?}"
+    );
+}
+
+#[test]
+fn nans_can_be_skipped() {
+    let numbers = [1.0, f32::NAN, 3.0, -f32::NAN, f32::NAN];
+    let reduce = || Reduce::of(&numbers).segments(2).skip_nans();
+    let results = [reduce(), reduce().minimum(), reduce().maximum()].map(|reduce| {
+        let mut results = [0.0_f32; 2];
+        let slices = Slices::new().read_values(&numbers).offsets(&[0, 4, 5]);
+        FAST.run(reduce, slices.values_out(&mut results)).unwrap();
+        results
+    });
+    assert_eq!(format!("{results:?}"), "[[4.0, 0.0], [1.0, NaN], [3.0, NaN]]");
+}
+
+#[test]
+fn by_key_groups_in_the_order_of_the_sort() {
+    let (keys, mut distinct, mut sums, mut runs) = ([0.0, -0.0, 0.0, -0.0_f32], [9.0_f32; 4], [0; 4], 0);
+    let reduce = Reduce::new(Key::I32, 4).by_key(By::new(Key::F32).float_order(FloatOrder::Numpy), 4);
+    let slices = Slices::read_keys(&keys).read_values(&[1, 2, 3, 4]).run_keys(&mut distinct);
+    FAST.run(reduce, slices.values_out(&mut sums).count_out(&mut runs)).unwrap();
+    assert_eq!((runs, distinct[0].to_bits(), sums), (1, 0, [10, 0, 0, 0]));
+}
+
+#[test]
 fn a_compaction_can_replace_its_own_count() {
     let [flags, values, count] =
         [&[1, 0, 1, 1, 1][..], &[5, 6, 7, 8, 9], &[4_u32]].map(|words| upload(&FAST, words));
@@ -127,6 +172,9 @@ fn bad_descriptions() {
     assert_unplannable(Scan::rows(Key::U32, 2, 3).row_pitch(2), InvalidSort, &["at least 3"]);
     assert_unplannable(Reduce::new(Key::U32, 9).by_key(Key::U16, 4), InvalidSort, &["u16", "Sort::runs"]);
     assert_unplannable(Reduce::rows(Key::U32, 2, 3).by_key(Key::U32, 4), InvalidSort, &["one array"]);
+    let by = |by: By| Reduce::new(Key::U32, 9).by_key(by, 4);
+    assert_unplannable(by(By::new(Key::U32).nulls(Place::Last)), InvalidSort, &["nulls", "Sort::runs"]);
+    assert_unplannable(by(By::new(Key::U32).bits(0..33)), InvalidSort, &["0..33"]);
     assert_unplannable(Compact::new(Key::F32, 9), InvalidSort, &["flag", "f32"]);
     assert_unplannable(Compact::new(Key::U64, 9), InvalidSort, &["flag", "u64"]);
     assert_unplannable(Compact::new(Key::U8, 9).values::<()>(), InvalidSort, &["0 bytes"]);

@@ -2,7 +2,7 @@
 
 use std::task::{Context, Waker};
 
-use wgsort::{ErrorKind, Gpu, Key};
+use wgsort::{Buffers, ErrorKind, Gpu, Key, Sort};
 
 use crate::FAST;
 use crate::conformance::case::Case;
@@ -25,6 +25,18 @@ fn a_lost_device_is_an_error() {
     gpu.device().destroy();
     assert_refused(gpu.sort(&mut keys), ErrorKind::Device, &["device"]);
     assert_eq!(keys, [2, 1]);
+}
+
+#[test]
+fn a_destroyed_device_binds_and_compiles_nothing() {
+    let gpu = Gpu::new().unwrap();
+    let keys = run::upload(&gpu, &[2_u32, 1]);
+    let plans = [0, 2].map(|capacity| gpu.sorter().plan(Sort::new(Key::U32, capacity)).unwrap());
+    gpu.device().destroy();
+    for plan in &plans {
+        assert_refused(plan.bind(Buffers::keys(keys.slice(..))), ErrorKind::Device, &["destroyed"]);
+    }
+    assert_refused(plans[1].compile(), ErrorKind::Device, &["destroyed"]);
 }
 
 #[test]

@@ -12,13 +12,14 @@ mod mock;
 mod recording;
 mod slices;
 mod spot_check;
+mod status;
 mod tables;
 mod users_wgsl;
 
 use std::sync::LazyLock;
 
 use wgsort::wgpu::{Features, Limits};
-use wgsort::{__conformance as conformance, Gpu};
+use wgsort::{__conformance as conformance, BoundSort, Gpu};
 
 use conformance::case::Case;
 use conformance::run;
@@ -43,6 +44,12 @@ fn with_limits(limits: Limits) -> Gpu {
         descriptor.required_limits = limits.or_worse_values_from(&adapter.limits());
     })
     .unwrap()
+}
+
+fn submit(gpu: &Gpu, sort: &BoundSort) {
+    let mut encoder = gpu.device().create_command_encoder(&Default::default());
+    sort.record(&mut encoder);
+    gpu.queue().submit([encoder.finish()]);
 }
 
 fn check(gpu: &Gpu, cases: &[Case]) {

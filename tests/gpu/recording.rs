@@ -1,10 +1,11 @@
 //! A bound sort in an application's frames.
 
-use wgsort::{BoundSort, Buffers, Gpu, Key, Plan, Sort, Sorter};
+use wgsort::{BoundSort, Buffers, ErrorKind, Gpu, Key, Plan, Sort, Sorter};
 
-use crate::FAST;
 use crate::conformance::data::Data;
 use crate::conformance::run::{download, upload};
+use crate::misuse::assert_refused;
+use crate::{FAST, submit};
 
 const LEN: usize = 20_000;
 
@@ -23,13 +24,13 @@ fn each_recording_keeps_its_own_cpu_count() {
     let plan = FAST.sorter().plan(Sort::new(Key::U32, LEN).cpu_count()).unwrap();
     let mut sort = plan.bind(Buffers::keys(live.slice(..))).unwrap();
     let mut encoder = FAST.device().create_command_encoder(&Default::default());
-    let results = [None, Some(9000), Some(0), Some(300), Some(usize::MAX)].map(|count| {
+    let results = [None, Some(9000), Some(0), Some(300), Some(LEN)].map(|count| {
         let result = upload(&FAST, &[0; LEN]);
         encoder.copy_buffer_to_buffer(&unsorted, 0, &live, 0, None);
         count.inspect(|&count| sort.set_count(count).unwrap());
         sort.record(&mut encoder);
         encoder.copy_buffer_to_buffer(&live, 0, &result, 0, None);
-        (count.unwrap_or(LEN).min(LEN), result)
+        (count.unwrap_or(LEN), result)
     });
     FAST.queue().submit([encoder.finish()]);
     for (count, result) in results {
@@ -41,6 +42,18 @@ fn each_recording_keeps_its_own_cpu_count() {
 }
 
 #[test]
+fn a_cpu_count_past_the_capacity_is_refused() {
+    let keys = upload(&FAST, &[3, 2, 1, 6, 5, 4]);
+    let plan = FAST.sorter().plan(Sort::tensor(Key::U32, &[2, 3]).cpu_count().cpu_line_count()).unwrap();
+    let mut sort = plan.bind(Buffers::keys(keys.slice(..))).unwrap();
+    sort.set_count(2).unwrap();
+    assert_refused(sort.set_count(5), ErrorKind::InvalidSort, &["count is 5", "capacity 3"]);
+    assert_refused(sort.set_line_count(3), ErrorKind::InvalidSort, &["count is 3", "2 rows"]);
+    submit(&FAST, &sort);
+    assert_eq!(download::<u32>(&FAST, &keys).unwrap(), [2, 3, 1, 5, 6, 4]);
+}
+
+#[test]
 fn a_gpu_count_is_read_anew_each_frame() {
     let (live, draw_args) = (upload(&FAST, &keys(0)), upload(&FAST, &[6, 0, 0, 0]));
     let plan = FAST.sorter().plan(Sort::new(Key::U32, LEN).gpu_count()).unwrap();
@@ -48,9 +61,7 @@ fn a_gpu_count_is_read_anew_each_frame() {
     for (count, frame) in [LEN, 17, 12_345, 0].into_iter().zip(0..) {
         FAST.queue().write_buffer(&live, 0, bytemuck::cast_slice(&keys(frame)));
         FAST.queue().write_buffer(&draw_args, 4, &(count as u32).to_le_bytes());
-        let mut encoder = FAST.device().create_command_encoder(&Default::default());
-        sort.record(&mut encoder);
-        FAST.queue().submit([encoder.finish()]);
+        submit(&FAST, &sort);
         assert!(
             download::<u32>(&FAST, &live).unwrap() == with_first_sorted(count, keys(frame)),
             "count {count}"

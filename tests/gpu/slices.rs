@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt::{Debug, Display};
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use wgsort::{ErrorKind, Key, KeyType, Slices, Sort};
+use wgsort::{ErrorKind, Key, KeyType, Scan, Slices, Sort};
 
 use crate::misuse::assert_refused;
 use crate::{FAST, PORTABLE};
@@ -78,6 +78,25 @@ fn slices_must_match_the_sort() {
     let outcome = FAST.sort_with(Sort::of(&keys).cpu_count(), Slices::keys(&mut keys));
     assert_refused(outcome, ErrorKind::InvalidSort, &["count"]);
     assert_eq!((keys, values), ([2, 1], [7; 3]));
+}
+
+#[test]
+fn no_number_passes_for_another_type() {
+    fn sort_as<T: bytemuck::Pod>(key: Key) -> Result<(), wgsort::Error> {
+        FAST.sort_with(Sort::new(key, 4 * size_of::<T>() / key.size()), Slices::keys(&mut [T::zeroed(); 4]))
+    }
+    let refused = |outcome, words| assert_refused(outcome, ErrorKind::InvalidBuffer, &[words]);
+    for key in [Key::Bf16, Key::I16, Key::F32] {
+        refused(sort_as::<half::f16>(key), "holds f16");
+    }
+    refused(sort_as::<[half::bf16; 2]>(Key::F16), "holds bf16");
+    refused(sort_as::<isize>(Key::U64), "holds isize");
+    refused(sort_as::<usize>(Key::U32), "holds usize");
+    refused(sort_as::<u128>(Key::U64), "holds u128");
+    refused(FAST.run(Scan::new(Key::U64, 2), Slices::new().values(&mut [-1_isize, 2])), "holds isize");
+    for outcome in [sort_as::<half::f16>(Key::F16), sort_as::<usize>(Key::U64), sort_as::<isize>(Key::I64)] {
+        outcome.unwrap();
+    }
 }
 
 #[test]

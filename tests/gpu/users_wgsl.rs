@@ -33,6 +33,31 @@ fn mistakes_come_back_with_their_line() {
     }
 }
 
+/// On a small stack, which an unoptimised naga would overflow far sooner.
+#[test]
+fn long_chains_sort_or_are_refused() {
+    let branches = |length| {
+        let chain: String =
+            (0..length).map(|nth| format!("if r == {nth}u {{ return {}u; }} else ", length - nth)).collect();
+        format!("fn key(r: u32) -> u32 {{ {chain} {{ return 0u; }} }}")
+    };
+    let terms = |length| format!("fn key(r: u32) -> u32 {{ return r{}; }}", " + r".repeat(length));
+    let work = move || {
+        let mut keys = [1_u32, 59, 30];
+        FAST.sort_with(Sort::of(&keys).key_function(&branches(60)), Slices::keys(&mut keys)).unwrap();
+        assert_eq!(keys, [59, 30, 1]);
+        for wgsl in [595, 100_000].into_iter().flat_map(|length| [branches(length), terms(length)]) {
+            let plan = FAST.sorter().plan(Sort::of(&keys).key_function(&wgsl));
+            assert_refused(plan, ErrorKind::InvalidSort, &["too long"]);
+        }
+        let statements = "if r > 1u { k += r * 2u; } else { k -= 1u; } // - - -\n".repeat(700);
+        let wgsl = format!("fn key(r: u32) -> u32 {{ var k = 0u; {statements} return k; }}");
+        FAST.sorter().plan(Sort::of(&keys).key_function(&wgsl)).unwrap();
+    };
+    std::sync::LazyLock::force(&FAST);
+    std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap();
+}
+
 #[test]
 fn a_record_has_the_layout_of_wgsl() {
     let sort = Sort::new(Key::F32, 2).key_function(

@@ -8,7 +8,7 @@ use crate::__conformance::suite;
 use crate::api::operands::{Need, Role};
 use crate::array::Memory;
 use crate::device::Class;
-use crate::graph::{BufferId, Given, NewBuffer, Span};
+use crate::graph::{BufferId, Given, Lowered, NewBuffer, Span};
 use crate::policy::Policy;
 use crate::schedule::Schedule;
 use crate::{Compact, ErrorKind, Key, Operation, Reduce, Scan, Sort};
@@ -43,7 +43,7 @@ fn packed(mut needs: Vec<Need>, scratch: Option<u64>) -> Vec<(Need, Given)> {
 fn check(sort: &impl Operation, schedule: &Schedule, policy: &Policy, gives_scratch: bool) {
     let (graph, device) = (&schedule.graph, &policy.device);
     let operands = packed(sort.task().needs(), gives_scratch.then(|| graph.scratch_size(device)));
-    let (new, dispatches) = graph.lower(&operands, schedule.style, device).unwrap();
+    let Lowered { buffers: new, dispatches, .. } = graph.lower(&operands, schedule.style, device).unwrap();
     let size_of = |buffer| match buffer {
         BufferId::Caller(_) => operands[0].1.buffer_size,
         BufferId::ByteTable => 256 * 256,

@@ -1,6 +1,7 @@
 // What scans and reductions add up: numbers of one word or two, held as (high, low).
 //
-// A minimum or a maximum is the greatest ordinal, so zero is the sum of nothing there too.
+// A minimum or a maximum is the greatest ordinal, so zero is the sum of nothing there too. A NaN has the greatest
+// ordinal of all, or zero if NaNs are skipped.
 
 #import key
 
@@ -28,11 +29,19 @@ fn number_at(address: u32) -> Number {
     }
     if is_extreme() {
         number = wide_ordinal(number.x, number.y);
+    } else if has_equal_nans() {
+        number.x = select(number.x, 0u, is_nan(number.x));
     }
     return Number(number.x, select(0u, number.y, WORDS == 2u));
 }
 
-// As the caller's buffers hold it.
+fn is_nan(high: u32) -> bool {
+    return (high & ~SIGN) > params.greatest;
+}
+
+// As the caller's buffers hold it. An extreme that is a NaN becomes the usual quiet one.
 fn bits_of(number: Number) -> vec2u {
-    return select(number, wide_key_of(number), is_extreme());
+    let key = wide_key_of(number);
+    let quiet_nan = vec2(params.greatest | (params.greatest >> 1u), 0u);
+    return select(number, select(key, quiet_nan, has_equal_nans() && is_nan(key.x)), is_extreme());
 }

@@ -6,6 +6,10 @@
 #array tails
 
 #export const TAIL_WORDS = 5u;
+// The tails follow two words of the status.
+#export const OFFSETS_FELL = 0u;
+#export const LAST_OFFSET = 1u;
+#export const FIRST_TAIL = 2u;
 
 struct Tail {
     // Where the block ends.
@@ -15,13 +19,13 @@ struct Tail {
 }
 
 fn tail_of(block: u32) -> Tail {
-    let at = block * TAIL_WORDS;
+    let at = FIRST_TAIL + block * TAIL_WORDS;
     let sum = Sum(read_tails(at + 2u), select(0u, read_tails(at + 3u), WORDS == 2u), read_tails(at + 4u));
     return Tail(Cut(read_tails(at), read_tails(at + 1u)), sum);
 }
 
 fn write_tail(block: u32, tail: Tail) {
-    let at = block * TAIL_WORDS;
+    let at = FIRST_TAIL + block * TAIL_WORDS;
     write_tails(at, tail.cut.line);
     write_tails(at + 1u, tail.cut.item);
     write_tails(at + 2u, tail.sum.x);

@@ -7,6 +7,7 @@ use naga::common::wgsl::TypeContext;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{AddressSpace, ArraySize, Handle, Module, ScalarKind, Type, TypeInner};
 
+use super::depth::REMEDY;
 use super::{Complaint, Custom, OptionalTypes};
 
 /// Kernels hold a whole record in registers.
@@ -73,9 +74,8 @@ pub(super) fn adapt(wgsl: &str, name: &str, signature: &str) -> Result<Custom, C
     }
     let source = prefix_names(module, "user_")?;
     // naga writes each operator within brackets, and each `else if` within braces.
-    naga::front::wgsl::parse_str(&source).map_err(|error| {
-        format!("an expression or a chain of `else if` is too long ({error}): split it with `let`, or use `switch`")
-    })?;
+    naga::front::wgsl::parse_str(&source)
+        .map_err(|error| format!("an expression or a chain of `else if` is too long ({error}): {REMEDY}"))?;
     Ok(Custom {
         // The kernel puts this first, where it must be.
         source: source.replace("enable f16;", "").into(),

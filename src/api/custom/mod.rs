@@ -2,6 +2,7 @@
 
 #[cfg_attr(all(target_family = "wasm", not(feature = "wasm-wgsl")), path = "no_compiler.rs")]
 pub(crate) mod compiler;
+pub(crate) mod depth;
 
 use std::sync::Arc;
 
@@ -43,10 +44,15 @@ impl Custom {
     }
 
     pub fn key_function(wgsl: &str) -> Result<Self, Complaint> {
-        compiler::adapt(wgsl, "key", "fn key(record: YourRecord) -> f32, i32, u32, i64, u64 or vec2u")
+        Self::adapt(wgsl, "key", "fn key(record: YourRecord) -> f32, i32, u32, i64, u64 or vec2u")
     }
 
     pub fn comparison(wgsl: &str) -> Result<Self, Complaint> {
-        compiler::adapt(wgsl, "less", "fn less(a: YourRecord, b: YourRecord) -> bool")
+        Self::adapt(wgsl, "less", "fn less(a: YourRecord, b: YourRecord) -> bool")
+    }
+
+    fn adapt(wgsl: &str, name: &str, signature: &str) -> Result<Self, Complaint> {
+        depth::check(wgsl)?;
+        depth::on_deep_stack(|| compiler::adapt(wgsl, name, signature)).map_err(|error| error.to_string())?
     }
 }

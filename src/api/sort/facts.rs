@@ -75,6 +75,11 @@ impl Sort {
         factors.fold(1, |lines, factor| lines.saturating_mul(factor as u64))
     }
 
+    /// The most that a count and a count of lines may be.
+    pub(crate) fn capacities(&self) -> [u32; 2] {
+        [self.length() as u64, self.line_count()].map(|most| most.try_into().unwrap_or(u32::MAX))
+    }
+
     pub(crate) fn sorted_axis(&self) -> usize {
         self.axis.rem_euclid(self.shape.len() as isize) as usize
     }

@@ -143,7 +143,8 @@ impl Sort {
     ///
     /// Segments may be empty, and of any mixture of sizes. Items outside them are untouched, and
     /// indices are positions within the segment. Offsets past the count or the capacity are clamped
-    /// to it. If, after that, any is less than the one before, nothing is sorted.
+    /// to it. If, after that, any is less than the one before, nothing is sorted. The
+    /// [status](crate::BoundSort::status) shows that, and a last offset past the capacity.
     ///
     /// ```
     /// use wgsort::{Slices, Sort};
@@ -365,8 +366,8 @@ impl Sort {
     }
 
     /// Reads how many items to sort from [a word on the GPU](crate::Buffers::count), each time the
-    /// sort runs. The count is clamped to the capacity, and items past it are untouched. Replaces
-    /// [`cpu_count`](Self::cpu_count).
+    /// sort runs. Items past it are untouched. A count past the capacity is clamped, and shows in the
+    /// [status](crate::BoundSort::status). Replaces [`cpu_count`](Self::cpu_count).
     pub fn gpu_count(mut self) -> Self {
         self.count = Count::Gpu;
         self

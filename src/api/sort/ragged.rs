@@ -6,6 +6,7 @@ use crate::api::error::{Result, ensure};
 impl Sort {
     /// Reads [a length for each row](crate::Buffers::lengths), each time the sort runs. Only so many items
     /// of the row take part, and the rest are untouched. A length is clamped to the row's, and to any count.
+    /// One that is past the row's shows in the [status](crate::BoundSort::status).
     ///
     /// The sort is along the last axis.
     ///
@@ -27,7 +28,7 @@ impl Sort {
     /// [`begins[i]` up to `ends[i]`](crate::Buffers::ranges). The segments may come in any order, with gaps.
     ///
     /// Both ends are clamped to the count, and a segment that does not end after it begins is empty. If any two
-    /// share an item, nothing is sorted.
+    /// share an item, nothing is sorted. The [status](crate::BoundSort::status) shows that, and an end past the capacity.
     ///
     /// ```
     /// use wgsort::{Slices, Sort};
@@ -53,7 +54,8 @@ impl Sort {
     /// Reads how many of the rows or segments take part from [a word on the GPU](crate::Buffers::line_count),
     /// such as the number of [`runs`](Self::runs). Replaces [`cpu_line_count`](Self::cpu_line_count).
     ///
-    /// It is clamped to those described. Later ones are untouched, and their offsets or lengths ignored. Rows
+    /// It is clamped to those described, which the [status](crate::BoundSort::status) shows.
+    /// Later ones are untouched, and their offsets or lengths ignored. Rows
     /// are sorted along the last axis.
     pub fn gpu_line_count(mut self) -> Self {
         self.lines_counted = Count::Gpu;

@@ -31,8 +31,11 @@ impl Sort {
     /// [keys](crate::Buffers::run_keys) of each, its [offset](crate::Buffers::run_offsets), and
     /// [their number](crate::Buffers::count_out). The sort is of one array.
     ///
-    /// Run `r` goes from `offsets[r]` up to `offsets[r + 1]`, and the rest of each list is untouched. If there are
-    /// more than `most`, the first are listed, and the last offset is less than the number of items.
+    /// Run `r` goes from `offsets[r]` up to `offsets[r + 1]`. Past the last run the keys are untouched, and each offset is
+    /// the number of items, so the offsets suit [`segments(most)`](Self::segments) as they are. If there are more than
+    /// `most` runs, the first are listed, and the [status](crate::BoundSort::status) says how many there are. On
+    /// slices that is an error.
+    ///
     /// [Nulls](Self::nulls) make one run, whose key is what lay under the first.
     ///
     /// ```
@@ -43,7 +46,7 @@ impl Sort {
     /// let sort = Sort::of(&ids).runs(3);
     /// let slices = Slices::keys(&mut ids).run_keys(&mut distinct).run_offsets(&mut offsets);
     /// gpu.sort_with(sort, slices.count_out(&mut runs))?;
-    /// assert_eq!((runs, distinct, offsets), (2, [-1, 7, 0], [0, 1, 4, 0]));
+    /// assert_eq!((runs, distinct, offsets), (2, [-1, 7, 0], [0, 1, 4, 4]));
     /// # Ok::<(), wgsort::Error>(())
     /// ```
     pub fn runs(mut self, most: usize) -> Self {

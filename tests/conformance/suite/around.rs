@@ -181,6 +181,24 @@ fn reductions_by_key() -> Vec<Case> {
         (Maximum, Key::I32, Key::I32),
     ];
     cases.extend(kinds.map(|(operation, key, by)| by_key(operation, key, by, 20_001)));
+    // In orders that make unlike keys equal.
+    let numpy = |key| Order { floats: FloatOrder::Numpy, ..Order::of(key) };
+    let orders = [
+        (numpy(Key::F32), Data::Extremes),
+        (numpy(Key::F64), Data::Extremes),
+        (Order { nans: Some(crate::Place::First), descending: true, ..Order::of(Key::F32) }, Data::Extremes),
+        (Order { bits: Some(20..40), ..Order::of(Key::I64) }, Data::Uniform),
+    ];
+    for (order, data) in orders {
+        let case = |len| Case { then_by: vec![(order.clone(), None)], data, ..usual(len) };
+        cases.extend([0, 90, 30_000].map(|most| Case { runs: Some(most), ..case(9001) }));
+        cases.extend([case(0), Case { count: Count::Gpu(650), ..case(9001) }]);
+    }
+    cases.extend([false, true].map(|skips_nans| Case {
+        data: Data::Extremes,
+        skips_nans,
+        ..by_key(Maximum, Key::F64, Key::U32, 3001)
+    }));
     // More tails than the second pass adds up at once.
     const MANY_BLOCKS: Tuning = &[TWO_PASSES, ("run_threads", 32), ("run_items", 3), ("collect_threads", 32)];
     cases.push(Case { tuning: MANY_BLOCKS, ..usual(50_001) });
@@ -216,8 +234,14 @@ pub fn reductions(_: &dyn Planner) -> Vec<Case> {
         with_doubles.iter().flat_map(|&key| [(key, Operation::Minimum), (key, Operation::Maximum)])
     {
         let case = summing(operation, key, Layout::segmented(900, Segments::UpTo(3)));
-        extremes.push(Case { data: Data::Extremes, ..case });
+        extremes.extend([false, true].map(|skips_nans| Case {
+            data: Data::Extremes,
+            skips_nans,
+            ..case.clone()
+        }));
     }
+    let rows = summing(Operation::Sum, Key::F32, Layout::tensor(&[30, 301], 1));
+    extremes.push(Case { skips_nans: true, ..rows });
     [over_every_layout(&[Operation::Sum], &NUMBERS), extremes, reductions_by_key()].concat()
 }
 

@@ -1,0 +1,75 @@
+//! What only the GPU can find wrong with an operation's data.
+
+use std::fmt;
+
+/// One finding of an operation's [status](crate::BoundSort::status).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub(crate) cause: Cause,
+    /// The word that the GPU noted, which is greater than the limit.
+    pub(crate) found: u32,
+    pub(crate) limit: u32,
+}
+
+/// The causes of a [`Fault`], each with what the operation did about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cause {
+    /// An offset is less than the one before. No segment was sorted or summed.
+    OffsetsFall,
+    /// Two ranges share an item. None was sorted.
+    RangesOverlap,
+    /// The last offset or a range's end is past the capacity, or a length is past its row. It was clamped.
+    EndPastCapacity,
+    /// The count on the GPU is past the capacity. It was clamped.
+    CountPastCapacity,
+    /// The count of rows or segments on the GPU is past those described. It was clamped.
+    LineCountPastCapacity,
+    /// There are more runs than the outputs have room for. The first were written.
+    TooManyRuns,
+}
+
+impl Fault {
+    /// What is wrong.
+    pub fn cause(&self) -> Cause {
+        self.cause
+    }
+
+    /// The count or the number of runs that did not fit, if that is the cause.
+    pub fn needed(&self) -> Option<usize> {
+        self.cause.has_number().then_some(self.found as usize)
+    }
+}
+
+impl Cause {
+    pub(crate) fn has_number(self) -> bool {
+        matches!(self, Self::CountPastCapacity | Self::LineCountPastCapacity | Self::TooManyRuns)
+    }
+
+    pub(crate) fn message(self, found: &dyn fmt::Display, limit: u32) -> String {
+        match self {
+            Self::OffsetsFall => "an offset falls, so no segment was done: offsets must not fall".into(),
+            Self::RangesOverlap => {
+                "two ranges share an item, so none was sorted: they must not overlap".into()
+            }
+            Self::EndPastCapacity => {
+                format!(
+                    "a row or segment ends past the capacity, {limit}: shorten it, or plan for more items"
+                )
+            }
+            Self::CountPastCapacity => {
+                format!("the count is {found}, and the capacity {limit}: plan for more items")
+            }
+            Self::LineCountPastCapacity => {
+                format!("the line count is {found}, and there are {limit} rows or segments: plan for more")
+            }
+            Self::TooManyRuns => format!("there are {found} runs, and room for {limit}: allow for more"),
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.cause.message(&self.found, self.limit))
+    }
+}
