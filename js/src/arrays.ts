@@ -1,8 +1,8 @@
 // Runs a plan on typed arrays: upload, run, read back.
 
 import type { Operands } from "./descriptions.js";
-import { Usage } from "./device.js";
-import { WgsortError, catching, deviceError } from "./error.js";
+import { Usage, mapForReading } from "./device.js";
+import { WgsortError, catching } from "./error.js";
 import { OPERANDS, membersOf } from "./members.js";
 import { type Plan, mapOperands } from "./plan.js";
 import { type TypedArray, bytesOf, checkArrays } from "./typed.js";
@@ -16,7 +16,7 @@ interface Trip {
   readback: GPUBuffer;
 }
 
-/** It changes the arrays only once all their results have arrived. */
+/** It changes the arrays only once all their results have arrived, with a status that has no fault. */
 export async function runOnArrays(plan: Plan, given: Operands<TypedArray>): Promise<void> {
   const { device } = plan;
   const arrays = membersOf(given, OPERANDS);
@@ -48,16 +48,12 @@ export async function runOnArrays(plan: Plan, given: Operands<TypedArray>): Prom
       for (const { buffer, readback } of trips) encoder.copyBufferToBuffer(buffer, 0, readback, 0, buffer.size);
       device.queue.submit([encoder.finish()]);
     });
-    await Promise.all(trips.map(({ readback }) => readback.mapAsync(Usage.MAP_READ))).catch((error: Error) => {
-      throw deviceError(error);
-    });
+    const [results] = await Promise.all([Promise.all(trips.map(({ readback }) => mapForReading(readback))), bound.status()]);
     const changed = trips.find(({ array, size }) => array.byteLength !== size);
     if (changed) {
       throw new WgsortError("InvalidBuffer", `\`${changed.name}\` was detached or resized while the GPU worked: await the result first`);
     }
-    for (const { array, readback } of trips) {
-      bytesOf(array).set(new Uint8Array(readback.getMappedRange(), 0, array.byteLength));
-    }
+    trips.forEach(({ array, size }, nth) => bytesOf(array).set(new Uint8Array(results[nth], 0, size)));
   } finally {
     for (const each of made) each.destroy();
   }

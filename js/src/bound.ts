@@ -1,7 +1,8 @@
-// Records a sort.
+// Records a sort, and reads its status.
 
 import { WgsortError } from "./error.js";
 import type { Summary } from "./planner.js";
+import { type BoundNote, checkStatus } from "./status.js";
 
 /** @internal */
 export interface Ready {
@@ -12,21 +13,24 @@ export interface Ready {
   cpuCount: 0 | 1 | null;
 }
 
-const MOST = 2 ** 32 - 1;
-
 /** A sort, or a step around one, with its buffers. When you replace one of those, bind again. */
 export class BoundSort {
+  readonly #device: GPUDevice;
   readonly #summary: Summary;
+  readonly #notes: BoundNote[];
   readonly #owned: GPUBuffer[];
-  #dispatches: Ready[] | undefined;
-  #items = MOST;
+  #dispatches: Ready[];
+  #isDestroyed = false;
+  #items = Infinity;
   /** A count travels as the dynamic offsets of its four bytes, so each recording keeps its own. */
   readonly #offsets = [new Uint32Array(4), new Uint32Array(4)] as const;
 
   /** @internal */
-  constructor(summary: Summary, dispatches: Ready[], owned: GPUBuffer[]) {
+  constructor(device: GPUDevice, summary: Summary, dispatches: Ready[], notes: BoundNote[], owned: GPUBuffer[]) {
+    this.#device = device;
     this.#summary = summary;
     this.#dispatches = dispatches;
+    this.#notes = notes;
     this.#owned = owned;
     for (const offsets of this.#offsets) offsets.fill(255 * summary.uniformSlot);
   }
@@ -36,7 +40,7 @@ export class BoundSort {
    * Nothing is submitted, written to the queue or allocated.
    */
   record(into: GPUCommandEncoder | GPUComputePassEncoder): void {
-    if (!this.#dispatches) throw new WgsortError("InvalidSort", "this sort was destroyed: bind its plan again");
+    this.#checkAlive();
     if (!("pushDebugGroup" in Object(into))) {
       throw new WgsortError("InvalidSort", "this records into a GPUCommandEncoder or a GPUComputePassEncoder: give it one");
     }
@@ -51,7 +55,7 @@ export class BoundSort {
     if (pass !== into) pass.end();
   }
 
-  /** How many items the next recordings take, for `count: "cpu"`. It starts at the capacity, and is clamped to it. */
+  /** How many items the next recordings take, for `count: "cpu"`. It starts at the capacity, and more is an error. */
   setCount(items: number): void {
     this.#set(0, items, "count");
     this.#items = items;
@@ -62,10 +66,24 @@ export class BoundSort {
     this.#set(1, lines, "lineCount");
   }
 
+  /**
+   * Rejects with an `InvalidData` error if the GPU found `faults` in the latest run that was submitted: a count or an end
+   * past the capacity, offsets that fall, ranges that overlap, or more runs than there is room for. It submits a small
+   * copy within the call, so later runs do not change the answer.
+   */
+  async status(): Promise<void> {
+    this.#checkAlive();
+    await checkStatus(this.#device, this.#notes);
+  }
+
   /** Frees the scratch that binding allocated, once the work that is already submitted is done. Your buffers stay. */
   destroy(): void {
-    this.#dispatches = undefined;
+    [this.#isDestroyed, this.#dispatches] = [true, []];
     for (const buffer of this.#owned.splice(0)) buffer.destroy();
+  }
+
+  #checkAlive(): void {
+    if (this.#isDestroyed) throw new WgsortError("InvalidSort", "this sort was destroyed: bind its plan again");
   }
 
   #set(which: 0 | 1, count: number, option: string): void {
@@ -75,8 +93,12 @@ export class BoundSort {
     if (!Number.isInteger(count) || count < 0) {
       throw new WgsortError("InvalidSort", `a count cannot be ${count}: it must be a whole number, 0 or more`);
     }
+    const capacity = this.#summary.capacities[which];
+    if (count > capacity) {
+      throw new WgsortError("InvalidSort", `the ${which ? "line count" : "count"} is ${count}, and the capacity ${capacity}: plan for more`);
+    }
     for (let byte = 0; byte < 4; byte++) {
-      this.#offsets[which][byte] = ((Math.min(count, MOST) >>> (8 * byte)) & 255) * this.#summary.uniformSlot;
+      this.#offsets[which][byte] = ((count >>> (8 * byte)) & 255) * this.#summary.uniformSlot;
     }
   }
 }

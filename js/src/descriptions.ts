@@ -41,7 +41,7 @@ export interface Lines {
   rowPitch?: number;
   /** So many segments of one array, between `offsets` that are one more. */
   segments?: number;
-  /** The items of each line. A count is clamped to the capacity, and items past it are untouched. */
+  /** The items of each line. Items past the count are untouched. One in a buffer is clamped to the capacity, which `status` shows. */
   count?: Counter;
   /** The rows or segments. */
   lineCount?: Counter;
@@ -72,7 +72,7 @@ export interface SortOptions extends Order, Lines {
   top?: number;
   /** Also writes where each key below this bound starts, and then where the last ends. */
   keyTable?: number;
-  /** Also lists up to so many runs of equal keys: `runKeys`, `runOffsets` and `countOut`. */
+  /** Also lists up to so many runs of equal keys: `runKeys`, `runOffsets` and `countOut`. Past the last run, each offset is the count. */
   runs?: number;
   /** Nothing moves, and only the table or the runs are written. */
   alreadySorted?: boolean;
@@ -102,10 +102,15 @@ export type Scan = Lines & Size & {
 /** One result in `valuesOut` for each line of `values`, or with `byKey` for each run. */
 export type Reduce = Lines & Size & {
   type: "u32" | "i32" | "u64" | "i64" | "f32" | "f64";
-  /** The sum by default, which `"f64"` does not have. */
+  /** The sum by default, which `"f64"` does not have. Any NaN makes a minimum or a maximum NaN. */
   find?: "sum" | "minimum" | "maximum";
-  /** Takes each run of equal `keys`, for up to so many runs. Their keys go to `runKeys`, and their number to `countOut`. */
-  byKey?: { key: "u32" | "i32" | "f32" | "u64" | "i64" | "f64"; runs: number };
+  /** Leaves NaNs out. Where all numbers are NaNs, the sum is 0, and the minimum or maximum is NaN. */
+  skipNans?: boolean;
+  /**
+   * Takes each run of equal `keys`, for up to so many runs. Their first keys go to `runKeys`, and their number to
+   * `countOut`. Keys are equal if their bits are, or else in the order that is given, which should be their sort's.
+   */
+  byKey?: Pick<Order, "descending" | "bits" | "floatOrder" | "nans"> & { key: "u32" | "i32" | "f32" | "u64" | "i64" | "f64"; runs: number };
 };
 
 /** Keeps the items whose `flags` are not zero, in their order, and writes their number to `countOut`. */

@@ -1,6 +1,6 @@
-// What a device offers, and how to ask for more.
+// What a device offers, how to ask for more, and how to read from it.
 
-import { WgsortError } from "./error.js";
+import { WgsortError, deviceError } from "./error.js";
 import { membersOf } from "./members.js";
 import { snakeCase } from "./planner.js";
 
@@ -49,4 +49,14 @@ export function describe({ adapterInfo: info, features, limits }: GPUDevice): ob
     features: [...features],
     limits: Object.fromEntries([...RAISED_LIMITS, ...OTHER_LIMITS].map((name) => [snakeCase(name), limits[name]])),
   };
+}
+
+/** Its contents, once the work that is already submitted is done. They last until it is destroyed. */
+export async function mapForReading(buffer: GPUBuffer): Promise<ArrayBuffer> {
+  try {
+    await buffer.mapAsync(Usage.MAP_READ);
+    return buffer.getMappedRange();
+  } catch (error) {
+    throw deviceError(error as Error);
+  }
 }

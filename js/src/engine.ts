@@ -6,7 +6,11 @@ import { WgsortError, catching, deviceError } from "./error.js";
 import type { Binding, Dispatch, Steps, Summary } from "./planner.js";
 
 const COMPUTE_STAGE = 4;
-const USAGES = { scratch: Usage.STORAGE, state: Usage.STORAGE | Usage.UNIFORM, params: Usage.UNIFORM | Usage.COPY_DST };
+const USAGES = {
+  scratch: Usage.STORAGE,
+  state: Usage.STORAGE | Usage.UNIFORM | Usage.COPY_SRC,
+  params: Usage.UNIFORM | Usage.COPY_DST,
+};
 
 interface Compiled {
   layout: GPUBindGroupLayout;
@@ -29,7 +33,7 @@ export class Engine {
   }
 
   /** `given` has the caller's buffers, by the numbers that the planner was told. */
-  async bind(summary: Summary, { buffers, dispatches }: Steps, given: GPUBuffer[]): Promise<BoundSort> {
+  async bind(summary: Summary, { buffers, dispatches, status }: Steps, given: GPUBuffer[]): Promise<BoundSort> {
     const { device } = this;
     const compiled = await this.compile(dispatches);
     const owned: GPUBuffer[] = [];
@@ -52,7 +56,8 @@ export class Engine {
           const bindGroup = device.createBindGroup({ label: `wgsort: ${label}`, layout, entries: bindings.map(entry) });
           return { pipeline, bindGroup, workgroups, leastCount, cpuCount };
         });
-        return new BoundSort(summary, ready, owned);
+        const notes = status.map((note) => ({ ...note, buffer: owners.new[note.nth] }));
+        return new BoundSort(device, summary, ready, notes, owned);
       });
     } catch (error) {
       for (const buffer of owned) buffer.destroy();

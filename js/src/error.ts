@@ -1,4 +1,11 @@
-export type ErrorKind = "InvalidSort" | "InvalidBuffer" | "Limit" | "OutOfMemory" | "Device";
+export type ErrorKind = "InvalidSort" | "InvalidBuffer" | "InvalidData" | "Limit" | "OutOfMemory" | "Device";
+
+/** Something wrong with an operation's data, which only the GPU can find out. */
+export interface Fault {
+  cause: "OffsetsFall" | "RangesOverlap" | "EndPastCapacity" | "CountPastCapacity" | "LineCountPastCapacity" | "TooManyRuns";
+  /** The count or the number of runs that did not fit, if that is the cause. */
+  needed?: number;
+}
 
 /** Its message names the cause and, where there is one, the remedy. */
 export class WgsortError extends Error {
@@ -7,6 +14,8 @@ export class WgsortError extends Error {
   constructor(
     readonly kind: ErrorKind,
     message: string,
+    /** What the GPU found, if the kind is `InvalidData`. */
+    readonly faults: readonly Fault[] = [],
   ) {
     super(abridged(message));
   }

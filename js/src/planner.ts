@@ -1,6 +1,6 @@
 // The Rust planner, as WebAssembly. `src/executor/` in the crate has the other side of these types.
 
-import { type ErrorKind, WgsortError, abridged } from "./error.js";
+import { type ErrorKind, type Fault, WgsortError, abridged } from "./error.js";
 
 export interface Request {
   operation: "sort" | "scan" | "reduce" | "compact" | "dispatchArgs";
@@ -18,6 +18,8 @@ export interface Summary {
   rowLength: number;
   /** Whether the CPU counts the items, and the lines. */
   cpuCounts: [boolean, boolean];
+  /** The most that those counts may be. */
+  capacities: [number, number];
   needs: Need[];
   /** The spacing of uniforms in a buffer. */
   uniformSlot: number;
@@ -66,9 +68,22 @@ export interface Dispatch {
   cpuCount: 0 | 1 | null;
 }
 
+/** A word of one of the new buffers, which shows a fault when it is past the limit. */
+export interface Note {
+  nth: number;
+  offset: number;
+  limit: number;
+  cause: Fault["cause"];
+  /** Whether the word is the number that needs room. */
+  hasNumber: boolean;
+  /** With `{}` in place of the word. */
+  message: string;
+}
+
 export interface Steps {
   buffers: { kind: "scratch" | "state" | "params"; size: number; words?: number[] }[];
   dispatches: Dispatch[];
+  status: Note[];
 }
 
 export class Planner {

@@ -70,7 +70,7 @@ export abstract class BaseSorter {
     return new Plan(this.#planner, this.#engine, { ...request, device: this.#device });
   }
 
-  /** Runs any plan on typed arrays of exactly the sizes that it needs. If the GPU fails, they are as they were. */
+  /** Runs any plan on typed arrays of exactly the sizes that it needs. If it fails, as for too many runs, they are as they were. */
   async run(plan: Plan, arrays: Operands<TypedArray>): Promise<void> {
     if (!(plan instanceof Plan)) throw new WgsortError("InvalidSort", "this takes a plan: give it what `plan` or `planScan` returns");
     await runOnArrays(plan, arrays);

@@ -81,7 +81,7 @@ function checkOverlaps(given: Given[]): void {
   }
 }
 
-/** The GPU would clamp these or leave everything as it was, and say nothing. */
+/** The status would show these too, but not which of them is wrong. */
 function checkBounds(given: Given[], { items, rowLength }: Summary): void {
   const wordsUpTo = (most: number, name: string): Uint32Array => {
     const array = given.find((each) => each.name === name)?.array;

@@ -211,17 +211,23 @@ test("long WGSL sorts, or is refused when it is planned", async () => {
 
 test("WGSL that is far too long is refused, and the next plan works", async () => {
   const withWgsl = await WgslSorter.create(device);
-  const plan = (terms) =>
-    withWgsl.plan({ key: "u32", capacity: 2, keyFunction: `fn key(a: u32) -> u32 { return ${Array(terms).fill("a").join(" + ")}; }` });
-  const earlier = plan(2);
-  for (const terms of [1000, 100_000]) {
-    assert.throws(() => plan(terms), refusal("InvalidSort", /split it with `let`/));
-    for (const each of [earlier, plan(2)]) {
+  const plan = (key) => withWgsl.plan({ key: "u32", capacity: 2, keyFunction: `fn key(a: u32) -> u32 { return ${key}; }` });
+  const earlier = plan("a");
+  for (const key of [Array(1000).fill("a").join(" + "), `vec2(a)${".yx".repeat(20_000)}.x`]) {
+    assert.throws(() => plan(key), refusal("InvalidSort", /split it with `let`/));
+    for (const each of [earlier, plan("a")]) {
       const keys = Uint32Array.of(2, 1);
       await withWgsl.run(each, { keys });
       assert.deepEqual([...keys], [1, 2]);
     }
   }
+});
+
+test("the planner outlives a trap", async () => {
+  const planner = await Planner.load((await import("../dist/wasm/core.js")).default);
+  // It cannot allocate so much.
+  assert.throws(() => planner.call("plan", { length: 2 ** 31 }), refusal("InvalidSort", /the planner failed/));
+  assert.throws(() => planner.summarize({}), refusal("InvalidSort", /must be an object/));
 });
 
 test("typed arrays are held to the rules of Rust's slices", async () => {

@@ -14,11 +14,17 @@ const suite = await Planner.load((await import(pathToFileURL(process.env.WGSORT_
 const ask = (name, question) => Buffer.from(suite.call(name, Buffer.from(JSON.stringify(question))));
 const camelCase = (name) => name.replace(/_(\w)/g, (_, letter) => letter.toUpperCase());
 
+function hasSteps(sort) {
+  let steps = 0;
+  sort.record({ pushDebugGroup() {}, setPipeline() {}, setBindGroup() {}, dispatchWorkgroups: () => steps++ });
+  return steps > 0;
+}
+
 async function check(device, sorter, { request, counts: [count, lines], salt }, nth) {
   const plan = sorter.planRequest(request);
   const answer = ask("start_case", { nth, scratchSize: plan.scratchSize });
   let at = answer.indexOf("\n") + 1;
-  const { operands, sizes } = JSON.parse(answer.subarray(0, at));
+  const { operands, sizes, faults } = JSON.parse(answer.subarray(0, at));
   const buffers = sizes.map((size) => upload(device, new Uint8Array(answer.subarray(at, (at += size)))));
   const slices = salt ? { uniform: upload(device, Uint32Array.of(salt), STORAGE | 64) } : {};
   for (const [role, buffer, offset, size] of operands) {
@@ -26,9 +32,13 @@ async function check(device, sorter, { request, counts: [count, lines], salt }, 
   }
 
   const sort = await plan.bind(slices);
+  // A plan with no steps notes nothing.
+  const expected = hasSteps(sort) ? faults : [];
   if (count !== null) sort.setCount(count);
   if (lines !== null) sort.setLineCount(lines);
   submit(device, (encoder) => sort.record(encoder));
+  const found = await sort.status().then(() => [], (error) => (error.kind === "InvalidData" ? error.faults : Promise.reject(error)));
+  assert.deepEqual(found.map(({ cause }) => cause).sort(), expected.sort());
   sort.destroy();
   const contents = await Promise.all(buffers.map(async (buffer) => Buffer.from(await download(device, buffer))));
   return Buffer.from(suite.call("judge_case", Buffer.concat(contents))).toString();

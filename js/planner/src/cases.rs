@@ -7,6 +7,7 @@ use wgsort::__conformance::case::{Case, Count, Custom, Operation, Planner, SALT}
 use wgsort::__conformance::image::Image;
 use wgsort::__conformance::reference::Order;
 use wgsort::__conformance::suite;
+use wgsort::Cause;
 
 use crate::{description, parse, reply};
 
@@ -36,8 +37,7 @@ extern "C" fn list_cases() -> usize {
     reply(|message| {
         let question = parse(message);
         CASES.set(suite::select(&Device(question["device"].clone()), question["quick"] == true));
-        let cpu = |count| if let Count::Cpu(count) = count { Some(count) } else { None };
-        let listed = |(name, case): &(String, Case)| json!({ "name": name, "request": request(case), "counts": [cpu(case.count), cpu(case.line_count)], "salt": case.custom.map(|_| SALT) });
+        let listed = |(name, case): &(String, Case)| json!({ "name": name, "request": request(case), "counts": case.cpu_counts(), "salt": case.custom.map(|_| SALT) });
         CASES.with_borrow(|cases| Value::from_iter(cases.iter().map(listed))).to_string().into()
     })
 }
@@ -51,7 +51,10 @@ extern "C" fn start_case() -> usize {
         let image = CASES.with_borrow(|cases| Image::of(&cases[nth].1, scratch));
         let operands =
             image.operands.iter().map(|it| json!([it.role, it.buffer, it.bytes.start, it.bytes.len()]));
-        let layout = json!({ "operands": Value::from_iter(operands), "sizes": Value::from_iter(image.before.iter().map(Vec::len)) });
+        let mut faults = CASES.with_borrow(|cases| cases[nth].1.faults());
+        faults.extend(image.has_too_many_runs.then_some(Cause::TooManyRuns));
+        let faults = Value::from_iter(faults.iter().map(|cause| format!("{cause:?}")));
+        let layout = json!({ "faults": faults, "operands": Value::from_iter(operands), "sizes": Value::from_iter(image.before.iter().map(Vec::len)) });
         let answer = [format!("{layout}\n").into_bytes(), image.before.concat()].concat();
         IMAGE.set(image);
         answer
@@ -128,10 +131,14 @@ fn request(case: &Case) -> Value {
             )
         }
         Sum | Minimum | Maximum => {
-            let by_key = case.by_key().map(|(key, runs)| json!({ "key": key.to_string(), "runs": runs }));
+            let by_key =
+                case.by_key().map(|(_, runs)| merged([order(&case.then_by[0].0), json!({ "runs": runs })]));
             (
                 "reduce",
-                merged([lines, json!({ "type": key, "find": lowercase(case.operation), "byKey": by_key })]),
+                merged([
+                    lines,
+                    json!({ "type": key, "find": lowercase(case.operation), "skipNans": case.skips_nans, "byKey": by_key }),
+                ]),
             )
         }
         Compact => {

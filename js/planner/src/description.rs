@@ -68,6 +68,10 @@ fn shape(options: &mut Options) -> Result<Vec<usize>> {
     options.take("shape")?.map_or_else(|| Ok(vec![options.require("capacity")?]), Ok)
 }
 
+fn by_of(options: &mut Options) -> Result<By> {
+    Ok(order!(options, By, By::new(options.require("key")?)))
+}
+
 fn sort(mut options: Options) -> Result<Sort> {
     options.exclude(["segments", "ranges"])?;
     options.exclude(["keyFunction", "comparison"])?;
@@ -90,8 +94,7 @@ fn sort(mut options: Options) -> Result<Sort> {
         records.finish(())?;
     }
     for mut further in options.take::<Vec<Options>>("thenBy")?.unwrap_or_default() {
-        let by = order!(further, By, By::new(further.require("key")?));
-        let by = apply!(further, by, "field": By::field,);
+        let by = apply!(further, by_of(&mut further)?, "field": By::field,);
         sort = sort.then_by(further.finish(by)?);
     }
     options.finish(sort)
@@ -121,9 +124,9 @@ fn reduce(mut options: Options) -> Result<Reduce> {
         Fold::Minimum => reduce.minimum(),
         Fold::Maximum => reduce.maximum(),
     };
-    let reduce = apply!(options, numbers!(options, Reduce), "find": find,);
+    let reduce = apply!(options, numbers!(options, Reduce), "find": find, flags "skipNans": skip_nans,);
     let Some(mut by) = options.take::<Options>("byKey")? else { return options.finish(reduce) };
-    let reduce = reduce.by_key(by.require("key")?, by.require("runs")?);
+    let reduce = reduce.by_key(by_of(&mut by)?, by.require("runs")?);
     options.finish(by.finish(reduce)?)
 }
 

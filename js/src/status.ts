@@ -1,0 +1,33 @@
+// Reads back what an operation's steps have noted on the GPU.
+
+import { Usage, mapForReading } from "./device.js";
+import { type Fault, WgsortError, catching } from "./error.js";
+import type { Note } from "./planner.js";
+
+/** With the buffer that holds its word. */
+export type BoundNote = Note & { buffer: GPUBuffer };
+
+/** Throws the faults. The copy is submitted within this call, so later runs do not change the answer. */
+export async function checkStatus(device: GPUDevice, notes: BoundNote[]): Promise<void> {
+  if (notes.length === 0) return;
+  let readback: GPUBuffer | undefined;
+  try {
+    const words = await catching(device, () => {
+      const words = (readback = device.createBuffer({ label: "wgsort status", size: 4 * notes.length, usage: Usage.MAP_READ | Usage.COPY_DST }));
+      const encoder = device.createCommandEncoder({ label: "wgsort status" });
+      notes.forEach(({ buffer, offset }, nth) => encoder.copyBufferToBuffer(buffer, offset, words, 4 * nth, 4));
+      device.queue.submit([encoder.finish()]);
+      return words;
+    });
+    refuseFaults(notes, new Uint32Array(await mapForReading(words)));
+  } finally {
+    readback?.destroy();
+  }
+}
+
+function refuseFaults(notes: Note[], words: Uint32Array): void {
+  const found = notes.map((note, nth) => ({ ...note, word: words[nth] })).filter(({ word, limit }) => word > limit);
+  if (found.length === 0) return;
+  const faults = found.map(({ cause, hasNumber, word }): Fault => (hasNumber ? { cause, needed: word } : { cause }));
+  throw new WgsortError("InvalidData", found.map(({ message, word }) => message.replace("{}", `${word}`)).join("; "), faults);
+}
