@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::engine::Engine;
+use super::engine::{Engine, Ready};
 use super::status::Status;
 use super::transfer::{Spares, Transfer};
 use super::waiting::Wait;
@@ -24,17 +24,6 @@ pub struct BoundSort {
     /// By `Counted`.
     pub(super) cpu_counts: [Option<u32>; 2],
     pub(super) capacities: [u32; 2],
-}
-
-/// A dispatch that is ready to be recorded.
-#[derive(Clone, Debug)]
-pub(super) struct Ready {
-    pub label: String,
-    pub pipeline: wgpu::ComputePipeline,
-    pub bind_group: wgpu::BindGroup,
-    pub workgroups: u32,
-    pub least_count: u32,
-    pub cpu_count: Option<Counted>,
 }
 
 impl BoundSort {

@@ -2,13 +2,13 @@
 
 use std::sync::OnceLock;
 
-use super::bound::Ready;
 use super::context::Context;
 use super::pipelines::{Compiled, Pipelines};
 use super::status::Status;
 use super::wgpu::{self, BufferSlice, BufferUsages};
 use crate::api::error::Result;
 use crate::api::operands::Need;
+use crate::array::Counted;
 use crate::graph::{self, BufferId, Dispatch, Given, Lowered, NewBuffer, Span};
 use crate::kernels::Program;
 use crate::schedule::Schedule;
@@ -19,6 +19,17 @@ pub(super) struct Engine {
     pub context: Context,
     pipelines: Pipelines,
     byte_table: OnceLock<wgpu::Buffer>,
+}
+
+/// A dispatch that is ready to be recorded.
+#[derive(Clone, Debug)]
+pub(super) struct Ready {
+    pub label: String,
+    pub pipeline: wgpu::ComputePipeline,
+    pub bind_group: wgpu::BindGroup,
+    pub workgroups: u32,
+    pub least_count: u32,
+    pub cpu_count: Option<Counted>,
 }
 
 impl Engine {

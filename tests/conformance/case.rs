@@ -238,9 +238,9 @@ impl Case {
         let is_past = |count: Option<u32>, capacity| count.is_some_and(|count| count as usize > capacity);
         let ends =
             layout.ranges().map(|ranges| ranges.iter().map(|range| range[1]).collect()).or(layout.lengths());
-        let ends = ends.unwrap_or_default().into_iter().take(lines);
+        let mut ends = ends.unwrap_or_default().into_iter().take(lines);
         let is_unsound = layout.segments.is_some() && ends.len() > 0 && self.lines().is_empty();
-        let end = if layout.is_ragged { ends.max() } else { ends.last() };
+        let end = if layout.is_ragged { ends.max() } else { ends.next_back() };
         let faults = [
             (is_unsound && !layout.is_ragged, Cause::OffsetsFall),
             (is_unsound && layout.is_ragged, Cause::RangesOverlap),

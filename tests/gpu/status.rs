@@ -26,7 +26,7 @@ fn assert_noted(
     let error = pollster::block_on(of_bad).unwrap_err();
     assert_eq!(Vec::from_iter(error.faults().iter().map(|fault| fault.cause())), [cause]);
     assert_refused(Err::<(), _>(error), ErrorKind::InvalidData, &[words]);
-    pollster::block_on(of_good).unwrap();
+    std::thread::spawn(|| pollster::block_on(of_good)).join().unwrap().unwrap();
 }
 
 #[test]
