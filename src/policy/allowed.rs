@@ -1,5 +1,4 @@
-//! The values that each entry of `numbers.rs` may be set to by name. Released command lines use them, so a range
-//! leaves out only what cannot work, and never shrinks.
+//! The values that each entry of `numbers.rs` may be set to by name. Neither names nor ranges are API.
 
 use std::fmt;
 
@@ -14,12 +13,11 @@ pub(crate) enum Allowed {
     Whole(u32, u32),
     Even(u32, u32),
     PowerOfTwo(u32, u32),
-    /// A power of two, or any number above the greatest, which the policy cuts down to one.
-    Capped(u32, u32),
 }
-use Allowed::{Capped, Even, PowerOfTwo, Whole};
+use Allowed::{Even, PowerOfTwo, Whole};
 
 const ANY: Allowed = Whole(0, u32::MAX);
+const SWITCH: Allowed = Whole(0, 1);
 const POSITIVE: Allowed = Whole(1, u32::MAX);
 /// The most rounds of an unrolled loop. No driver would compile more in good time.
 const UNROLLED: u32 = 1024;
@@ -27,9 +25,8 @@ const UNROLLED: u32 = 1024;
 pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     // It replaces every number, and so comes first.
     (Whole(0, CLASSES.len() as u32 - 1), &["class"]),
-    // Zero is off, and all else is on.
-    (ANY, &["specialize", "shortcuts", "expects_subgroups", "share_bindings", "read_only_bindings"]),
-    (ANY, &["in_step", "all_atomic", "interlocked", "uniform_atomics", "wide_onesweep"]),
+    (SWITCH, &["specialize", "shortcuts", "expects_subgroups", "share_bindings", "read_only_bindings"]),
+    (SWITCH, &["in_step", "all_atomic", "interlocked", "uniform_atomics", "wide_onesweep", "multiway"]),
     // Each such row has dispatches of its own.
     (Whole(0, 64), &["most_swept_rows"]),
     // Thresholds, and a mask.
@@ -60,7 +57,6 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (
         ANY,
         &[
-            "multiway",
             "multiway_above",
             "multiway_up_to",
             "spread_ties_above",
@@ -83,15 +79,15 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (Whole(1, RADIX_BITS), &["most_bucket_bits"]),
     (Whole(SMALLEST_TILE, LARGEST_TILE), &["oversized_tile", "minima_tile"]),
     // The tile sort, the merge and the transpose cut positions into fields of bits.
-    (Capped(SMALLEST_TILE, LARGEST_TILE), &["largest_tile"]),
-    (Capped(32, LARGEST_TILE), &["smallest_tile"]),
-    (Capped(1, LARGEST_TILE), &["segment_tile", "merged_piece", "piece"]),
+    (PowerOfTwo(SMALLEST_TILE, LARGEST_TILE), &["largest_tile"]),
+    (PowerOfTwo(32, LARGEST_TILE), &["smallest_tile"]),
+    (PowerOfTwo(1, LARGEST_TILE), &["segment_tile", "merged_piece", "piece"]),
     (PowerOfTwo(1, LARGEST_TILE), &["tiny_segment", "counted_segment"]),
     (PowerOfTwo(4, 16), &["window_items"]),
     (PowerOfTwo(8, 128), &["tiny_top_segment"]),
     (PowerOfTwo(4, 32), &["tiny_team"]),
     (PowerOfTwo(2, LARGEST_TILE), &["segment_spread"]),
-    (Capped(1, LARGEST_TILE / SMALLEST_TILE), &["lines_abreast", "transpose_items"]),
+    (PowerOfTwo(1, LARGEST_TILE / SMALLEST_TILE), &["lines_abreast", "transpose_items"]),
     (PowerOfTwo(1, SMALLEST_TILE / 2), &["tile_items"]),
     (PowerOfTwo(1, 32), &["small_tile_items", "bitonic_items", "radix_items"]),
     (PowerOfTwo(32, SMALLEST_TILE), &["transpose_threads"]),
@@ -149,7 +145,6 @@ impl Allowed {
             Whole(least, most) => (least..=most).contains(&value),
             Even(least, most) => Whole(least, most).contains(value) && value.is_multiple_of(2),
             PowerOfTwo(least, most) => Whole(least, most).contains(value) && value.is_power_of_two(),
-            Capped(least, most) => PowerOfTwo(least, most).contains(value.min(most)),
         }
     }
 }
@@ -160,9 +155,7 @@ impl fmt::Display for Allowed {
             Whole(least, u32::MAX) => write!(f, "at least {least}"),
             Whole(least, most) => write!(f, "from {least} to {most}"),
             Even(least, most) => write!(f, "an even number from {least} to {most}"),
-            PowerOfTwo(least, most) | Capped(least, most) => {
-                write!(f, "a power of two from {least} to {most}")
-            }
+            PowerOfTwo(least, most) => write!(f, "a power of two from {least} to {most}"),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The numbers of a device's class, with the limits that they must fit.
 
 use super::allowed;
-use super::numbers::{FORMER_NAMES, Numbers, SETTERS};
+use super::numbers::{Numbers, SETTERS};
 use super::shape::Shape;
 use crate::api::error::{Error, ErrorKind, Result};
 use crate::device::Capabilities;
@@ -19,10 +19,9 @@ pub(crate) struct Policy {
 
 /// The function that replaces the number of this name, if it may have this value.
 pub(crate) fn setter(name: &str, value: u32) -> Result<fn(&mut Numbers, u32)> {
-    let current = FORMER_NAMES.iter().find(|(former, _)| *former == name).map_or(name, |(_, now)| now);
-    allowed::check(current, value)?;
+    allowed::check(name, value)?;
     let setters = || SETTERS.iter().copied().chain([("class", Numbers::take_class as _)]);
-    setters().find(|(known, _)| *known == current).map(|(_, set)| set).ok_or_else(|| {
+    setters().find(|(known, _)| *known == name).map(|(_, set)| set).ok_or_else(|| {
         let names: Vec<_> = setters().map(|(known, _)| known).collect();
         let message = format!("there is no tuning value `{name}`: choose among {}", names.join(", "));
         Error::new(ErrorKind::InvalidSort, message)

@@ -310,17 +310,3 @@ numbers! {
     stalled_tiles: u32 = 0,
     sample_seed: Option<u32> = None,
 }
-
-/// Names that released command lines may use, and what each is called now.
-pub(super) const FORMER_NAMES: [(&str, &str); 10] = [
-    ("finish_items", "local_items"),
-    ("finish_tile", "local_tile"),
-    ("finish_workgroups", "local_workgroups"),
-    ("least_runs", "least_buckets"),
-    ("longest_run", "longest_bucket"),
-    ("partition_lines", "sample_lines"),
-    ("partition_up_to", "sample_up_to"),
-    ("scan_teams", "scan_warps"),
-    ("sweep_histogram_items", "onesweep_histogram_items"),
-    ("sweep_histogram_threads", "onesweep_histogram_threads"),
-];

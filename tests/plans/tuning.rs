@@ -22,13 +22,9 @@ type Tuning = Vec<(&'static str, u32)>;
 /// Each name with its least and its greatest value.
 fn ranges() -> impl Iterator<Item = (&'static str, [u32; 2])> {
     ALLOWED.iter().flat_map(|&(allowed, names)| {
-        let ends = match allowed {
-            Allowed::Whole(least, most) | Allowed::Even(least, most) | Allowed::PowerOfTwo(least, most) => {
-                [least, most]
-            }
-            Allowed::Capped(least, _) => [least, u32::MAX],
-        };
-        names.iter().map(move |&name| (name, ends))
+        let (Allowed::Whole(least, most) | Allowed::Even(least, most) | Allowed::PowerOfTwo(least, most)) =
+            allowed;
+        names.iter().map(move |&name| (name, [least, most]))
     })
 }
 
@@ -95,18 +91,11 @@ fn a_refusal_names_the_values_that_would_do() {
     for (name, value, words) in [
         ("bucket", 0, "`bucket` cannot be 0: it must be at least 1"),
         ("spacing", 33, "from 1 to 32"),
-        ("finish_items", 7, "`local_items` cannot be 7: it must be an even number"),
+        ("local_items", 7, "`local_items` cannot be 7: it must be an even number"),
         ("largest_tile", 1000, "a power of two"),
     ] {
         let error = crate::__check_tuning(name, value).unwrap_err();
         assert!(error.kind() == ErrorKind::InvalidSort && error.to_string().contains(words), "{error}");
-    }
-}
-
-#[test]
-fn values_that_the_policy_cuts_down_are_allowed() {
-    for (name, value) in [("specialize", 2), ("threads", 2048), ("group", 32), ("largest_tile", 100_000)] {
-        crate::__check_tuning(name, value).unwrap();
     }
 }
 
