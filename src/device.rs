@@ -24,6 +24,7 @@ pub(crate) struct Limits {
 /// What lies beneath wgpu, where that changes a kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Api {
+    /// Also beneath MoltenVK.
     Metal,
     Dx12,
     Browser,
@@ -52,33 +53,54 @@ pub(crate) struct Adapter<'a> {
     pub widths: RangeInclusive<u32>,
 }
 
-/// Each with its vendors' PCI numbers, and the words in its names. Metal gives only a name.
+/// Each with its vendors' PCI numbers, and the words in its names. Metal gives only a name. A browser gives a vendor
+/// and an architecture, such as `arm valhall` or `img-tec`.
 const MAKERS: [(Class, &[u32], &[&str]); 5] = [
+    // Qualcomm, Arm, Imagination, Broadcom and Samsung. They come first, since Samsung's names may also have AMD's.
+    (
+        Class::Mobile,
+        &[0x5143, 0x13b5, 0x1010, 0x14e4, 0x144d],
+        &["qualcomm", "adreno", "arm", "mali", "img", "imagination", "powervr", "broadcom", "samsung"],
+    ),
     (Class::Nvidia, &[0x10de], &["nvidia"]),
     (Class::Amd, &[0x1002], &["amd", "radeon"]),
     (Class::Intel, &[0x8086], &["intel"]),
     (Class::Apple, &[0x106b], &["apple"]),
-    // Qualcomm, Arm, Imagination, Broadcom and Samsung.
-    (Class::Mobile, &[0x5143, 0x13b5, 0x1010, 0x14e4, 0x144d], &["adreno", "mali", "powervr"]),
 ];
 
 impl Adapter<'_> {
     fn class(&self) -> Class {
         let name = self.name.to_ascii_lowercase();
+        let is_in_name = |word: &&str| name.split(|c: char| !c.is_ascii_alphabetic()).any(|own| own == *word);
         let by_vendor = MAKERS.iter().find(|(_, vendors, _)| vendors.contains(&self.vendor));
-        let by_name = || MAKERS.iter().find(|(_, _, words)| words.iter().any(|word| name.contains(word)));
+        let by_name = || MAKERS.iter().find(|(_, _, words)| words.iter().any(is_in_name));
         match by_vendor.or_else(by_name) {
             _ if self.is_software => Class::Unknown,
             Some(&(class, ..)) => class,
-            // In a browser wgpu has neither. NVIDIA and Apple both show 32.
-            None if self.api == Api::Browser => match (self.widths.start(), self.widths.end()) {
-                (8 | 16, 32..) => Class::Intel,
-                (32 | 64, 64) => Class::Amd,
-                (64.., _) | (_, 1..=16) => Class::Mobile,
-                _ => Class::Unknown,
-            },
+            None if self.api == Api::Browser => self.class_by_widths(),
             None => Class::Unknown,
         }
+    }
+
+    /// In a browser, wgpu passes on neither vendor nor architecture. Dawn on D3D12 gives 128 as every GPU's greatest
+    /// width. Where two makers show the same widths, the class with the smaller shapes serves both.
+    fn class_by_widths(&self) -> Class {
+        match (self.widths.start(), self.widths.end()) {
+            (8 | 16, 32..) => Class::Intel,
+            // Or NVIDIA on Vulkan.
+            (32, 32) => Class::Apple,
+            // Or NVIDIA on D3D12.
+            (32, 64..) | (64, 64) => Class::Amd,
+            // Or AMD's GCN on D3D12.
+            (64.., _) | (_, 1..=16) => Class::Mobile,
+            _ => Class::Unknown,
+        }
+    }
+
+    /// A browser that does not name its GPU may be on any.
+    fn may_be_metal(&self) -> bool {
+        let is_unnamed = self.api == Api::Browser && self.class() == Class::Unknown && !self.is_software;
+        self.api == Api::Metal || self.class() == Class::Apple || is_unnamed
     }
 }
 
@@ -92,6 +114,8 @@ pub(crate) struct Capabilities {
     pub subgroup_widths: Option<RangeInclusive<u32>>,
     /// Software drivers and FXC take very long over unrolled kernels.
     pub slow_compiler: bool,
+    /// Whether Apple's GPU or compiler may lie beneath, so that kernels must avoid their faults.
+    pub may_be_metal: bool,
     pub types: OptionalTypes,
 }
 
@@ -107,6 +131,7 @@ impl Capabilities {
             subgroup_widths: has_subgroups
                 .then(|| width(adapter.widths.start())..=width(adapter.widths.end())),
             slow_compiler: adapter.is_software || may_be_fxc,
+            may_be_metal: adapter.may_be_metal(),
             types: OptionalTypes::default(),
         }
     }

@@ -25,7 +25,8 @@
 //!   of 4. The result lands in place, or in the outputs you name. Nothing else changes.
 //! - **Any device.** No optional feature is needed, and WebGPU's default limits are enough. No
 //!   workgroup waits without bound for another, and no subgroup width is assumed.
-//! - **Recording only records.** Any number of sorts may share an encoder or a submit.
+//! - **Recording only records.** Sorts may share a pass, an encoder or a submit. On Metal, wgpu allows
+//!   only about 2,000 passes before a submit.
 //! - **Misuse is an [`Error`]** that names the cause and the remedy, before the GPU sees anything.
 //!   wgpu itself reports another device's encoder or queue, and a buffer that is mapped or destroyed
 //!   by the time of the submit.

@@ -41,6 +41,7 @@ pub(super) fn capabilities(device: &wgpu::Device) -> Capabilities {
     let adapter = Adapter {
         api: match info.backend {
             Backend::Metal => Api::Metal,
+            Backend::Vulkan if info.driver == "MoltenVK" => Api::Metal,
             Backend::Dx12 => Api::Dx12,
             Backend::BrowserWebGpu => Api::Browser,
             _ => Api::Other,

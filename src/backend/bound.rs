@@ -29,9 +29,13 @@ pub struct BoundSort {
 impl BoundSort {
     /// Records the sort as one compute pass.
     ///
-    /// It only records: nothing is submitted, written to the queue, read back or allocated. So any
-    /// number of sorts may share an encoder or a submit. As with any pass, wgpu reports a validation
+    /// It only records: nothing is submitted, written to the queue, read back or allocated. So
+    /// sorts may share an encoder or a submit. As with any pass, wgpu reports a validation
     /// error if the encoder is another device's, or if a buffer is mapped or destroyed at the submit.
+    ///
+    /// On Metal, wgpu loses the device once about 2,000 passes await their submit, or 1,300 with copies between
+    /// them. For more than a few hundred sorts, submit in between, or have them
+    /// [share a pass](Self::record_in_pass).
     pub fn record(&self, encoder: &mut wgpu::CommandEncoder) {
         let descriptor = wgpu::ComputePassDescriptor { label: Some("wgsort"), timestamp_writes: None };
         self.record_in_pass(&mut encoder.begin_compute_pass(&descriptor));
@@ -140,9 +144,9 @@ impl BoundSort {
         let (engine, status, queue) = (self.engine.clone(), self.status.clone(), queue.clone());
         let (sender, sent) = (engine.clone(), status.clone());
         let submit = move || {
-            let mut transfer = Transfer::new(&sender.context, &Spares::default());
+            let mut transfer = Transfer::new(&sender.context, &queue, &Spares::default());
             sent.download(&mut transfer);
-            transfer.submit(&queue)
+            transfer.submit()
         };
         let trip = (!status.0.is_empty()).then(|| engine.context.catch(submit));
         async move {

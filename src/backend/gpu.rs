@@ -264,7 +264,7 @@ impl Gpu {
             return Ok(());
         }
         let submit = || {
-            let mut transfer = Transfer::new(context, &self.spares);
+            let mut transfer = Transfer::new(context, &self.queue, &self.spares);
             let (roles, status) = match &plan {
                 Planned::Whole(plan) => self.record(plan, &mut transfer, &slices),
                 Planned::Pieces(pieces) => {
@@ -272,7 +272,7 @@ impl Gpu {
                 }
             }?;
             status.download(&mut transfer);
-            Ok((roles, status, transfer.submit(&self.queue)?))
+            Ok((roles, status, transfer.submit()?))
         };
         let (roles, status, trip) = context.catch(submit).await?;
         let receive = |downloads: Vec<&[u8]>| {
@@ -306,7 +306,7 @@ impl Gpu {
         buffers.extend((scratch <= most).then(|| (Role::Scratch, transfer.blank(scratch))));
         let whole = buffers.iter().map(|(role, buffer)| (*role, buffer.slice(..)));
         let bound = plan.bind(Buffers(whole.collect()))?;
-        bound.record(&mut transfer.encoder);
+        transfer.record(&bound);
 
         let written = slices.iter().zip(&buffers).filter(|((need, _), _)| need.written);
         let download = |((need, _), (role, buffer)): (&(Need, _), &(Role, _))| {

@@ -93,7 +93,7 @@ impl<'a> Pieces<'a> {
             };
             copy(transfer, false);
             sort.set_count(self.length + within(first + 1, items))?;
-            sort.record(&mut transfer.encoder);
+            transfer.record(&sort);
             copy(transfer, true);
         }
 

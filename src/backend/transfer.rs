@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use futures_intrusive::channel::shared::oneshot_channel;
 
+use super::bound::BoundSort;
 use super::context::Context;
 use super::threads::side_by_side;
 use super::waiting::Wait;
@@ -25,6 +26,10 @@ const MOST_SPARE_BYTES: u64 = 512 << 20;
 const STRETCH: usize = 4 << 20;
 const COPIERS: usize = 8;
 
+/// On Metal, wgpu loses the device once 4,096 command buffers await their submit. A sort takes two, and the copies
+/// after it a third.
+const SORTS_A_SUBMIT: u32 = 32;
+
 /// A new buffer holds zero, and a spare one an earlier trip's number.
 static TRIPS: AtomicU64 = AtomicU64::new(1);
 
@@ -40,7 +45,10 @@ impl Spares {
 
 pub(super) struct Transfer<'a> {
     context: &'a Context,
-    pub encoder: wgpu::CommandEncoder,
+    queue: &'a wgpu::Queue,
+    encoder: wgpu::CommandEncoder,
+    /// Those in the encoder.
+    sorts: u32,
     spares: Vec<Buffer>,
     trip: Trip,
 }
@@ -55,10 +63,9 @@ pub(super) struct Trip {
 }
 
 impl<'a> Transfer<'a> {
-    pub fn new(context: &'a Context, spares: &Spares) -> Self {
-        let encoder =
-            context.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("wgsort") });
-        Self { context, encoder, spares: spares.replace(Vec::new()), trip: Trip::default() }
+    pub fn new(context: &'a Context, queue: &'a wgpu::Queue, spares: &Spares) -> Self {
+        let (encoder, spares) = (encoder(context), spares.replace(Vec::new()));
+        Self { context, queue, encoder, sorts: 0, spares, trip: Trip::default() }
     }
 
     /// A buffer on the device with at least this many bytes, which hold rubbish.
@@ -94,12 +101,22 @@ impl<'a> Transfer<'a> {
         self.encoder.copy_buffer_to_buffer(source, from, sink, to, bytes.next_multiple_of(4));
     }
 
-    pub fn submit(mut self, queue: &wgpu::Queue) -> Result<Trip> {
+    /// It may first submit what is recorded so far.
+    pub fn record(&mut self, sort: &BoundSort) {
+        if self.sorts == SORTS_A_SUBMIT {
+            self.queue.submit([std::mem::replace(&mut self.encoder, encoder(self.context)).finish()]);
+            self.sorts = 0;
+        }
+        sort.record(&mut self.encoder);
+        self.sorts += 1;
+    }
+
+    pub fn submit(mut self) -> Result<Trip> {
         // Its small buffers also keep wgpu's last blocks of memory in use, which are slow to allocate again.
         self.trip.token = TRIPS.fetch_add(1, Ordering::Relaxed).to_le_bytes();
         let token = self.upload(&self.trip.token.clone())?;
         self.download(&token, 8);
-        queue.submit([self.encoder.finish()]);
+        self.queue.submit([self.encoder.finish()]);
         Ok(self.trip)
     }
 
@@ -166,6 +183,10 @@ impl Trip {
         }
         Ok(())
     }
+}
+
+fn encoder(context: &Context) -> wgpu::CommandEncoder {
+    context.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("wgsort") })
 }
 
 /// Copies a download to where the caller wants it.

@@ -122,6 +122,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     // From what every device has.
     (Whole(128, u32::MAX), &["most_threads"]),
     (Whole(16, 1024), &["most_kib"]),
+    (PowerOfTwo(1, 64), &["least_threads"]),
     // Parts of a chunk.
     (Whole(1, 32), &["spacing", "bucket_sixteenths"]),
     (POSITIVE, &["draw_stride", "top_draws", "most_draws", "segment_workgroups"]),

@@ -13,7 +13,8 @@ impl Numbers {
             // A slow compiler would spend more on the faster kernels than they save.
             specialize: !device.slow_compiler,
             shortcuts: !device.slow_compiler,
-            all_atomic: device.api == Api::Metal,
+            all_atomic: device.may_be_metal,
+            least_threads: if device.may_be_metal { 64 } else { 1 },
             // Most browsers run on DX12, and none says so.
             interlocked: matches!(device.api, Api::Dx12 | Api::Browser),
             uniform_atomics: !device.is_browser(),
@@ -36,13 +37,21 @@ impl Numbers {
     /// Replaces all but what the compiler decides.
     pub(super) fn take_class(&mut self, nth: u32) {
         let Self {
-            specialize, shortcuts, all_atomic, interlocked, uniform_atomics, read_only_bindings, ..
+            specialize,
+            shortcuts,
+            all_atomic,
+            least_threads,
+            interlocked,
+            uniform_atomics,
+            read_only_bindings,
+            ..
         } = *self;
         let class = CLASSES[nth as usize];
         *self = Self {
             specialize,
             shortcuts,
             all_atomic,
+            least_threads,
             interlocked,
             uniform_atomics,
             read_only_bindings,

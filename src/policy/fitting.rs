@@ -9,6 +9,8 @@ use crate::kernels::wgsl::{self, RADIX};
 
 /// The words that a kernel's two scalar workgroup variables take, with their padding.
 const SCALAR_WORDS: u32 = 8;
+/// Those of the plain copy in `workgroup/notice.wgsl`.
+const NOTICE_COPY_WORDS: u32 = 4;
 const LEAST_RANKING_THREADS: u32 = 192;
 
 #[derive(Clone, Debug)]
@@ -76,16 +78,13 @@ impl Policy {
             max_width: self.max_width().unwrap_or(0).max(shape.lanes),
             subgroups: self.max_width().is_some(),
             emulated: self.numbers.emulated_width.is_some(),
-            uniform_atomics: self.numbers.uniform_atomics,
             rarely_portable: self.numbers.specialize && expects_subgroups,
         }
     }
 
     pub fn build(&self, Shape { threads, items, .. }: Shape) -> wgsl::Shape {
-        let Numbers { specialize, all_atomic, interlocked, .. } = self.numbers;
-        // A browser could not prove such a kernel's barriers uniform.
-        let all_atomic = all_atomic && !self.device.is_browser();
-        wgsl::Shape { threads, items, specialize, all_atomic, interlocked, zero: 0 }
+        let Numbers { specialize, all_atomic, interlocked, uniform_atomics, .. } = self.numbers;
+        wgsl::Shape { threads, items, specialize, all_atomic, interlocked, uniform_atomics, zero: 0 }
     }
 
     pub fn ranking(&self, batch: u32) -> wgsl::WorkgroupRank {
@@ -96,6 +95,12 @@ impl Policy {
         self.device.max_threads().min(self.numbers.most_threads)
     }
 
+    /// A power of two, and at least a warp. It gives way where the device has no room for so many warps' counters.
+    pub(super) fn least_threads(&self) -> u32 {
+        let most = self.max_threads().min(self.counter_words() / RADIX * self.lanes());
+        self.numbers.least_threads.min(1 << most.max(1).ilog2()).max(self.lanes())
+    }
+
     /// A workgroup grows by so many threads: a warp, or a subgroup if tuning has made warps narrower than any.
     /// In lavapipe 22 a partial subgroup's missing lanes may take branches of their own, and meet barriers there.
     pub(super) fn thread_step(&self) -> u32 {
@@ -103,11 +108,11 @@ impl Policy {
         self.lanes().max(narrowest.min(32))
     }
 
-    /// The most whole warps within `threads` that the device allows.
+    /// The most whole warps within `threads` that the device allows, and no fewer than it needs.
     pub fn shape(&self, threads: u32, items: u32) -> Shape {
         let (lanes, threads) = (self.lanes(), threads.min(self.max_threads()));
         let step = if threads < self.thread_step() { lanes } else { self.thread_step() };
-        Shape { threads: (threads / step).max(1) * step, items, lanes }
+        Shape { threads: (threads / step * step).max(self.least_threads()), items, lanes }
     }
 
     /// The same, down to a power of two.
@@ -129,8 +134,10 @@ impl Policy {
     /// The workgroup words left for a kernel's arrays.
     pub(super) fn workgroup_words(&self) -> u32 {
         let emulation = self.numbers.emulated_width.map_or(0, |_| self.max_threads());
+        let copy =
+            if self.numbers.all_atomic && !self.numbers.uniform_atomics { NOTICE_COPY_WORDS } else { 0 };
         let bytes = self.device.limits.max_compute_workgroup_storage_size.min(self.numbers.most_kib << 10);
-        (bytes / 16 * 4).saturating_sub(SCALAR_WORDS + emulation)
+        (bytes / 16 * 4).saturating_sub(SCALAR_WORDS + copy + emulation)
     }
 
     /// A tile to rank. Each warp has its counters where the tile will lie. Narrow warps are more, so they

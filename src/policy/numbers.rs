@@ -40,6 +40,8 @@ numbers! {
     // The largest workgroup that pays, where a device allows more.
     most_threads: u32 = 1024,
     most_kib: u32 = 64,
+    // The smallest workgroup that may have a barrier. With 32 threads, Metal's barrier has given wrong results on an M2.
+    least_threads: u32 = 1,
     // Each is explained where the shaders declare it.
     in_step: bool = true,
     all_atomic: bool = false,

@@ -91,7 +91,8 @@ impl Policy {
 
     /// Whether a workgroup has a thread for each chosen group.
     pub fn descent_wins(&self, top: u32) -> bool {
-        top <= self.descent(self.numbers.descent_up_to).threads
+        let most = self.numbers.descent_up_to;
+        top <= self.descent(most).threads.min(most.max(self.lanes()))
     }
 
     pub fn group_count(&self, length: u32) -> u32 {

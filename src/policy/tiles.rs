@@ -23,13 +23,13 @@ impl Policy {
     /// A tile of at least `least` slots, for a sort of `slots` in all.
     pub fn tile(&self, least: u32, slots: u32, bitonic: bool) -> Shape {
         let numbers = &self.numbers;
-        let tile = numbers.smallest_tile.min(self.largest_tile()).max(least);
+        let tile = numbers.smallest_tile.min(self.largest_tile()).max(least).max(self.least_threads());
         let items = numbers.tile_items.unwrap_or(match bitonic {
             _ if slots <= numbers.small_sort => numbers.small_tile_items,
             true => numbers.bitonic_items.at(least),
             false => numbers.radix_items.at(tile),
         });
-        let threads = (tile / items).clamp(self.lanes(), self.tile_threads());
+        let threads = (tile / items).clamp(self.least_threads(), self.tile_threads());
         let threads = if bitonic { threads } else { 1 << self.ranking_shape(threads, tile).threads.ilog2() };
         self.shape(threads, tile / threads)
     }
@@ -67,7 +67,8 @@ impl Policy {
                 && shape.counting_words() + other_words <= self.workgroup_words()
         };
         let with_items = |items| {
-            let threads = slots.div_ceil(items).next_multiple_of(self.thread_step());
+            let threads =
+                slots.div_ceil(items).next_multiple_of(self.thread_step()).max(self.least_threads());
             Shape { threads, items, lanes }
         };
         let most = self.numbers.most_counting_items;

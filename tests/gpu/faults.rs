@@ -63,21 +63,40 @@ fn a_lost_device_fails_the_cases() {
     assert!(pollster::block_on(run::check(&gpu, &cases))[0].is_err());
 }
 
-/// Runs itself again in a child, for each fault of the driver's.
+/// Runs a test again, with each of these faults of the driver's.
+#[cfg(target_os = "linux")]
+fn run_in_child(test: &str, faults: &[&str]) {
+    let Some(driver) = crate::mock::FailingDriver::build() else { return };
+    for fault in faults {
+        let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+        child.args(["--exact", &format!("faults::{test}")]);
+        let report = String::from_utf8(driver.inject(fault, &mut child).output().unwrap().stdout).unwrap();
+        assert!(report.contains(" 1 passed"), "fault {fault}: {report}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn many_pieces_keep_far_below_metals_limit_on_command_buffers() {
+    if std::env::var("WGSORT_FAULT").is_err() {
+        return run_in_child("many_pieces_keep_far_below_metals_limit_on_command_buffers", &["backlog"]);
+    }
+    let gpu = crate::with_limits(wgsort::wgpu::Limits {
+        max_storage_buffer_binding_size: 1 << 11,
+        ..Default::default()
+    });
+    let mut keys: Vec<u32> = (0..60 * 256).rev().collect();
+    assert!(gpu.explain(&wgsort::Sort::of(&keys)).unwrap().contains("in 60 pieces"));
+    gpu.sort(&mut keys).unwrap();
+    assert!(keys.into_iter().eq(0..60 * 256));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_failing_driver_is_an_error() {
     let Ok(fault) = std::env::var("WGSORT_FAULT") else {
-        let Some(driver) = crate::mock::FailingDriver::build() else { return };
         // The keys, their upload, the scratch and the readback.
-        for fault in ["1", "2", "3", "4", "submit", "wait"] {
-            let mut child = std::process::Command::new(std::env::current_exe().unwrap());
-            child.args(["--exact", "faults::a_failing_driver_is_an_error"]);
-            let report =
-                String::from_utf8(driver.inject(fault, &mut child).output().unwrap().stdout).unwrap();
-            assert!(report.contains(" 1 passed"), "fault {fault}: {report}");
-        }
-        return;
+        return run_in_child("a_failing_driver_is_an_error", &["1", "2", "3", "4", "submit", "wait"]);
     };
     let (gpu, mut keys) = (Gpu::new().unwrap(), (0..300_000_u32).rev().collect::<Vec<_>>());
     let outcome = gpu.sort(&mut keys);

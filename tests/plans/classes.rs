@@ -23,7 +23,21 @@ fn a_class_is_known_by_vendor_then_by_name_and_in_a_browser_by_widths() {
         (Api::Browser, 0, "", 32..=64, Class::Amd),
         (Api::Browser, 0, "", 16..=16, Class::Mobile),
         (Api::Browser, 0, "", 64..=128, Class::Mobile),
-        (Api::Browser, 0, "", 32..=32, Class::Unknown),
+        (Api::Browser, 0, "", 32..=32, Class::Apple),
+        // Dawn on D3D12.
+        (Api::Browser, 0, "", 32..=128, Class::Amd),
+        (Api::Browser, 0, "", 16..=128, Class::Intel),
+        // The npm package joins vendor, architecture and description.
+        (Api::Browser, 0, "amd gcn-5 ", 64..=128, Class::Amd),
+        (Api::Browser, 0, "nvidia ampere ", 32..=128, Class::Nvidia),
+        (Api::Browser, 0, "intel gen-12lp ", 8..=128, Class::Intel),
+        (Api::Browser, 0, "apple metal-3 ", 32..=32, Class::Apple),
+        (Api::Browser, 0, "arm valhall ", 4..=128, Class::Mobile),
+        (Api::Browser, 0, "img-tec  ", 32..=32, Class::Mobile),
+        (Api::Browser, 0, "qualcomm  ", 4..=128, Class::Mobile),
+        (Api::Browser, 0, "samsung rdna-2 ", 32..=64, Class::Mobile),
+        (Api::Browser, 0, "0  Apple M2", 4..=64, Class::Apple),
+        (Api::Other, 0, "Swarm 9", 32..=32, Class::Unknown),
         (Api::Browser, 0, "", 4..=128, Class::Unknown),
         (Api::Browser, 0, "", 0..=0, Class::Unknown),
     ] {

@@ -26,7 +26,7 @@ pub const DEFAULT_LIMITS: Limits = Limits {
 };
 
 /// A desktop GPU's, with this much workgroup memory.
-const fn large_limits(kib: u32) -> Limits {
+pub const fn large_limits(kib: u32) -> Limits {
     Limits {
         max_compute_invocations_per_workgroup: 1024,
         max_compute_workgroup_size_x: 1024,
@@ -42,7 +42,7 @@ pub fn adapter(api: Api, name: &str, widths: RangeInclusive<u32>) -> Adapter<'_>
     Adapter { api, vendor: 0, name, is_software: name == "llvmpipe", widths }
 }
 
-fn device(api: Api, name: &str, widths: Option<RangeInclusive<u32>>, limits: Limits) -> Policy {
+pub fn device(api: Api, name: &str, widths: Option<RangeInclusive<u32>>, limits: Limits) -> Policy {
     let has_subgroups = widths.is_some();
     Policy::new(Capabilities::new(&adapter(api, name, widths.unwrap_or(0..=0)), limits, has_subgroups))
 }
@@ -63,6 +63,7 @@ pub fn devices() -> Vec<Policy> {
         device(Api::Other, "Mali", Some(16..=16), DEFAULT_LIMITS),
         device(Api::Browser, "", None, DEFAULT_LIMITS),
         device(Api::Browser, "", Some(32..=128), DEFAULT_LIMITS),
+        device(Api::Browser, "apple metal-3 ", Some(32..=32), large_limits(32)),
     ];
     devices.extend([4, 8, 16].map(|width| software(width, large_limits(32))));
     devices.extend([4, 8].map(|width| software(width, DEFAULT_LIMITS)));

@@ -1,5 +1,6 @@
 //! The library's own tests of planning, for devices that are not at hand. They need no GPU and no wgpu.
 
+mod apple;
 mod bounds;
 mod classes;
 mod devices;

@@ -91,6 +91,11 @@ impl Shader {
         self.workgroup_types().all(|ty| self.is_atomic(ty))
     }
 
+    pub fn has_only_atomics_in_workgroup_arrays(&self) -> bool {
+        let is_array = |ty: &Handle<Type>| matches!(self.module.types[*ty].inner, TypeInner::Array { .. });
+        self.workgroup_types().filter(is_array).all(|ty| self.is_atomic(ty))
+    }
+
     pub fn loads_an_atomic_uniformly(&self) -> bool {
         let mut functions =
             self.module.functions.iter().map(|(handle, function)| (function, &self.info[handle]));

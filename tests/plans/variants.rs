@@ -90,10 +90,10 @@ fn every_variant_is_valid_and_translates() {
             true => shader.leave_msl(&name),
             false => _ = shader.msl(false),
         }
-        if kernel.has("ALL_ATOMIC") {
+        if kernel.has("ALL_ATOMIC") && kernel.has("UNIFORM_ATOMICS") {
             assert!(shader.has_only_atomics_in_workgroup_memory(), "{program:?}");
         } else {
-            // Only native Metal has the others, whose barriers Tint could not prove uniform.
+            // Only native code has the others, whose barriers Tint could not prove uniform.
             leave(&format!("{name}.wgsl"), &program.source(true));
         }
         assert!(kernel.has("UNIFORM_ATOMICS") || !shader.loads_an_atomic_uniformly(), "{program:?}");

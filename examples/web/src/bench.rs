@@ -56,9 +56,12 @@ impl Trial {
     /// Sorts the GPU's copy this many times, in one submit.
     pub fn submit(&self, repeats: u32) {
         let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
+        // On Metal, a pass each would come near wgpu's limit on command buffers.
+        let mut pass = encoder.begin_compute_pass(&Default::default());
         for _ in 0..repeats {
-            self.sort.record(&mut encoder);
+            self.sort.record_in_pass(&mut pass);
         }
+        drop(pass);
         self.gpu.queue().submit([encoder.finish()]);
     }
 

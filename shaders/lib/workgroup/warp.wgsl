@@ -6,7 +6,6 @@
 #const LANES
 #const MAX_WIDTH // of a subgroup, as the driver claims
 #flag SUBGROUPS, EMULATED
-#flag UNIFORM_ATOMICS // `workgroupUniformLoad` takes an atomic, as it does not in older browsers
 #flag RARELY_PORTABLE // subgroups are expected to line up, so the other code is built to be short
 
 const WARPS = THREADS / LANES;
@@ -86,7 +85,8 @@ fn subgroups_line_up() -> bool {
     return workgroupUniformLoad(&misfits.found) == 0u;
 #else
     workgroupBarrier();
-    if thread == 0u {
+    // See `workgroup/notice.wgsl` for why all threads may have to.
+    if ALL_ATOMIC || thread == 0u {
         misfits.copy = atomicLoad(&misfits.found);
     }
     return workgroupUniformLoad(&misfits.copy) == 0u;

@@ -12,16 +12,16 @@ pub fn specialized(planner: &dyn Planner) -> Vec<Case> {
 
 /// As on Metal.
 pub fn all_atomic(_: &dyn Planner) -> Vec<Case> {
-    each_strategy(&[("all_atomic", 1), ("in_step", 0), ("share_bindings", 1)])
+    each_strategy(&[("all_atomic", 1), ("least_threads", 64), ("in_step", 0), ("share_bindings", 1)])
 }
 
-/// With the very shapes of AMD, Intel in a browser, Apple and mobile GPUs.
+/// With the very shapes of AMD, Intel and Apple in a browser, and mobile GPUs.
 pub fn classes(_: &dyn Planner) -> Vec<Case> {
     const SHORTCUTS: (&str, u32) = ("shortcuts", 1);
     let tunings: [Tuning; 4] = [
         &[("class", 1), SHORTCUTS],
         &[("class", 2), SHORTCUTS, ("interlocked", 1), ("uniform_atomics", 0)],
-        &[("class", 3), SHORTCUTS],
+        &[("class", 3), SHORTCUTS, ("all_atomic", 1), ("least_threads", 64), ("uniform_atomics", 0)],
         &[("class", 4), SHORTCUTS],
     ];
     let rows = |rows, length| Case { layout: Layout::tensor(&[rows, length], 1), ..pairs(1) };
