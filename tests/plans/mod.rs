@@ -6,6 +6,7 @@ mod classes;
 mod devices;
 mod layers;
 mod lowering;
+mod metal;
 mod sampling;
 mod shader;
 mod shapes;

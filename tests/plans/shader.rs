@@ -5,7 +5,10 @@ use std::path::PathBuf;
 use naga::back::{hlsl, msl, spv};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, FunctionInfo, ModuleInfo, ValidationFlags, Validator};
-use naga::{AddressSpace, Block, Handle, Module, Statement, Type, TypeInner};
+use naga::{AddressSpace, Block, Handle, Module, ResourceBinding, Statement, Type, TypeInner};
+
+/// Where a kernel in MSL gets the sizes of its buffers. Each of those has the slot of its binding's number.
+pub const SIZES_SLOT: u8 = 30;
 
 pub struct Shader {
     module: Module,
@@ -46,7 +49,22 @@ impl Shader {
     /// With the bounds checks that wgpu asks for.
     pub fn msl(&self, zero_initialize_workgroup_memory: bool) -> String {
         let restrict = BoundsCheckPolicy::Restrict;
+        let slot = |at: ResourceBinding| {
+            (at, msl::BindTarget { buffer: Some(at.binding as u8), mutable: true, ..Default::default() })
+        };
+        let resources = msl::EntryPointResources {
+            resources: self
+                .module
+                .global_variables
+                .iter()
+                .filter_map(|(_, it)| it.binding)
+                .map(slot)
+                .collect(),
+            sizes_buffer: Some(SIZES_SLOT),
+            ..Default::default()
+        };
         let options = msl::Options {
+            per_entry_point_map: [("main".into(), resources)].into(),
             lang_version: (2, 1),
             bounds_check_policies: BoundsCheckPolicies {
                 index: restrict,
@@ -62,10 +80,18 @@ impl Shader {
         msl
     }
 
-    /// We turn zeroing off, but browsers and users' own kernels have it on.
-    pub fn leave_msl(&self, name: &str) {
-        leave(&format!("{name}.metal"), &self.msl(false));
-        leave(&format!("{name}-zeroed.metal"), &self.msl(true));
+    pub fn threads(&self) -> u32 {
+        let [threads, 1, 1] = self.module.entry_points[0].workgroup_size else {
+            panic!("several dimensions")
+        };
+        threads
+    }
+
+    /// The numbers of those whose length is known only when they are bound, in the order of their declarations.
+    pub fn sized_bindings(&self) -> impl Iterator<Item = u32> {
+        let (types, variables) = (&self.module.types, self.module.global_variables.iter());
+        let sized = variables.filter(|(_, variable)| types[variable.ty].inner.is_dynamically_sized(types));
+        sized.filter_map(|(_, variable)| Some(variable.binding?.binding))
     }
 
     fn workgroup_types(&self) -> impl Iterator<Item = Handle<Type>> {

@@ -66,11 +66,10 @@ fn programs() -> Vec<Program> {
     programs
 }
 
-/// With `WGSORT_SHADER_DIR` it leaves sources there: WGSL for Tint, HLSL for DXC and MSL for a C++ compiler.
+/// With `WGSORT_SHADER_DIR` it leaves sources there: WGSL for Tint, and HLSL for DXC.
 #[test]
 fn every_variant_is_valid_and_translates() {
     let programs = programs();
-    let for_metal = one_of_each_form(programs.iter());
     // DX12 has 32 KiB of workgroup memory, so it never gets the larger variants.
     let for_dxc = one_of_each_form(
         programs
@@ -86,10 +85,7 @@ fn every_variant_is_valid_and_translates() {
         if for_dxc.contains(program) {
             leave(&format!("{name}.hlsl"), &hlsl);
         }
-        match for_metal.contains(program) {
-            true => shader.leave_msl(&name),
-            false => _ = shader.msl(false),
-        }
+        shader.msl(false);
         if kernel.has("ALL_ATOMIC") && kernel.has("UNIFORM_ATOMICS") {
             assert!(shader.has_only_atomics_in_workgroup_memory(), "{program:?}");
         } else {
@@ -104,20 +100,15 @@ fn every_variant_is_valid_and_translates() {
 #[test]
 fn the_exported_sorts_translate_within_a_users_kernel() {
     let entries = [
+        ("invocation: w_Invocation", "let keys = w_sort_workgroup(data[invocation.thread], 9u, invocation)"),
         (
-            "released",
-            "invocation: w_Invocation",
-            "let keys = w_sort_workgroup(data[invocation.thread], 9u, invocation)",
-        ),
-        (
-            "plain",
             "@builtin(local_invocation_index) thread: u32",
             "let keys = w_sort_subgroup(data[thread], 9u, w_Invocation(thread))",
         ),
     ];
-    for (nth, policy) in devices().iter().filter(|policy| !policy.device.is_browser()).enumerate() {
+    for policy in devices().iter().filter(|policy| !policy.device.is_browser()) {
         let sorts = workgroup_wgsl(&Sort::new(Key::F32, 128), policy, 64, "w_").unwrap();
-        for (name, argument, call) in entries {
+        for (argument, call) in entries {
             let shader = Shader::new(&format!(
                 "{sorts}
                 @group(0) @binding(0) var<storage, read_write> data: array<array<f32, 2>>;
@@ -125,23 +116,9 @@ fn the_exported_sorts_translate_within_a_users_kernel() {
             ));
             shader.spirv();
             shader.hlsl(policy.device.subgroup_widths.is_some());
-            shader.leave_msl(&format!("export-{name}-{nth}"));
+            shader.msl(true);
         }
     }
-}
-
-/// naga gives this member two names in Metal, and zeroes workgroup memory by the wrong one. The C++
-/// compiler must refuse it, or it would not find the same in our kernels.
-#[test]
-fn a_builtin_in_a_struct_that_shares_its_name_is_left_for_the_compiler_to_refuse() {
-    let shader = Shader::new(
-        "struct Invocation { @builtin(local_invocation_index) thread: u32 }
-        var<workgroup> word: u32;
-        fn store(thread: u32) { word = thread; }
-        @compute @workgroup_size(64) fn main(invocation: Invocation) { store(invocation.thread); }",
-    );
-    assert!(shader.msl(true).contains("if (thread_ == 0u)"), "naga no longer has this fault");
-    leave("clash.refused", &shader.msl(true));
 }
 
 /// Arrays that share a binding with an atomic one are read as atomics, and must lose nothing by it.

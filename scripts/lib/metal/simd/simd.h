@@ -1,6 +1,7 @@
-// The vectors that naga names without their namespace.
+// The types that naga names without their namespace.
 
 #pragma once
 #include <metal_stdlib>
 
-using metal::uint2;
+using metal::int2, metal::int3, metal::int4, metal::uint2, metal::uint3, metal::uint4;
+using metal::ulong, metal::ushort;
