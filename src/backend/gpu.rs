@@ -306,7 +306,7 @@ impl Gpu {
         buffers.extend((scratch <= most).then(|| (Role::Scratch, transfer.blank(scratch))));
         let whole = buffers.iter().map(|(role, buffer)| (*role, buffer.slice(..)));
         let bound = plan.bind(Buffers(whole.collect()))?;
-        transfer.record(&bound);
+        bound.record(transfer.encoder_for_a_sort());
 
         let written = slices.iter().zip(&buffers).filter(|((need, _), _)| need.written);
         let download = |((need, _), (role, buffer)): (&(Need, _), &(Role, _))| {

@@ -93,7 +93,7 @@ impl<'a> Pieces<'a> {
             };
             copy(transfer, false);
             sort.set_count(self.length + within(first + 1, items))?;
-            transfer.record(&sort);
+            sort.record(transfer.encoder_for_a_sort());
             copy(transfer, true);
         }
 

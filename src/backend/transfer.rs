@@ -5,7 +5,6 @@ use std::sync::{Mutex, PoisonError};
 
 use futures_intrusive::channel::shared::oneshot_channel;
 
-use super::bound::BoundSort;
 use super::context::Context;
 use super::threads::side_by_side;
 use super::waiting::Wait;
@@ -101,14 +100,14 @@ impl<'a> Transfer<'a> {
         self.encoder.copy_buffer_to_buffer(source, from, sink, to, bytes.next_multiple_of(4));
     }
 
-    /// It may first submit what is recorded so far.
-    pub fn record(&mut self, sort: &BoundSort) {
+    /// Where to record one more sort. It may first submit what is recorded so far.
+    pub fn encoder_for_a_sort(&mut self) -> &mut wgpu::CommandEncoder {
         if self.sorts == SORTS_A_SUBMIT {
             self.queue.submit([std::mem::replace(&mut self.encoder, encoder(self.context)).finish()]);
             self.sorts = 0;
         }
-        sort.record(&mut self.encoder);
         self.sorts += 1;
+        &mut self.encoder
     }
 
     pub fn submit(mut self) -> Result<Trip> {
