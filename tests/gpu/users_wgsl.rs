@@ -58,6 +58,49 @@ fn long_chains_sort_or_are_refused() {
     std::thread::Builder::new().stack_size(256 << 10).spawn(work).unwrap().join().unwrap();
 }
 
+fn plan_returning(key: &str) -> Result<(), wgsort::Error> {
+    let wgsl = format!("fn key(r: u32) -> u32 {{ let v = vec2(r); return {key}; }}");
+    FAST.sorter().plan(Sort::new(Key::U32, 2).key_function(&wgsl)).map(drop)
+}
+
+#[test]
+fn every_kind_of_deep_expression_is_refused() {
+    let long = |link: &str| link.repeat(100_000);
+    let prefixes = ["~", "- ", "!", "*&"].map(|link| format!("{}r", long(link)));
+    let suffixes = [
+        ".yx",
+        "[0]",
+        ".yx[0]",
+        " == v",
+        " + 1.",
+        " + array<u32, 1>(r)[0]",
+        " + array<vec2<u32>, 1>(v)[0]",
+        " /* ; /* , */ ) */ + v",
+        " /* // */ + v",
+        " // \r + v",
+    ]
+    .map(|link| format!("v{}", long(link)));
+    // No one pair of brackets holds too long a chain.
+    let nested = [
+        format!("{}r{}", "(".repeat(150), format!("{})", " + r".repeat(500)).repeat(150)),
+        format!("{}r{}", format!("{}bitcast<u32>(", "~".repeat(500)).repeat(150), ")".repeat(150)),
+    ];
+    for key in prefixes.iter().chain(&suffixes).chain(&nested) {
+        assert_refused(plan_returning(key), ErrorKind::InvalidSort, &["too long"]);
+    }
+}
+
+#[test]
+fn wide_expressions_and_comments_are_not_deep() {
+    for key in [
+        format!("r{}", " + ~v.yx.yx.yx.yx[0]".repeat(100)),
+        format!("array({})[r]", "v.x << 1u, v.y >> 1u, ".repeat(400)),
+        format!("r /* {} */", "- a ".repeat(1000)),
+    ] {
+        plan_returning(&key).unwrap();
+    }
+}
+
 #[test]
 fn a_record_has_the_layout_of_wgsl() {
     let sort = Sort::new(Key::F32, 2).key_function(

@@ -7,7 +7,7 @@ use naga::common::wgsl::TypeContext;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{AddressSpace, ArraySize, Handle, Module, ScalarKind, Type, TypeInner};
 
-use super::depth::REMEDY;
+use super::chains::{self, REMEDY};
 use super::{Complaint, Custom, OptionalTypes};
 
 /// Kernels hold a whole record in registers.
@@ -16,6 +16,7 @@ const MAX_RECORD: u32 = 1024;
 const OPTIONAL: Capabilities = Capabilities::SHADER_FLOAT16.union(Capabilities::SHADER_INT64);
 
 pub(super) fn adapt(wgsl: &str, name: &str, signature: &str) -> Result<Custom, Complaint> {
+    chains::check(wgsl)?;
     let module = validate(wgsl, OPTIONAL)?;
     let uniform_size = uniform_size(&module)?;
     let expected = || format!("it must define `{signature}`");

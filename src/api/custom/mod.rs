@@ -1,5 +1,7 @@
 //! The user's own order, in WGSL.
 
+#[cfg(any(not(target_family = "wasm"), feature = "wasm-wgsl"))]
+mod chains;
 #[cfg_attr(all(target_family = "wasm", not(feature = "wasm-wgsl")), path = "no_compiler.rs")]
 pub(crate) mod compiler;
 pub(crate) mod depth;
@@ -52,7 +54,6 @@ impl Custom {
     }
 
     fn adapt(wgsl: &str, name: &str, signature: &str) -> Result<Self, Complaint> {
-        depth::check(wgsl)?;
         depth::on_deep_stack(|| compiler::adapt(wgsl, name, signature)).map_err(|error| error.to_string())?
     }
 }
