@@ -5,7 +5,8 @@
 #import arrays
 #import kept
 #import tiles
-#import workgroup/counting
+#import key
+#import workgroup/local_sort
 
 #flag REVERSIBLE // the keys can be had back from their ordinals
 #flag MANY_TILES // there may be more ranges than workgroups
@@ -16,13 +17,15 @@
 #array chunks?
 #array long_count? // a count that exceeds a tile is passed on here, for another sort to take
 
+const EXCHANGE_WORDS = LOCAL_SORT_WORDS;
+
 @compute @workgroup_size(THREADS)
 fn main(
     @builtin(workgroup_id) workgroup: vec3u,
     @builtin(num_workgroups) grid: vec3u,
     @builtin(local_invocation_index) index: u32,
 ) {
-    join_warp(index);
+    join_slots(index);
 #if long_count
     if workgroup.x == 0u && thread == 0u {
         write_long_count(0u, select(0u, count, count > TILE));
@@ -134,11 +137,7 @@ fn sort_range(number: u32) {
         items[k][KEY_WORDS - 1u] = key.y;
         items[k][0] = key.x;
     }
-    if MERGED && shares == 1u {
-        pad_and_number(&items, range.length);
-    } else {
-        sort_by_counting(&items, range.length | (touched & params.zero), by_subgroup);
-    }
+    sort_locally(&items, range.length | (touched & params.zero), by_subgroup);
 
     // What only follows the sort is read after it, and takes no registers until then.
     let same = Range(opaque(range.start), opaque(range.length));
@@ -150,10 +149,10 @@ fn sort_range(number: u32) {
     follow(&values, &items);
 #endif
     let sink = sink_of(number, range);
-    let first = opaque(sink.start + held_slot(0u));
+    let first = opaque(sink.start + tile_position(0u));
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        if holds_item(k, opaque(sink.length)) {
+        if is_filled(k, opaque(sink.length)) {
             write_keys_out(first + k * LANES, keys[k]);
 #if WIDE
             write_halves_out(first + k * LANES, halves[k]);
@@ -192,7 +191,7 @@ fn follow(words: ptr<function, Words>, items: ptr<function, Items>) {
     workgroupBarrier();
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        set_exchange(held_slot(k), (*words)[k]);
+        set_exchange(tile_position(k), (*words)[k]);
     }
     workgroupBarrier();
     #unroll
@@ -202,7 +201,7 @@ fn follow(words: ptr<function, Words>, items: ptr<function, Items>) {
 }
 
 fn source_of(range: Range, item: u32) -> u32 {
-    return address_of_slot(range, min(held_slot(item), max(range.length, 1u) - 1u));
+    return address_of_slot(range, min(tile_position(item), max(range.length, 1u) - 1u));
 }
 
 fn load_keys(range: Range) -> Words {
@@ -280,7 +279,7 @@ fn move_long_values(range: Range, sink: Range, items: ptr<function, Items>) {
     workgroupBarrier();
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        set_exchange(held_slot(k), (*items)[k][SLOT]);
+        set_exchange(tile_position(k), (*items)[k][SLOT]);
     }
     workgroupBarrier();
     var words: array<u32, VALUE_WORDS_EACH>;

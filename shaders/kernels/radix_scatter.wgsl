@@ -23,29 +23,13 @@ fn scatter_tile(number: u32) {
     // The keys are on their way while the tables are read.
     var keys: Words;
     load_keys(tile, length, &keys);
-#if SAVES_DIGITS
-    var digits = load_digits(number, range_of(tile));
-#else
-    if DIGITS_ARE_SEARCHED {
-        prepare_digits(number, thread);
-        workgroupBarrier();
-    }
-#endif
     let by_subgroup = subgroups_line_up();
     find_runs_in_output(number, tile, by_subgroup);
-#if SAVES_DIGITS
-#elif WIDE
-    var digits = find_wide_buckets(tile, length, &keys);
-#else
     var digits = find_digits(length, &keys);
-#endif
     let touched = touch_values(tile, length);
     var slots = digits;
     var runs = rank_tile(&slots, by_subgroup);
     runs[0].start |= touched & params.zero;
-    if DIGITS_ARE_SEARCHED {
-        carry_digits(&digits, &slots);
-    }
     reorder(&keys, &slots);
     store_tile(tile, length, &runs, &slots, &digits, &keys);
 }
@@ -60,7 +44,7 @@ fn find_runs_in_output(number: u32, tile: Tile, by_subgroup: bool) {
         if digit < RADIX {
             var before_line = 0u;
             var through_line = read_tables(total_cell(digit));
-            if is_batch() || OF_PARTS {
+            if is_batch() {
                 let first = number - tile.nth;
                 before_line = count_before(first, digit);
                 through_line = count_until(first + div_ceil(tile.line.length, TILE), digit);
@@ -78,43 +62,6 @@ fn find_runs_in_output(number: u32, tile: Tile, by_subgroup: bool) {
     }
 }
 
-#if SAVES_DIGITS
-// As `find_digits`.
-fn load_digits(tile: u32, range: Range) -> Words {
-    var digits: Words;
-    var word = 0u;
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        if k % 4u == 0u {
-            word = read_tables(select(0u, saved_cell(tile, range, k), tile_position(k) < range.length));
-        }
-        digits[k] = select(RADIX - 1u, (word >> (k % 4u * 8u)) % RADIX, tile_position(k) < range.length);
-    }
-    return digits;
-}
-#elif WIDE
-// As `find_digits`. The low words are read again later, from the cache, and take no registers until then.
-fn find_wide_buckets(tile: Tile, length: u32, keys: ptr<function, Words>) -> Words {
-    var digits = load_halves(tile, length);
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        digits[k] = select(RADIX - 1u, bucket_of((*keys)[k], digits[k]), tile_position(k) < length);
-    }
-    return digits;
-}
-#endif
-
-// A bucket takes longer to find again than to bring along.
-fn carry_digits(digits: ptr<function, Words>, slots: ptr<function, Words>) {
-    reorder(digits, slots);
-    workgroupBarrier();
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        (*digits)[k] = get_exchange(swizzled(k * THREADS + thread));
-    }
-    workgroupBarrier();
-}
-
 fn slots_have_digits() -> bool {
-    return DIGITS_ARE_SEARCHED;
+    return false;
 }

@@ -65,3 +65,9 @@ fn wide_key_of(words: vec2u) -> vec2u {
     return vec2(high, words.y ^ wide_ordinal(high, 0u).y);
 #endif
 }
+
+// The order of two keys' bits that count.
+fn key_precedes(first: vec2u, second: vec2u, on_a_tie: bool) -> bool {
+    let by_low_word = (first.y < second.y) | ((first.y == second.y) & on_a_tie);
+    return (first.x < second.x) | ((first.x == second.x) & by_low_word);
+}

@@ -5,8 +5,7 @@
 #import math
 
 #const TILE
-#flag OF_PARTS // a sample sort's parts take the place of the lines
-#flag TILES_ARE_READ // from segments, listed parts or the rows' lengths
+#flag TILES_ARE_READ // from segments or the rows' lengths
 #array tile_lines? // for segments: the start, length and number of the one that owns each tile number
 
 struct Tile {
@@ -31,8 +30,6 @@ fn tile_at(number: u32) -> Tile {
 fn segment_of_tile(number: u32) -> u32 {
     return read_tile_lines(3u * number + 2u);
 }
-#elif OF_PARTS
-#import sample/parts
 #else
 fn tile_count() -> u32 {
     return line_count() * div_ceil(count, TILE);

@@ -6,9 +6,6 @@ use crate::job::{Arrays, Job};
 use crate::kernels::wgsl;
 use crate::policy::Shape;
 
-/// The counting sort's own radix sort seldom runs, so it is built to compile quickly.
-pub const BRIEF_BATCH: u32 = 2;
-
 /// What the workgroups take, a range each.
 #[derive(Clone, Copy)]
 pub enum Ranges {
@@ -68,8 +65,7 @@ pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arra
     };
     let kernel = wgsl::CountingSort {
         reversible: job.word.is_reversible(),
-        // A sample sort loops even where it need not, and so shares its pipelines with longer ones.
-        many_tiles: job.loops_over(most) || workgroups < if job.level.is_some() { u32::MAX } else { most },
+        many_tiles: job.loops_over(most) || workgroups < most,
         listed: matches!(ranges, Ranges::Segments(_)),
         merged: matches!(ranges, Ranges::Merged),
         source_varies: matches!(ranges, Ranges::Chunks { source_varies: true, .. }),
@@ -78,14 +74,9 @@ pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arra
         long_count: if let Ranges::ShortLines(count) = ranges { Some(count) } else { None },
     };
     let words = job.word.key_words() + u32::from(!kernel.reversible || arrays.payload().is_some());
-    let spreads_ties =
-        matches!(ranges, Ranges::Tiles) && !job.item.is_wide() && shape.tile() > numbers.spread_ties_above;
-    // Onesweep leaves chunks whose high words differ.
-    let by_high_word = matches!(ranges, Ranges::Chunks { .. }) && job.level.is_none();
     job.step(format!("counting sort of each {name}"), kernel, shape, most.min(workgroups))
-        .with(job.policy.counting_bins(spreads_ties, job.word.is_wide() && !by_high_word))
+        .with(wgsl::WorkgroupBins { given_words: job.word.key_words(), slot_words: 1 })
         .with(wgsl::WorkgroupItem { words, comparison: false })
-        .with(job.policy.ranking(BRIEF_BATCH))
         .with(job.kept())
         .with(arrays)
 }

@@ -9,9 +9,9 @@ use crate::kernels::{Interface, Offers};
 use crate::policy::Shape;
 
 pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
-    let (passes, tables) = (job.word.digit_count(), Tables::new(graph, job, job.scatter_shape(), 0, false));
+    let (passes, tables) = (job.word.digit_count(), Tables::new(graph, job, job.scatter_shape()));
     for nth in 0..passes {
-        tables.pass(graph, job, Some(job.word.digit(nth)), Pass { arrays, nth, passes });
+        tables.pass(graph, job, job.word.digit(nth), Pass { arrays, nth, passes });
     }
     for (name, array) in arrays.named() {
         match array.after(passes, passes) {
@@ -26,49 +26,35 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
 
 /// Through these the three kernels of a pass talk: see `radix/tables.wgsl`.
 #[derive(Clone, Copy)]
-pub struct Tables {
-    pub scatter: Shape,
+struct Tables {
+    scatter: Shape,
     block_bits: u32,
     blocks: u32,
     tiles_vary: bool,
-    /// Where the digits are, if the histogram saves them.
-    saved_rows: Option<u32>,
     memory: Array,
 }
 
 impl Tables {
-    /// It leaves `other_rows` of the bound on scratch to other tables.
-    pub fn new(graph: &mut Graph, job: Job<'_>, scatter: Shape, other_rows: u32, saves_digits: bool) -> Self {
+    fn new(graph: &mut Graph, job: Job<'_>, scatter: Shape) -> Self {
         let tiles = job.tile_count(scatter);
-        let most_blocks = job.affordable_rows(1).saturating_sub(tiles / 2 + other_rows).max(1);
-        let block_bits = job.policy.block_bits(tiles, most_blocks, scatter, saves_digits);
+        let most_blocks = job.affordable_rows(1).saturating_sub(tiles / 2).max(1);
+        let block_bits = job.policy.block_bits(tiles, most_blocks, scatter);
         let blocks = tiles.div_ceil(1 << block_bits);
-        let counts = u64::from(2 * (1 + blocks) + tiles) * u64::from(RADIX / 2);
-        let digits = u64::from(job.lines.extent / 4) + u64::from(tiles + 1) * u64::from(scatter.lanes + 1);
-        let memory = graph.scratch(counts + if saves_digits { digits } else { 0 });
-        let saved_rows = saves_digits.then_some(counts as u32);
-        Self { scatter, block_bits, blocks, tiles_vary: job.lines.vary(), saved_rows, memory }
+        let memory = graph.scratch(u64::from(2 * (1 + blocks) + tiles) * u64::from(RADIX / 2));
+        Self { scatter, block_bits, blocks, tiles_vary: job.lines.vary(), memory }
     }
 
-    /// With no digit, it is by the buckets of the job's level.
-    pub fn pass(self, graph: &mut Graph, job: Job<'_>, digit: Option<Digit>, pass: Pass) {
-        let subject = digit.map_or("the buckets".into(), |digit| digit.to_string());
+    fn pass(self, graph: &mut Graph, job: Job<'_>, digit: Digit, pass: Pass) {
         let (policy, tiles) = (job.policy, job.tile_count(self.scatter));
-        let histogram = wgsl::RadixHistogram {
-            keys_in: pass.before(pass.arrays.keys),
-            halves_in: pass.arrays.halves.map(|halves| pass.before(halves)),
-        };
-        let saves_digits = self.saved_rows.is_some();
-        let shape = if saves_digits { self.scatter } else { policy.histogram(self.scatter.tile()) };
+        let histogram = wgsl::RadixHistogram { keys_in: pass.before(pass.arrays.keys) };
+        let shape = policy.histogram(self.scatter.tile());
         let steps = [
-            job.step(format!("histogram of {subject}"), histogram, shape, self.blocks),
-            job.step(format!("scan of {subject}"), wgsl::RadixScan {}, policy.scan(self.blocks), RADIX),
-            pass.scatter(job, format!("scatter of {subject}"), wgsl::RadixScatter {}, self.scatter, tiles),
+            job.step(format!("histogram of {digit}"), histogram, shape, self.blocks),
+            job.step(format!("scan of {digit}"), wgsl::RadixScan {}, policy.scan(self.blocks), RADIX),
+            pass.scatter(job, format!("scatter of {digit}"), wgsl::RadixScatter {}, self.scatter, tiles),
         ];
         for step in steps {
-            let bit_field = digit.map(|Digit { shift, mask }| wgsl::RadixBitField { shift, mask });
-            let step =
-                step.with(wgsl::RadixDigit { by_splitters: digit.is_none(), saves_digits }).with(bit_field);
+            let step = step.with(wgsl::RadixDigit { shift: digit.shift, mask: digit.mask });
             graph.push(step.with(self).with(job.tiles(self.scatter)));
         }
     }
@@ -76,8 +62,7 @@ impl Tables {
 
 impl Interface for Tables {
     fn offer(self, offers: &mut Offers) {
-        let Self { block_bits, blocks, tiles_vary, saved_rows, memory, .. } = self;
-        saved_rows.map(|saved_rows| wgsl::RadixSaved { saved_rows }).offer(offers);
+        let Self { block_bits, blocks, tiles_vary, memory, .. } = self;
         // Tables that large exceed a binding, which is an error later.
         let tile_rows = (1 + blocks).saturating_mul(RADIX);
         wgsl::RadixTables {

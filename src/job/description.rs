@@ -1,7 +1,6 @@
 //! One sort of a batch of lines by one word, and the steps that it starts.
 
 use super::bins::Bins;
-use super::level::Level;
 use super::lines::Lines;
 use super::stored_key::StoredKey;
 use super::word::Word;
@@ -34,8 +33,6 @@ pub(crate) struct Job<'a> {
     pub counts_segments: bool,
     /// Segments have these, once they are binned.
     pub bins: Option<Bins>,
-    /// Within a sample sort.
-    pub level: Option<Level>,
     /// How many items of each line the outputs take, if not all in their own layout: see `kept.wgsl`.
     pub top: Option<u32>,
 }
@@ -62,7 +59,6 @@ impl<'a> Job<'a> {
             offsets: Array::caller(Role::Offsets),
             counts_segments: may_count && policy.counts_segments(lines.items),
             bins: None,
-            level: None,
             top: None,
         }
     }
@@ -70,7 +66,7 @@ impl<'a> Job<'a> {
     /// A step with a workgroup for each of `pieces` pieces of work, or as many as the grid allows.
     ///
     /// It has the interfaces of `shape`, `lines`, `tiles`, `key`, `workgroup/warp`, `workgroup/rank`,
-    /// `workgroup/counting`, `segments/` and `sample/`. Add those of the kernel's other imports with [`Draft::with`].
+    /// `workgroup/counting` and `segments/`. Add those of the kernel's other imports with [`Draft::with`].
     pub fn step(&self, label: impl Into<String>, kernel: impl Interface, shape: Shape, pieces: u32) -> Draft {
         self.lend(Draft::new(label, kernel, self.grid(pieces)), shape)
     }
@@ -90,18 +86,18 @@ impl<'a> Job<'a> {
             .with(self.word)
             .with(policy.warps(shape))
             .with(policy.ranking(shape.ranking_batch()))
-            .with(policy.counting_bins(false, self.word.is_wide()))
             .with(self.bins)
             .with(self.bins.and_then(|bins| Some(policy.windows(bins.windows?))))
-            .with(self.level)
     }
 
     /// Numbers the lines' tiles by this shape. A step needs it only if that is not its own.
     pub fn tiles(&self, shape: Shape) -> wgsl::Tiles {
         let tile_lines = self.bins.map(|bins| bins.tile_lines);
-        let tiles_are_read =
-            self.lines.segments || self.lines.ragged || self.level.is_some_and(|level| level.lists.is_some());
-        wgsl::Tiles { tile: shape.tile(), of_parts: self.level.is_some(), tiles_are_read, tile_lines }
+        wgsl::Tiles {
+            tile: shape.tile(),
+            tiles_are_read: self.lines.segments || self.lines.ragged,
+            tile_lines,
+        }
     }
 
     pub fn kept(&self) -> wgsl::Kept {
@@ -112,16 +108,8 @@ impl<'a> Job<'a> {
     pub fn tile_count(&self, shape: Shape) -> u32 {
         match self.bins {
             Some(bins) => self.lines.length / bins.spacing,
-            None if self.part_count() > self.lines.number => {
-                self.lines.items / shape.tile() + self.part_count()
-            }
             None => self.lines.number * self.lines.length.div_ceil(shape.tile()),
         }
-    }
-
-    /// The lines, or what a sample sort has cut them into.
-    pub fn part_count(&self) -> u32 {
-        self.lines.number << self.level.map_or(0, |level| level.part_bits)
     }
 
     /// How many workgroups a step gets for so many pieces of work.

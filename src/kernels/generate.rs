@@ -99,7 +99,7 @@ fn fields_of(file: &str, line: &str) -> Vec<Field> {
         "#uniform" => ("Memory", &*format!("Uniform({wgsl_type:?}, VALUE.into())")),
         "#wgsl" => ("Arc<str>", "Wgsl(VALUE)"),
         "#import" | "#if" | "#elif" | "#else" | "#endif" | "#unroll" | "#export" => return vec![],
-        "#atomic" | "#shared" => return vec![],
+        "#atomic" | "#pairs" | "#shared" => return vec![],
         _ if directive.starts_with('#') => panic!("shaders/{file}.wgsl: there is no directive {directive}"),
         _ => return vec![],
     };
@@ -137,7 +137,17 @@ fn exported_constant(line: &str) -> Option<String> {
 
 /// Planning reads only these lines.
 fn bears_on_linking(line: &str) -> bool {
-    let starts =
-        ["#import", "#if", "#el", "#endif", "#atomic", "#shared", "#export", "const ", "var<workgroup>"];
+    let starts = [
+        "#import",
+        "#if",
+        "#el",
+        "#endif",
+        "#atomic",
+        "#pairs",
+        "#shared",
+        "#export",
+        "const ",
+        "var<workgroup>",
+    ];
     starts.iter().any(|start| line.trim().starts_with(start)) || line.contains("write_")
 }

@@ -22,6 +22,7 @@ pub(crate) struct Kernel {
     pub uniforms: Vec<Uniform>,
     pub arrays: Vec<&'static str>,
     pub atomic_arrays: Vec<&'static str>,
+    pub pair_arrays: Vec<&'static str>,
     /// Among other names, those of the plain arrays that it may write.
     written: Vec<&'static str>,
     pub wgsl: Vec<Arc<str>>,
@@ -114,7 +115,8 @@ impl Call {
         }
         let constants = Constants { given: &call.kernel.constants, lines: &outline };
         call.kernel.workgroup_bytes = outline.iter().map(|line| workgroup_bytes(line, &constants)).sum();
-        call.kernel.atomic_arrays = outline.iter().filter_map(|line| line.strip_prefix("#atomic ")).collect();
+        let marked = |mark| outline.iter().filter_map(|line| line.strip_prefix(mark)).collect();
+        (call.kernel.atomic_arrays, call.kernel.pair_arrays) = (marked("#atomic "), marked("#pairs "));
         let written = |line: &&'static str| Some(line.split_once("write_")?.1.split_once('(')?.0);
         call.kernel.written =
             outline.iter().filter(|line| line.contains("write_")).filter_map(written).collect();

@@ -22,6 +22,15 @@ fn write_NAME(i: u32, word: u32) { atomicStore(&WORD, word); }
 fn replace_NAME(i: u32, mask: u32, bits: u32) { atomicAnd(&WORD, ~mask); atomicOr(&WORD, bits); }
 fn add_NAME(i: u32, more: u32) -> u32 { return atomicAdd(&WORD, more); }
 ";
+/// An array of pairs starts its binding, unless it shares that.
+const PAIRS: &str = "
+fn read_NAME(i: u32) -> vec2u { return BUFFER[i]; }
+fn write_NAME(i: u32, pair: vec2u) { BUFFER[i] = pair; }
+";
+const PAIRS_AS_WORDS: &str = "
+fn read_NAME(i: u32) -> vec2u { return vec2(BUFFER[FIRST], BUFFER[FIRST + 1u]); }
+fn write_NAME(i: u32, pair: vec2u) { BUFFER[FIRST] = pair.x; BUFFER[FIRST + 1u] = pair.y; }
+";
 
 /// A kernel with its arrays in bindings: all that decides a pipeline.
 ///
@@ -68,6 +77,29 @@ impl Program {
         arrays.any(|(name, &own)| own == buffer && self.kernel.atomic_arrays.contains(name))
     }
 
+    fn has_only_pairs(&self, buffer: usize) -> bool {
+        let mut arrays = self.kernel.arrays.iter().zip(&self.buffers);
+        arrays.all(|(name, &own)| own != buffer || self.kernel.pair_arrays.contains(name))
+    }
+
+    /// The functions that read and write one array.
+    fn accessors(&self, name: &str, buffer: usize, stride: Option<u32>) -> String {
+        let only_reads = self.kernel.only_reads(name);
+        if self.kernel.pair_arrays.contains(&name) {
+            let both = if self.has_only_pairs(buffer) { PAIRS } else { PAIRS_AS_WORDS };
+            let wanted = both.split_inclusive('\n').take(if only_reads { 2 } else { 3 });
+            return wanted.collect::<String>().replace("FIRST", "params.NAME_start / 4u + 2u * i");
+        }
+        let (load, writes) = match self.is_atomic(buffer) {
+            true => ("atomicLoad(&", ATOMIC_WRITES),
+            false => ("(", if only_reads { "\n" } else { WRITE }),
+        };
+        let read = if stride >= Some(4) { READ_WORDS } else { READ_ANY };
+        (read.replace("LOAD(", load) + writes)
+            .replace("WORD", "BUFFER[params.NAME_start / 4u + i * (STRIDE / 4u)]")
+            .replace("STRIDE", &stride.map_or("params.NAME_stride".into(), |stride| format!("{stride}u")))
+    }
+
     /// The whole WGSL module. `params` starts with the step's `Memory::Word`, and ends with each array's
     /// first byte in its buffer and its stride.
     pub fn source(&self, browser: bool) -> String {
@@ -81,7 +113,11 @@ impl Program {
             (!wgsl_type.is_empty()).then(|| format!("var<uniform> {name}: {wgsl_type}"))
         };
         let storage = |nth| {
-            let word = if self.is_atomic(nth) { "atomic<u32>" } else { "u32" };
+            let word = match self.is_atomic(nth) {
+                true => "atomic<u32>",
+                false if self.has_only_pairs(nth) => "vec2u",
+                false => "u32",
+            };
             let access = if self.read_only.contains(&nth) { "read" } else { "read_write" };
             Some(format!("var<storage, {access}> buffer{nth}: array<{word}>"))
         };
@@ -93,14 +129,8 @@ impl Program {
             source.extend(variable.map(|variable| format!("@group(0) @binding({binding}) {variable};\n")));
         }
         for ((name, &buffer), stride) in kernel.arrays.iter().zip(&self.buffers).zip(&self.strides) {
-            let (load, writes) = match self.is_atomic(buffer) {
-                true => ("atomicLoad(&", ATOMIC_WRITES),
-                false => ("(", if kernel.only_reads(name) { "\n" } else { WRITE }),
-            };
-            let read = if *stride >= Some(4) { READ_WORDS } else { READ_ANY };
-            source += &(read.replace("LOAD(", load) + writes)
-                .replace("WORD", "BUFFER[params.NAME_start / 4u + i * (STRIDE / 4u)]")
-                .replace("STRIDE", &stride.map_or("params.NAME_stride".into(), |stride| format!("{stride}u")))
+            source += &self
+                .accessors(name, buffer, *stride)
                 .replace("BUFFER", &format!("buffer{buffer}"))
                 .replace("NAME", name);
         }

@@ -5,7 +5,6 @@ use std::fmt;
 use super::classes::CLASSES;
 use super::shape::{LARGEST_TILE, SMALLEST_TILE};
 use crate::api::error::{Result, ensure};
-use crate::kernels::wgsl::RADIX_BITS;
 
 /// Each has its least and its greatest value.
 #[derive(Clone, Copy)]
@@ -52,7 +51,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     // The counting sort swaps a thread's items in pairs, and its padding suits no power of two above 32.
     (Even(2, 62), &["counting_items", "large_counting_items", "small_counting_items", "sample_items"]),
     (Even(2, 62), &["local_items", "few_local_items", "many_local_items", "varying_local_items"]),
-    (Even(2, 62), &["bucket_items", "wide_items", "most_counting_items"]),
+    (Even(2, 62), &["wide_items", "most_counting_items"]),
     (Even(2, 62), &["multiway_items", "wide_bucket_items"]),
     (
         ANY,
@@ -76,7 +75,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     // Its tiles are rounded up, and cut to fit the device.
     (POSITIVE, &["local_tile", "smallest_local_tile", "largest_local_tile", "bucket_tile", "equalized_tile"]),
     (Whole(1, 1 << 23), &["samples", "deep_samples"]),
-    (Whole(1, RADIX_BITS), &["most_bucket_bits"]),
+    (Whole(1, 12), &["most_bucket_bits"]),
     (Whole(SMALLEST_TILE, LARGEST_TILE), &["oversized_tile", "minima_tile"]),
     // The tile sort, the merge and the transpose cut positions into fields of bits.
     (PowerOfTwo(SMALLEST_TILE, LARGEST_TILE), &["largest_tile"]),

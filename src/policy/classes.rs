@@ -74,8 +74,6 @@ const FEW_REGISTERS: Numbers = Numbers {
     most_counting_items: 8,
     many_local_items: always(8),
     varying_local_items: always(8),
-    bucket_items: 8,
-    wide_bucket_items: 8,
     multiway_items: always(8),
     largest_local_tile: 4096,
     short_sort: 900_000,
@@ -86,8 +84,6 @@ const FEW_REGISTERS: Numbers = Numbers {
 const AMD: Numbers = Numbers {
     least_width: Some(32),
     search_threads: 64,
-    // A larger sample of 256 buckets spills on an integrated GPU.
-    deep_samples: 16,
     ..with_scatter(FEW_REGISTERS, BySize(&[(1 << 19, (256, 8))], (256, 14)))
 };
 
@@ -109,9 +105,7 @@ const INTEL: Numbers = Numbers {
     short_sort: 400_000,
     // With more, these spill.
     wide_items: 6,
-    wide_bucket_items: 6,
     wide_tile: 1440,
-    wide_scatter_items: 12,
     brief_onesweep_scatter: BySize(&[(1 << 18, (216, 10))], (216, 13)),
     ..with_scatter(FEW_REGISTERS, BySize(&[(1 << 18, (216, 10))], (216, 14)))
 };
@@ -133,7 +127,6 @@ const fn with_scatter(numbers: Numbers, shape: BySize<(u32, u32)>) -> Numbers {
         narrow_key_scatter: shape,
         key_scatter: shape,
         pair_scatter: shape,
-        sample_scatter: shape,
         onesweep_scatter: shape,
         brief_onesweep_scatter: shape,
         ..numbers

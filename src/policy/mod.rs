@@ -20,6 +20,6 @@ pub(crate) use filter::Sampling;
 pub(crate) use fitting::{Policy, setter};
 pub(crate) use multiway::Merges;
 pub(crate) use radix::Item;
-pub(crate) use sample::Cuts;
+pub(crate) use sample::{Cut, Cuts};
 pub(crate) use select::Teams;
 pub(crate) use shape::Shape;

@@ -5,7 +5,6 @@
 //! `docs/performance.md` gives the reasons, and shows how to try others by name.
 
 use super::tunable::{BySize, Tunable, numbers};
-use crate::kernels::wgsl::RADIX_BITS;
 
 /// Up to this many items cannot fill the device, so latency counts and throughput does not.
 const SMALL: u32 = 1 << 17;
@@ -20,7 +19,6 @@ numbers! {
     narrow_key_scatter = [..=1 << 18 => (256, 8), ..=1 << 22 => (256, 16), ..=1 << 27 => (256, 9)] else (256, 20),
     key_scatter = [..=1 << 18 => (256, 8), ..=1 << 22 => (256, 16), ..=1 << 27 => (256, 13)] else (256, 20),
     pair_scatter = [..=1 << 18 => (256, 8), ..=1 << 22 => (256, 16)] else (384, 14),
-    sample_scatter = [] else (256, 12),
     // Each tile looks back, so fewer are better. Two of 512 × 8 to a multiprocessor take 2^20 items.
     onesweep_scatter = [..=1 << 19 => (256, 8), ..=1 << 20 => (512, 8)] else (384, 14),
     // For two digits, or a count that varies: fewer items a thread end a small count sooner.
@@ -198,35 +196,27 @@ numbers! {
     oversized_threads: u32 = 256,
     oversized_tile: u32 = 2048,
 
-    // The sample sort. One array of pairs is better left to Onesweep, and longer rows of them to a radix sort.
-    sample_lines: u32 = 2,
-    narrow_levels: u32 = 1,
-    // The longest line for one level: by default, that whose mean bucket is this part of a chunk.
-    buckets_a_chunk: u32 = 3,
-    sample_up_to: Option<u32> = None,
-    // Small buckets fill the chunks well, and few are found sooner.
-    bucket: u32 = 512,
-    // With 16 samples a bucket, fewer than one in a thousand is twice the mean.
-    samples: u32 = 16,
-    sample_items: u32 = 8,
-    bucket_tile: BySize<u32> = BySize(&[(640, 2048)], 4096), // by the mean bucket
-    bucket_items: u32 = 16,
+    // The sample sort.
+    bucket_slots: BySize<u32> = BySize(&[(1 << 17, 3072), (1 << 19, 6144)], 12_288), // by the items in the sort
+    bucket_items: BySize<u32> = BySize(&[(1 << 19, 6)], 18),
+    partition_slots: BySize<u32> = BySize(&[(1 << 17, 2048), (1 << 19, 4096), (1 << 20, 8192)], 12_288),
+    partition_items: BySize<u32> = BySize(&[(1 << 17, 4), (1 << 20, 8)], 12),
+    most_slot_items: u32 = 32,
+    bucket_fill: u32 = 72,
+    least_bucket: u32 = 1024,
+    enough_buckets: u32 = 132,
+    oversampling: BySize<u32> = BySize(&[(1 << 20, 32), (1 << 23, 64)], 128),
+    most_bucket_bits: u32 = 12,
+    buckets_a_range: u32 = 24,
+    sample_piece: BySize<u32> = BySize(&[(1 << 17, 1152)], 2304),
+    sample_items: u32 = 6,
+    whole_sample: u32 = 4608,
+    sample: bool = false,
+    planes: bool = true,
 
-    // Further levels, and wide items. Each level adds to the spread of the buckets' sizes, so
-    // they are smaller and have more samples.
-    deep_buckets_a_chunk: u32 = 4,
-    deep_samples: u32 = 32,
-    most_bucket_bits: u32 = RADIX_BITS,
-    division_threads: u32 = 512,
     // In the counting sort a wide item takes five registers, and two workgroups should fit a multiprocessor.
     wide_items: u32 = 8,
     wide_tile: u32 = 4096,
-    // The most that a scatter's thread takes.
-    wide_scatter_items: u32 = 14,
-    // For a bucket, where a thread has registers for more.
-    wide_bucket_items: u32 = 16,
-    // The histogram that saves their buckets has few threads, and needs so many times the blocks to fill the device.
-    saving_blocks: u32 = 2,
     // Up to this many long values are gathered, after a sort of their addresses.
     gather_up_to: u32 = 1 << 21,
     // Whether one array of bare 64-bit integers takes Onesweep, which is fast on uniform ones and slow on some others.

@@ -71,13 +71,8 @@ impl Policy {
     }
 
     /// The logarithm of the tiles in a block. A block's counts before its last tile must fit 16 bits.
-    pub fn block_bits(&self, tiles: u32, most_blocks: u32, scatter: Shape, saves_digits: bool) -> u32 {
-        let blocks = self.numbers.blocks.at(tiles).saturating_mul(if saves_digits {
-            self.numbers.saving_blocks
-        } else {
-            1
-        });
-        let wanted = tiles.div_ceil(blocks.min(most_blocks)).next_power_of_two();
+    pub fn block_bits(&self, tiles: u32, most_blocks: u32, scatter: Shape) -> u32 {
+        let wanted = tiles.div_ceil(self.numbers.blocks.at(tiles).min(most_blocks)).next_power_of_two();
         wanted.min(1 + 0xffff / scatter.tile()).ilog2()
     }
 
@@ -133,7 +128,7 @@ impl Policy {
     pub fn equalized_local_sort(&self, items: u32) -> Shape {
         let numbers = &self.numbers;
         let tile = numbers.local_tile.unwrap_or(numbers.equalized_tile.at(items));
-        self.counting_shape(tile, numbers.local_items.unwrap_or(numbers.bucket_items))
+        self.counting_shape(tile, numbers.local_items.unwrap_or(16))
     }
 
     pub fn curve_fit(&self) -> Shape {

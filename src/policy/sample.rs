@@ -3,77 +3,111 @@
 use std::hash::{BuildHasher, RandomState};
 
 use super::fitting::Policy;
-use super::radix::Item;
-use super::shape::Shape;
-use crate::kernels::wgsl::{self, RADIX};
+use super::shape::{SMALL_VARIABLES, Shape};
+use crate::kernels::wgsl;
 
-/// How a line is cut down to what a workgroup sorts.
+/// How lines are cut down to buckets that one workgroup sorts.
 #[derive(Clone, Copy)]
 pub(crate) struct Cuts {
-    pub levels: u32,
-    /// Each level cuts each of its parts into 2^`bucket_bits` buckets.
-    pub bucket_bits: u32,
-    pub sample: Shape,
-    pub local_sort: Shape,
+    /// Its tile never exceeds that of `bucket`, so any one run fits there.
+    pub partition: Shape,
+    pub bucket: Shape,
+    /// Into ranges, if a line has too many buckets for one level.
+    pub coarse: Option<Cut>,
+    pub fine: Cut,
 }
 
+/// One level: see `sample/buckets.wgsl`.
+#[derive(Clone, Copy)]
+pub(crate) struct Cut {
+    pub bucket_bits: u32,
+    pub mean_bucket: u32,
+    pub least_bucket: u32,
+    pub enough_buckets: u32,
+    /// The most that a range has.
+    pub buckets: u32,
+    pub oversampling: u32,
+}
+
+impl Cut {
+    pub fn samples(self) -> u32 {
+        self.buckets * self.oversampling
+    }
+}
+
+const LEAST_STRIDE: u32 = 1;
+/// A place has 14 bits.
+const MOST_SLOTS: u32 = (1 << 14) - 1;
+
 impl Policy {
-    /// As few levels as leave buckets that seldom exceed a chunk.
-    pub fn cuts(&self, length: u32, item: Item) -> Cuts {
-        let numbers = &self.numbers;
-        let bits_for = |bucket: u32| length.div_ceil(bucket.max(1)).next_power_of_two().ilog2().max(1);
-        let cuts = |levels, bucket_bits: u32, samples: u32, bucket| {
-            let (largest, each) = if item.is_wide() {
-                (numbers.wide_tile, numbers.wide_bucket_items)
-            } else {
-                (u32::MAX, numbers.bucket_items)
-            };
-            let tile = numbers.local_tile.unwrap_or(numbers.bucket_tile.at(bucket).min(largest));
-            let quantiles = item.key_words() << bucket_bits;
-            Cuts {
-                levels,
-                bucket_bits,
-                sample: self.counting_beside(samples << bucket_bits, numbers.sample_items, quantiles),
-                local_sort: self.counting_shape(tile, numbers.local_items.unwrap_or(each)),
-            }
+    /// The tables of a level may take `spare_words`.
+    pub fn cuts(&self, lines: u32, length: u32, key_words: u32, spare_words: u32) -> Option<Cuts> {
+        let (numbers, items) = (&self.numbers, lines * length);
+        let bucket = self.holding(numbers.bucket_slots.at(items), numbers.bucket_items.at(items))?;
+        let tile = numbers.partition_slots.at(items).min(bucket.tile());
+        let partition = self.holding(tile, numbers.partition_items.at(items))?;
+
+        let cut = |length: u32, mean_bucket: u32, enough_buckets: u32| {
+            let least_bucket = numbers.least_bucket.min(mean_bucket / 2).max(LEAST_STRIDE);
+            let buckets = length.div_ceil(mean_bucket).max((length / least_bucket).min(enough_buckets));
+            let oversampling = numbers.oversampling.at(items).min(least_bucket / LEAST_STRIDE);
+            let bucket_bits = buckets.next_power_of_two().ilog2().max(1);
+            Cut { bucket_bits, mean_bucket, least_bucket, enough_buckets, buckets, oversampling }
         };
-        // Packing takes a thread for each bucket.
-        let most_bits = numbers.most_bucket_bits.min(self.division().threads.ilog2()).max(1);
-        let bits = bits_for(numbers.bucket).min(most_bits);
-        let one = cuts(1, bits, numbers.samples, length >> bits);
-        if length <= numbers.sample_up_to.unwrap_or((one.local_sort.tile() / numbers.buckets_a_chunk) << bits)
-        {
-            return one;
+        let fits = |cut: &Cut, ranges: u32| {
+            let tiles = u64::from(items / partition.tile() + ranges);
+            let table = tiles * u64::from(cut.buckets / 2 + 1);
+            let splitters = u64::from(ranges) * u64::from(key_words + 1) << cut.bucket_bits;
+            cut.bucket_bits <= numbers.most_bucket_bits
+                && (2 << cut.bucket_bits) + 1 + partition.scan_words() <= self.exchange_words()
+                && table + splitters + tiles + 3 * u64::from(ranges) <= spare_words.into()
+        };
+
+        let mean_bucket = (bucket.tile() * numbers.bucket_fill / 100).max(2 * LEAST_STRIDE);
+        let only = cut(length, mean_bucket, numbers.enough_buckets / lines);
+        if fits(&only, lines) {
+            return Some(Cuts { partition, bucket, coarse: None, fine: only });
         }
-        let deep = |bucket| {
-            let with_levels = |levels, bits| cuts(levels, bits, numbers.deep_samples, bucket);
-            let all_bits = bits_for(self.deep_bucket(with_levels(2, 1).local_sort));
-            let levels = all_bits.div_ceil(most_bits).max(2);
-            with_levels(levels, all_bits.div_ceil(levels))
-        };
-        // The smallest chunks are sorted soonest, but are not worth a further level.
-        std::cmp::min_by_key(deep(0), deep(u32::MAX), |cuts| cuts.levels)
+        (0..8).find_map(|doublings| {
+            let range_length = mean_bucket.checked_mul(numbers.buckets_a_range << doublings)?;
+            let coarse = cut(length, range_length, 0);
+            // There is room for a range of twice the mean. A longer one would have buckets that overflow.
+            let fine = cut(range_length.checked_mul(2)?, mean_bucket, 0);
+            let fine = Cut { buckets: 1 << fine.bucket_bits, ..fine };
+            (fits(&coarse, lines) && fits(&fine, lines * coarse.buckets)).then_some(Cuts {
+                partition,
+                bucket,
+                coarse: Some(coarse),
+                fine,
+            })
+        })
     }
 
-    /// The mean size that several levels aim for.
-    pub fn deep_bucket(&self, local_sort: Shape) -> u32 {
-        local_sort.tile() / self.numbers.deep_buckets_a_chunk
+    fn exchange_words(&self) -> u32 {
+        self.workgroup_words().saturating_sub(SMALL_VARIABLES)
     }
 
-    /// For items that the other sorts can move too.
-    pub fn sample_sort_wins(&self, length: u32, lines: u32, item: Item) -> bool {
-        lines >= self.numbers.sample_lines && self.cuts(length, item).levels <= self.numbers.narrow_levels
+    /// The largest workgroup with up to so many slots. Its threads take more than `items` each only if they are too few.
+    fn holding(&self, slots: u32, items: u32) -> Option<Shape> {
+        let slots = slots.min(self.exchange_words()).min(MOST_SLOTS);
+        let items = items.max(slots / self.max_threads() / 2 * 2).min(self.numbers.most_slot_items);
+        let mut shapes = (1..=slots / items).rev().map(|threads| self.shape(threads, items));
+        shapes.find(|shape| shape.threads >= 8 && shape.local_sort_words() <= self.workgroup_words())
     }
 
-    /// It also holds the splitters.
-    pub fn sample_scatter(&self, items: u32, item: Item) -> Shape {
-        let (threads, each) = self.numbers.sample_scatter.at(items);
-        let each = if item.is_wide() { each.min(self.numbers.wide_scatter_items) } else { each };
-        self.fitting_scatter((threads, each), item.key_words() * RADIX)
+    /// The workgroup that sorts a sample, and the most that it takes of one: all, or else a piece that half fills it.
+    pub fn sample_piece(&self, samples: u32) -> Option<(Shape, u32)> {
+        let items = self.numbers.sample_items;
+        let whole = self.holding(samples.div_ceil(items).next_power_of_two().max(64) * items, items)?;
+        if samples <= whole.tile().min(self.numbers.whole_sample) {
+            return Some((whole, whole.tile()));
+        }
+        let shape = self.holding(2 * self.numbers.sample_piece.at(samples), items)?;
+        Some((shape, shape.tile() / 2))
     }
 
-    pub fn division(&self) -> Shape {
-        self.shape(self.numbers.division_threads, 1)
+    pub fn piece_shape(&self, piece: u32) -> Shape {
+        self.holding(piece, self.numbers.sample_items).unwrap()
     }
 
     pub fn random(&self) -> wgsl::Random {

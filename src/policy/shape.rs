@@ -6,6 +6,9 @@ pub(super) const SMALLEST_TILE: u32 = 256;
 pub(super) const COUNTING_LIMIT: u32 = 1 << 14;
 pub(super) const LARGEST_TILE: u32 = COUNTING_LIMIT / 2;
 
+/// The words of the variables beside `exchange`, in a kernel with a local sort.
+pub(super) const SMALL_VARIABLES: u32 = 20;
+
 /// How a kernel's workgroups are built.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shape {
@@ -38,8 +41,14 @@ impl Shape {
         exchange.next_multiple_of(4) + (self.threads + self.warps()).next_multiple_of(4)
     }
 
-    /// Those of `workgroup/counting.wgsl`, which pads its slots and has four variables more.
-    pub(super) fn counting_words(self) -> u32 {
-        self.ranking_words(self.tile() + self.tile() / 32) + 16
+    /// Those of `workgroup/any_scan.wgsl`.
+    pub(super) fn scan_words(self) -> u32 {
+        self.threads + self.warps()
+    }
+
+    /// Those of `workgroup/local_sort.wgsl`, for items of up to three words.
+    pub(super) fn local_sort_words(self) -> u32 {
+        let padding = if self.items.is_power_of_two() { self.tile() / 32 } else { 0 };
+        (self.tile() + padding).max(6 * self.threads).max(self.scan_words()) + SMALL_VARIABLES
     }
 }

@@ -64,7 +64,7 @@ impl Policy {
         let fits = |shape: &Shape| {
             shape.threads <= self.max_threads()
                 && shape.tile() < COUNTING_LIMIT
-                && shape.counting_words() + other_words <= self.workgroup_words()
+                && shape.local_sort_words() + other_words <= self.workgroup_words()
         };
         let with_items = |items| {
             let threads =
@@ -160,17 +160,6 @@ impl Policy {
         self.numbers.shortcuts
             && self.longest_tiny_segment() < longest.min(items)
             && self.counted_segments().all(|(_, up_to)| self.counting(up_to, u32::MAX).tile() >= up_to)
-    }
-
-    pub fn counting_bins(&self, spreads_ties: bool, by_both_words: bool) -> wgsl::WorkgroupCounting {
-        let numbers = &self.numbers;
-        wgsl::WorkgroupCounting {
-            refine_above: numbers.refine_above,
-            refine_up_to: numbers.refine_up_to,
-            spreads_ties,
-            by_both_words,
-            fullest_bin: numbers.fullest_bin,
-        }
     }
 
     /// A power of two.

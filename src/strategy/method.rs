@@ -31,7 +31,8 @@ pub(super) fn arrangement(job: Job<'_>, algorithm: Algorithm) -> Arrangement {
 
 /// Each dispatch takes a tile's time however small the count, so a sort with many of them is spared the smallest.
 pub(super) fn as_they_lie(job: Job<'_>, method: Method) -> Arrangement {
-    let is_lengthy = method == Method::Sample || (method == Method::Radix && job.word.digit_count() > 2);
+    let is_lengthy = (method == Method::Sample && job.lines.has_cpu_count)
+        || (method == Method::Radix && job.word.digit_count() > 2);
     if is_lengthy && job.lines.count_varies && may_sort_locally(job) {
         Arrangement::UnlessShort(method)
     } else {
@@ -57,12 +58,13 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
         && length > policy.numbers.swept_rows_above;
     // In a short sort it can seldom spare floats a pass.
     let suits_onesweep = lines.number == 1 && (digits < 4 || !job.word.is_float());
-    let suits_samples = || policy.sample_sort_wins(length, lines.number, job.item) && sample::fits(job);
+    let suits_samples = || (lines.number > 1 || job.word.is_float()) && sample::fits(job);
     match algorithm {
         Algorithm::Bitonic if is_short => Method::TileBitonic,
         Algorithm::Bitonic => Method::Bitonic,
         Algorithm::Radix if is_short => Method::TileRadix,
         Algorithm::Radix => Method::Radix,
+        _ if policy.numbers.sample && sample::fits(job) => Method::Sample,
         // With fewer digits than these ask for, their own plain passes take no longer.
         _ if may_count && job.binds(MERGE_BUFFERS) && digits > 1 && policy.merge_wins(length, items) => {
             Method::Merge
@@ -73,7 +75,6 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
         }
         _ if is_short => Method::TileRadix,
         _ if may_count && digits > 2 && policy.numbers.multiway => Method::Multiway,
-        _ if may_sort_locally && digits > 2 && !suits_onesweep && multiway::wins(job) => Method::Multiway,
         _ if may_sort_locally && digits > 2 && suits_samples() => Method::Sample,
         _ if may_sort_locally && digits > 1 && is_one_array && onesweep::fits(job) => Method::Onesweep,
         _ if may_sort_locally && digits > 2 && has_few_long_rows && onesweep::fits(job) => Method::Onesweep,

@@ -40,6 +40,9 @@ fn wide_method(sort: &Sort, job: Job<'_>) -> Option<Method> {
     if policy.wide_counting_wins(lines.length, lines.number) {
         return Some(Method::Counting);
     }
+    if sample::fits(job) {
+        return Some(Method::Sample);
+    }
     if policy.numbers.multiway && lines.length > policy.numbers.wide_tile.min(policy.largest_tile() / 2) {
         return Some(Method::Multiway);
     }

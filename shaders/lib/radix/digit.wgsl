@@ -1,14 +1,10 @@
-// The digit of a plain radix pass. Each variant defines `prepare_digits`, `digit_of` and
-// DIGITS_ARE_SEARCHED.
+// The digit of a plain radix pass.
 
-#flag BY_SPLITTERS, SAVES_DIGITS
+#import digits
+#import key
 
-#if SAVES_DIGITS
-#import radix/saved
-#endif
+#param shift, mask // the mask is narrower than RADIX where the bit range runs out
 
-#if BY_SPLITTERS
-#import radix/bucket
-#else
-#import radix/bit_field
-#endif
+fn digit_of(key: u32) -> u32 {
+    return (ordinal(key) >> params.shift) & (params.mask % RADIX);
+}

@@ -1,35 +1,18 @@
-// For the kernels that turn a part's buckets into the next step's work. A workgroup takes a part, and has a
-// thread for each bucket.
+// How many buckets a range is cut into.
 
-#import radix/tables
-#import sample/splitters
-#import workgroup/scan
+#import sample/ranges
 
-// Where each bucket starts, and the last ends.
-#shared starts: BUCKETS + 1u
-// The number of each bucket's first piece of work.
-#shared firsts: BUCKETS + 1u
+#param bucket_bits // there are at most 2 to this power
+#const MEAN_BUCKET
+#const LEAST_BUCKET // a short range has smaller buckets, down to this, until they are enough to fill the device
+#param enough_buckets
 
-// Ends with a barrier.
-fn find_starts(part: Part, by_subgroup: bool) {
-    let end_tile = part.first_tile + div_ceil(part.range.length, TILE);
-    let digit = min(thread, BUCKETS - 1u);
-    let size = count_until(end_tile, digit) - count_before(part.first_tile, digit);
-    let start = part.range.start + workgroup_scan(size, by_subgroup).before;
-    if thread < BUCKETS {
-        set_starts(thread + 1u, start + size);
-    }
-    if thread == 0u {
-        set_starts(0u, start);
-    }
-    workgroupBarrier();
+fn bucket_count(length: u32) -> u32 {
+    let wanted = max(div_ceil(length, MEAN_BUCKET), min(length / LEAST_BUCKET, params.enough_buckets));
+    return clamp(wanted, 1u, 1u << params.bucket_bits);
 }
 
-// One bucket may have thousands of pieces, so the threads share those out and search for their buckets.
-fn bucket_of_piece(piece: u32) -> u32 {
-    var bucket = 0u;
-    for (var stride = BUCKETS / 2u; stride > 0u; stride /= 2u) {
-        bucket += select(0u, stride, get_firsts(bucket + stride) <= piece);
-    }
-    return bucket;
+// How many workgroups a range gets, if each takes a bucket.
+fn buckets_a_range() -> u32 {
+    return select(bucket_count(count), 1u << params.bucket_bits, LISTED);
 }

@@ -1,25 +1,21 @@
-// A sample sort's splitters: for each part, the least key of each bucket, as `bits_that_count` gives it.
+// Each bucket but the first starts at a splitter: a sampled key, with its position in the range. With their positions all
+// items differ, so a common key is shared out among buckets like any others.
+//
+// A range's splitters are a search tree. A node's number holds the turns that lead to it, the first in the lowest bit.
 
 #import key
+#import sample/buckets
 
-#const BUCKET_BITS
 #array splitters
 
-const BUCKETS = 1u << BUCKET_BITS;
+// The high word of a key's bits that count, any low word, and the position.
+const SAMPLE_WORDS = KEY_WORDS + 1u;
 
-fn splitter(part: u32, bucket: u32) -> vec2u {
-    let at = (part * BUCKETS + bucket) * KEY_WORDS;
-    return vec2(read_splitters(at), select(0u, read_splitters(at + KEY_WORDS - 1u), WIDE));
+// It also gives the bucket that a node starts.
+fn node_of(bucket: u32) -> u32 {
+    return reverseBits(bucket) >> (32u - params.bucket_bits);
 }
 
-fn set_splitter(part: u32, bucket: u32, key: vec2u) {
-    #unroll
-    for (var word = 0u; word < KEY_WORDS; word++) {
-        write_splitters((part * BUCKETS + bucket) * KEY_WORDS + word, key[word]);
-    }
-}
-
-// The next key up, which after the greatest is zero.
-fn successor(key: vec2u) -> vec2u {
-    return vec2(key.x + u32(!WIDE || key.y == 0xffffffffu), key.y + u32(WIDE));
+fn splitter_cell(range: u32, word: u32, node: u32) -> u32 {
+    return ((range * SAMPLE_WORDS + word) << params.bucket_bits) + node;
 }

@@ -75,12 +75,21 @@ fn workgroup_scan(value: Sum, by_subgroup: bool) -> Scan {
         return Scan(combine(before, scan.before), shuffle_sum(through, (WARPS - 1u) % LANES));
     }
 #endif
-    #unroll
-    for (var back = 0u; back < WARPS; back++) {
-        let other = WARPS - 1u - back;
-        let sum = get_row_sum(other * SCAN_ROW + LANES);
-        scan.before = combine(select(Sum(), sum, other < warp), scan.before);
-        scan.total = combine(sum, scan.total);
+    if RARELY_PORTABLE && WARPS >= 16u && WARPS <= LANES {
+        // Unrolled, it would take a register for each warp from the common path.
+        for (var other = opaque(WARPS); other > 0u; other--) {
+            scan = with_warp(scan, other - 1u);
+        }
+    } else {
+        #unroll
+        for (var back = 0u; back < WARPS; back++) {
+            scan = with_warp(scan, WARPS - 1u - back);
+        }
     }
     return scan;
+}
+
+fn with_warp(later: Scan, other: u32) -> Scan {
+    let sum = get_row_sum(other * SCAN_ROW + LANES);
+    return Scan(combine(select(Sum(), sum, other < warp), later.before), combine(sum, later.total));
 }

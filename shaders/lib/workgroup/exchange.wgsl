@@ -10,10 +10,12 @@
 // One word for each of a thread's items.
 alias Words = array<u32, ITEMS>;
 
-const PADDED_SLOTS = THREADS * ITEMS + THREADS * ITEMS / 32u;
+// 1 if ITEMS is a power of two.
+const IS_PADDED = (1u << firstLeadingBit(ITEMS)) / ITEMS;
+const PADDED_SLOTS = THREADS * ITEMS + IS_PADDED * THREADS * ITEMS / 32u;
 
 // A word of padding in every 32 keeps a thread's consecutive slots out of its neighbours' banks.
 // Only a power of two of them needs it.
 fn cell(slot: u32) -> u32 {
-    return slot + select(0u, slot / 32u, countOneBits(ITEMS) == 1u);
+    return slot + IS_PADDED * (slot / 32u);
 }

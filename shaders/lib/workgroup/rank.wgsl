@@ -18,11 +18,6 @@ const RANKING_WORDS = max(THREADS * ITEMS, WARPS * RADIX + LANES);
 const COUNTERS_EACH = RADIX / LANES;
 const HALF_WARPS = (LANES + 15u) / 16u;
 
-// NVIDIA's driver puts a branch around an atomic to which every lane is known to add the same.
-fn one_a_lane() -> u32 {
-    return 1u + (lane & params.zero);
-}
-
 // The digits whose books this thread keeps. Those from RADIX up do not exist.
 fn own_digit(nth: u32) -> u32 {
     return thread * DIGITS_EACH + nth;

@@ -1,14 +1,8 @@
-// A prefix sum of one word a thread.
+// A prefix sum of one word a thread, with workgroup memory of its own.
 
-#import workgroup/any_scan
+#import workgroup/word_scan
 
 #shared scan_rows: SCAN_CELLS
-
-alias Sum = u32;
-
-fn combine(earlier: Sum, later: Sum) -> Sum {
-    return earlier + later;
-}
 
 fn get_row_sum(cell: u32) -> Sum {
     return get_scan_rows(cell);
@@ -17,13 +11,3 @@ fn get_row_sum(cell: u32) -> Sum {
 fn set_row_sum(cell: u32, sum: Sum) {
     set_scan_rows(cell, sum);
 }
-
-#if SUBGROUPS
-fn shuffle_sum(sum: Sum, source_lane: u32) -> Sum {
-    return warp_shuffle(sum, source_lane);
-}
-
-fn sum_before_own(through: Sum, own: Sum) -> Sum {
-    return through - own;
-}
-#endif

@@ -43,6 +43,11 @@ fn warp_shuffle(value: u32, source_lane: u32) -> u32 {
 }
 #endif
 
+// NVIDIA's driver puts a branch around an atomic to which every lane is known to add the same.
+fn one_a_lane() -> u32 {
+    return 1u + (lane & params.zero);
+}
+
 // Where each warp takes a range of a tile, lane by lane.
 fn tile_position(item: u32) -> u32 {
     return (warp * (LANES * ITEMS) + lane) + item * LANES;

@@ -1,0 +1,72 @@
+// The second move. A workgroup gathers a bucket's runs from all the tiles, sorts them, and writes them in one piece.
+
+#import sample/each_bucket
+#import sample/overflow
+#import workgroup/local_sort
+
+const EXCHANGE_WORDS = max(LOCAL_SORT_WORDS, RUNS_WORDS);
+// The values are the items' first positions, and break their ties. Otherwise the slots do.
+const SORTS_VALUES = SLOT_WORDS == 0u;
+
+fn take_bucket(number: u32, range: TiledRange, bucket: u32) {
+    if bucket >= bucket_count(range.length) {
+        return;
+    }
+    let by_subgroup = subgroups_line_up();
+    var sorted = 0u;
+    for (var tile = 0u; tile < tiles_in(range);) {
+        var addresses: Words;
+        let chunk = gather_bucket(range, bucket, tile, &addresses, by_subgroup);
+        sort_chunk(addresses, chunk.length, range.start + start_of_bucket() + sorted, by_subgroup);
+        if chunk.length > 0u {
+            merge_chunk(range.start + start_of_bucket(), sorted, chunk.length);
+        }
+        sorted += chunk.length;
+        tile += chunk.runs;
+    }
+}
+
+fn sort_chunk(addresses: Words, length: u32, sink: u32, by_subgroup: bool) {
+    var leads = load_leads(addresses, length);
+    var values = leads.seconds;
+    if WIDE && SORTS_VALUES {
+        values = load_thirds(addresses, length);
+    }
+    var items: Items;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        let key = select(bits_that_count(leads.firsts[k], leads.seconds[k]), vec2(leads.firsts[k], leads.seconds[k]), REVERSIBLE);
+        items[k][WORDS - 1u] = values[k];
+        items[k][KEY_WORDS - 1u] = key.y;
+        items[k][0] = key.x;
+    }
+    sort_locally(&items, length, by_subgroup);
+
+    // What only follows the sort is read after it, and has taken no registers until here.
+    let lasts = column(&items, WORDS - 1u);
+    if WIDE && HAS_VALUES && !SORTS_VALUES {
+        values = load_thirds(addresses, length);
+    }
+#if REVERSIBLE
+    leads = from_scratch(Leads(column(&items, 0u), column(&items, KEY_WORDS - 1u)));
+#else
+    if WIDE {
+        leads = load_leads(addresses, length);
+        leads.seconds = pulled(leads.seconds, lasts, length);
+    }
+    leads.firsts = pulled(leads.firsts, lasts, length);
+#endif
+    if WIDE {
+        store_leads(leads, length, sink);
+    }
+    if SORTS_VALUES {
+        values = lasts;
+    } else if HAS_VALUES {
+        values = pulled(values, lasts, length);
+    }
+    if !WIDE {
+        store_leads(Leads(leads.firsts, values), length, sink);
+    } else if HAS_VALUES {
+        store_thirds(values, length, sink);
+    }
+}

@@ -1,0 +1,60 @@
+// A range's sample. One that is too long for a workgroup is sorted in pieces, each of which is spread over the whole range.
+
+#import sample/splitters
+#import workgroup/local_sort
+
+#const PIECE // the most samples in one
+#param pieces // the most that a range has
+#param oversampling // the samples for each bucket
+#array samples?
+
+@compute @workgroup_size(THREADS)
+fn main(
+    @builtin(workgroup_id) workgroup: vec3u,
+    @builtin(num_workgroups) grid: vec3u,
+    @builtin(local_invocation_index) index: u32,
+) {
+    join_slots(index);
+    for (var number = workgroup.x; number < range_count() * params.pieces; number += grid.x) {
+        let range = uniform_range_at(number / params.pieces, thread);
+        let buckets = bucket_count(range.length);
+        let sample = Sample(number / params.pieces, buckets * params.oversampling, div_ceil(buckets * params.oversampling, PIECE));
+        if buckets > 1u && number % params.pieces < sample.pieces {
+            take_piece(range, sample, number % params.pieces);
+        }
+        workgroupBarrier();
+    }
+}
+
+struct Sample {
+    range: u32,
+    length: u32,
+    pieces: u32,
+}
+
+fn piece_length(sample: Sample, piece: u32) -> u32 {
+    return div_ceil(sample.length - piece, sample.pieces);
+}
+
+// Of the first word of a piece's first sample. Its other words follow PIECE apart.
+fn piece_start(sample: Sample, piece: u32) -> u32 {
+    return (sample.range * params.pieces + piece) * (SAMPLE_WORDS * PIECE);
+}
+
+// The workgroup has sorted `length` samples, which stand for those of these ranks. Every so many is a splitter.
+fn keep_splitters(items: ptr<function, Items>, length: u32, sample: Sample, ranks: Range) {
+    let end = div_ceil(ranks.start + ranks.length, params.oversampling);
+    #unroll
+    for (var nth = 0u; nth < SAMPLE_WORDS; nth++) {
+        workgroupBarrier();
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            set_exchange(slot_of(k), (*items)[k][nth]);
+        }
+        workgroupBarrier();
+        for (var bucket = div_ceil(ranks.start, params.oversampling) + thread; bucket < end; bucket += THREADS) {
+            let slot = ((bucket * params.oversampling - ranks.start) * ((length << 16u) / ranks.length)) >> 16u;
+            write_splitters(splitter_cell(sample.range, nth, node_of(bucket)), get_exchange(slot));
+        }
+    }
+}

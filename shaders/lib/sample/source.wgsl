@@ -1,0 +1,85 @@
+// Loads the items of a move. An item has up to three words: its key, and then the key's low half and its value, if it has
+// those. In scratch the first two lie side by side, so that a short run wastes less of the sectors that it touches.
+
+#import key
+#import payload
+#import workgroup/slots
+
+#array pairs_in?, keys_in?, halves_in?, values_in?
+#pairs pairs_in
+#flag REVERSIBLE // the keys can be had back from their ordinals, so scratch has those
+
+struct Leads {
+    firsts: Words,
+    seconds: Words,
+}
+
+fn leads_at(at: u32) -> vec2u {
+#if pairs_in
+    return read_pairs_in(at);
+#elif WIDE
+    return vec2(read_keys_in(at), read_halves_in(at));
+#else
+    return vec2(read_keys_in(at), value_at(at));
+#endif
+}
+
+// The address stands in for an index, and for a long value, which stays where it is until it is stored.
+fn value_at(at: u32) -> u32 {
+#if LONG_VALUES
+    return at;
+#elif values_in
+    return read_values_in(at);
+#else
+    return at;
+#endif
+}
+
+fn load_leads(addresses: Words, length: u32) -> Leads {
+    var leads: Leads;
+    if is_busy(length) {
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            let words = leads_at(addresses[k]);
+            leads.firsts[k] = words.x;
+            leads.seconds[k] = words.y;
+        }
+    }
+    return leads;
+}
+
+fn to_ordinals(leads: Leads) -> Leads {
+    var changed = leads;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        let key = bits_that_count(leads.firsts[k], leads.seconds[k]);
+        changed.firsts[k] = key.x;
+        changed.seconds[k] = select(leads.seconds[k], key.y, WIDE);
+    }
+    return changed;
+}
+
+fn from_scratch(leads: Leads) -> Leads {
+    var changed = leads;
+#if REVERSIBLE
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        let key = wide_key_of(vec2(leads.firsts[k], leads.seconds[k]));
+        changed.firsts[k] = key.x;
+        changed.seconds[k] = select(leads.seconds[k], key.y, WIDE);
+    }
+#endif
+    return changed;
+}
+
+// The values of WIDE keys.
+fn load_thirds(addresses: Words, length: u32) -> Words {
+    var values = addresses;
+    if is_busy(length) {
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            values[k] = value_at(values[k]);
+        }
+    }
+    return values;
+}
