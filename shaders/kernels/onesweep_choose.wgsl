@@ -6,12 +6,11 @@
 // alone does, its buckets are the local sort's chunks as they stand.
 
 #import decisions/writer
-#import onesweep/radix_word
 #import onesweep/tables
 #import workgroup/scan
 
 #const PLACES
-#param passes // the scatters that follow, for each word of the key
+#param passes // the scatters that follow
 #param least_passes // 1 if the items must leave their source
 #param chunk // the most items that a workgroup of the local sort takes
 #param longest_bucket // see `first_global_place`
@@ -47,15 +46,13 @@ fn main(@builtin(local_invocation_index) index: u32) {
     for (var place = thread; place < PLACES; place += THREADS) {
         atomicStore(&commonest[place], 0u);
     }
-    // One scan serves all places that were counted, since each adds up to the count.
-    let first_counted = select(0u, FIRST_EQUALIZED_PLACE, is_equalized());
+    // One scan serves all places, since each adds up to the count.
     var before = workgroup_scan(owned, subgroups_line_up()).before;
     #unroll
     for (var nth = 0u; nth < CELLS_EACH; nth++) {
         if own_cell(nth) < CELLS {
             let place = own_cell(nth) / RADIX;
-            let earlier_places = max(place, first_counted) - first_counted;
-            note_bucket(place, own_cell(nth) % RADIX, before - earlier_places * count, totals[nth]);
+            note_bucket(place, own_cell(nth) % RADIX, before - place * count, totals[nth]);
         }
         before += totals[nth];
     }
@@ -93,12 +90,7 @@ fn differing_places() -> u32 {
 }
 
 fn choose_passes(differing: u32, first_place: u32) {
-    let places = differing & ~low_mask(first_place);
-    if WIDE {
-        _ = assign_passes(0u, places & low_mask(LOW_PLACES), 0u, true);
-    }
-    let low_bits = select(0u, MANY_BITS, (places & low_mask(LOW_PLACES)) != 0u);
-    let taken = assign_passes(LOW_PLACES, places & ~low_mask(LOW_PLACES), low_bits, first_place == 0u);
+    let taken = assign_passes(differing & ~low_mask(first_place), first_place == 0u);
     let source = select(IN_ALTERNATE, IN_OUTPUT, ends_in_output(taken));
     if first_place == 0u {
         start_local_sort(NO_LOCAL_SORT, 0u, 0u);
@@ -112,11 +104,8 @@ fn choose_passes(differing: u32, first_place: u32) {
 // The places below this one are left to the local sort.
 //
 // No bucket is longer than the count of any of its digits. Short of that, the longest is guessed as if the
-// digits were independent, and a sample must bear that out. An equalized word has been checked already.
+// digits were independent, and a sample must bear that out.
 fn first_global_place(differing: u32) -> u32 {
-    if is_equalized() {
-        return select(FIRST_EQUALIZED_PLACE, PLACES - 1u, atomicLoad(&commonest[PLACES - 1u]) <= params.chunk);
-    }
     let worth = passes_worth_a_local_sort();
     let fitting = f32(params.longest_bucket);
     var guess = f32(count);
@@ -136,27 +125,27 @@ fn first_global_place(differing: u32) -> u32 {
     return 0u;
 }
 
-// Passes go back and forth, and the last of a word's params.passes writes the output.
+// Passes go back and forth, and the last of params.passes writes the output.
 fn ends_in_output(taken: u32) -> bool {
     return taken % 2u == params.passes % 2u;
 }
 
-// Gives one word's first passes to these places, and returns how many it takes. A pass with no bits only
+// Gives the first passes to these places, and returns how many it takes. A pass with no bits only
 // moves the items: out of an input that must stay intact, or home from the alternate buffer.
-fn assign_passes(first_pass: u32, wanted_places: u32, sorted_before: u32, is_last: bool) -> u32 {
+fn assign_passes(wanted_places: u32, is_last: bool) -> u32 {
     var taken = max(countOneBits(wanted_places), params.least_passes);
     taken += u32(is_last && !ends_in_output(taken));
     var places = wanted_places;
-    var earlier_bits = sorted_before;
+    var earlier_bits = 0u;
     for (var nth = 0u; nth < params.passes; nth++) {
         let place = select(firstTrailingBit(places), 0u, places == 0u);
-        let bits = select(params.key_mask, 0xffffffffu, place < LOW_PLACES) >> shift_of_place(place);
-        let at = 4u * (first_pass + nth);
+        let bits = params.key_mask >> shift_of_place(place);
+        let at = 4u * nth;
         write_decisions(at, select(IDLE, earlier_bits, nth < taken));
         write_decisions(at + 1u, place);
         write_decisions(at + 2u, shift_of_place(place));
         write_decisions(at + 3u, select(bits % RADIX, 0u, places == 0u));
-        write_tables(ticket_cell(first_pass + nth), 0u);
+        write_tables(ticket_cell(nth), 0u);
         earlier_bits = select(MANY_BITS, (bits % RADIX) << shift_of_place(place), earlier_bits == 0u);
         places &= places - 1u;
     }

@@ -1,14 +1,12 @@
 // Adds to `totals` how often each digit occurs in each digit place, and clears the statuses.
 // Meanwhile the first workgroups may make the spot checks.
 
-#import onesweep/radix_word
 #import onesweep/tables
 
 #const PLACES
 #flag SPOT_CHECKS
 #array keys_in, totals
-#array halves_in? // a WIDE key's low words
-#array keys_out?, halves_out? // where the keys are copied to, if the passes start elsewhere
+#array keys_out? // where the keys are copied to, if the passes start elsewhere
 #atomic totals
 
 #if SPOT_CHECKS
@@ -59,49 +57,22 @@ fn main(
 }
 
 fn count_keys(first: u32) {
-    var keys: array<vec2u, ITEMS>;
+    var keys: array<u32, ITEMS>;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        let at = min(first + k * THREADS, count - 1u);
-        keys[k].x = read_keys_in(at);
-#if WIDE
-        keys[k].y = read_halves_in(at);
-#endif
-    }
-    if is_equalized() {
-        count_equalized(first, &keys);
-        return;
+        keys[k] = read_keys_in(min(first + k * THREADS, count - 1u));
     }
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         if first + k * THREADS < count {
-            let both = wide_ordinal(keys[k].x, keys[k].y);
+            let word = ordinal(keys[k]) & params.key_mask;
             #unroll
             for (var place = 0u; place < PLACES; place++) {
-                let word = select(both.x & params.key_mask, both.y, place < LOW_PLACES);
                 atomicAdd(&counts[place * RADIX + (word >> shift_of_place(place)) % RADIX], 1u);
             }
 #if keys_out
-            write_keys_out(first + k * THREADS, keys[k].x);
+            write_keys_out(first + k * THREADS, keys[k]);
 #endif
-#if halves_out
-            write_halves_out(first + k * THREADS, keys[k].y);
-#endif
-        }
-    }
-}
-
-fn count_equalized(first: u32, keys: ptr<function, array<vec2u, ITEMS>>) {
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        let word = equalized_word((*keys)[k].x);
-        if first + k * THREADS < count {
-            #unroll
-            for (var place = 0u; place < PLACES; place++) {
-                if place >= FIRST_EQUALIZED_PLACE {
-                    atomicAdd(&counts[place * RADIX + (word >> shift_of_place(place)) % RADIX], 1u);
-                }
-            }
         }
     }
 }

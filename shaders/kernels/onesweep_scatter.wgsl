@@ -36,50 +36,16 @@ fn scatter_tile(nth_in_grid: u32) {
     var keys: Words;
     load_keys(tile, length, &keys);
     let in_any_order = takes_any_order(number, length);
-    var digits: Words;
-    if is_equalized() {
-        digits = find_equalized_digits(length, &keys);
-    } else {
-        digits = find_digits(length, &keys);
-    }
+    var slots = find_digits(length, &keys);
     // Later tiles wait for the counts, so all that can wait comes after them.
-    publish_counts(number, length, &digits);
+    publish_counts(number, length, &slots);
     let touched = touch_values(tile, length);
     let by_subgroup = subgroups_line_up();
-    var slots = digits;
     var runs = rank(&slots, in_any_order, by_subgroup);
     runs[0].start |= touched & params.zero;
     reorder(&keys, &slots);
-    if is_equalized() {
-        digits = equalized_digits_of_slots();
-    }
     find_runs_in_output(number);
-    store_tile(tile, length, &runs, &slots, &digits, &keys);
-}
-
-// As `find_digits`.
-fn find_equalized_digits(length: u32, keys: ptr<function, Words>) -> Words {
-    var digits: Words;
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        digits[k] = select(RADIX - 1u, digit_in(equalized_word((*keys)[k])), tile_position(k) < length);
-    }
-    return digits;
-}
-
-// Ahead of the stores, behind which the loads from the curve would each wait.
-fn equalized_digits_of_slots() -> Words {
-    workgroupBarrier();
-    var digits: Words;
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        digits[k] = digit_in(equalized_word(get_exchange(swizzled(k * THREADS + thread))));
-    }
-    return digits;
-}
-
-fn slots_have_digits() -> bool {
-    return is_equalized();
+    store_tile(tile, length, &runs, &slots);
 }
 
 // Tiles go to workgroups in the order in which those start, so no tile waits for one that has not.

@@ -4,9 +4,9 @@
 // Only the first of those can be longer than the spacing.
 
 #import decisions/lists
+#import key
 #import lines
 #import math
-#import onesweep/radix_word
 
 #param spacing
 #array keys_in, keys_out // the alternate buffer and the output: the decisions say which has the keys
@@ -64,7 +64,7 @@ fn find_buckets(probes: ptr<function, Probes>) {
     }
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        (*probes)[k] = select(ordinal((*probes)[k]), equalized_word((*probes)[k]), is_equalized()) & sorted_bits;
+        (*probes)[k] = ordinal((*probes)[k]) & sorted_bits;
     }
 }
 

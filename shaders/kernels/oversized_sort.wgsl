@@ -1,7 +1,7 @@
 // Sorts each bucket that is too long for a tile in one workgroup, digit by digit, back and forth
 // between the alternate buffers (`_in`) and the output.
 //
-// It is the way out when a sample was poor, or digits that looked independent were not, and is built to be short.
+// It is the way out when digits that looked independent were not, and is built to be short.
 
 #import arrays
 #import decisions/reader
@@ -14,15 +14,15 @@
 
 const EXCHANGE_WORDS = RANKING_WORDS;
 
-var<workgroup> differing: array<atomic<u32>, 2>;
+var<workgroup> differing: atomic<u32>;
 // Where the next item of each digit goes.
 var<workgroup> cursors: array<atomic<u32>, RADIX>;
 
 var<private> in_output: bool;
 
 struct Item {
-    key: vec2u,
-    value: array<u32, VALUE_WORDS>,
+    key: u32,
+    value: u32,
 }
 
 @compute @workgroup_size(THREADS)
@@ -36,8 +36,7 @@ fn main(
         if thread == 0u {
             set_notice(0u, read_oversized(2u * nth));
             set_notice(1u, read_oversized(2u * nth + 1u));
-            atomicStore(&differing[0], 0u);
-            atomicStore(&differing[1], 0u);
+            atomicStore(&differing, 0u);
         }
         let bucket = uniform_notice();
         sort_bucket(Range(bucket.x, bucket.y), subgroups_line_up());
@@ -48,21 +47,19 @@ fn sort_bucket(bucket: Range, by_subgroup: bool) {
     var is_home = local_sort().source == IN_OUTPUT;
     in_output = is_home;
     let first = ordinal_of(read_item(bucket.start));
-    var seen = vec2(0u);
+    var seen = 0u;
     for (var done = 0u; done < bucket.length; done += THREADS) {
         seen |= ordinal_of(read_item(bucket.start + min(done + thread, bucket.length - 1u))) ^ first;
     }
-    atomicOr(&differing[0], seen.x);
-    atomicOr(&differing[1], seen.y);
+    atomicOr(&differing, seen);
     workgroupBarrier();
     if thread == 0u {
-        set_notice(0u, atomicLoad(&differing[0]));
-        set_notice(1u, atomicLoad(&differing[1]));
+        set_notice(0u, atomicLoad(&differing));
     }
-    let bits = uniform_notice().xy;
-    // After the 64 bits comes a pass by none, which brings the bucket home.
-    for (var shift = 0u; shift <= 64u; shift += RADIX_BITS) {
-        if digit_in(bits, shift) != 0u || (shift == 64u && !is_home) {
+    let bits = uniform_notice().x;
+    // After the 32 bits comes a pass by none, which brings the bucket home.
+    for (var shift = 0u; shift <= 32u; shift += RADIX_BITS) {
+        if digit_in(bits, shift) != 0u || (shift == 32u && !is_home) {
             find_cursors(bucket, shift, by_subgroup);
             for (var done = 0u; done < bucket.length; done += THREADS * ITEMS) {
                 scatter(Range(bucket.start + done, bucket.length - done), shift, by_subgroup);
@@ -75,12 +72,12 @@ fn sort_bucket(bucket: Range, by_subgroup: bool) {
     }
 }
 
-fn ordinal_of(item: Item) -> vec2u {
-    return bits_that_count(item.key.x, item.key.y);
+fn ordinal_of(item: Item) -> u32 {
+    return ordinal(item.key) & params.key_mask;
 }
 
-fn digit_in(bits: vec2u, shift: u32) -> u32 {
-    return (select(select(0u, bits.x, shift < 64u), bits.y, shift < 32u) >> (shift % 32u)) % RADIX;
+fn digit_in(bits: u32, shift: u32) -> u32 {
+    return (select(0u, bits, shift < 32u) >> (shift % 32u)) % RADIX;
 }
 
 fn find_cursors(bucket: Range, shift: u32, by_subgroup: bool) {
@@ -130,56 +127,33 @@ fn scatter(rest: Range, shift: u32, by_subgroup: bool) {
     }
 }
 
-// For FXC, it has one `return` and indexes no member of a struct.
+// For FXC, it has one `return`.
 fn read_item(at: u32) -> Item {
     var item: Item;
     if in_output {
-        item.key.x = read_keys_out(at);
-#if WIDE
-        item.key.y = read_halves_out(at);
+        item.key = read_keys_out(at);
+#if values_in
+        item.value = read_values_out(at);
 #endif
     } else {
-        item.key.x = read_keys_in(at);
-#if WIDE
-        item.key.y = read_halves_in(at);
-#endif
-    }
+        item.key = read_keys_in(at);
 #if values_in
-    var value: array<u32, VALUE_WORDS>;
-    #unroll
-    for (var word = 0u; word < VALUE_WORDS; word++) {
-        if in_output {
-            value[word] = read_values_out(at * VALUE_WORDS + word);
-        } else {
-            value[word] = read_values_in(at * VALUE_WORDS + word);
-        }
-    }
-    item.value = value;
+        item.value = read_values_in(at);
 #endif
+    }
     return item;
 }
 
-fn write_item(at: u32, moved: Item) {
-    var item = moved;
+fn write_item(at: u32, item: Item) {
     if in_output {
-        write_keys_in(at, item.key.x);
-#if WIDE
-        write_halves_in(at, item.key.y);
+        write_keys_in(at, item.key);
+#if values_in
+        write_values_in(at, item.value);
 #endif
     } else {
-        write_keys_out(at, item.key.x);
-#if WIDE
-        write_halves_out(at, item.key.y);
-#endif
-    }
+        write_keys_out(at, item.key);
 #if values_in
-    #unroll
-    for (var word = 0u; word < VALUE_WORDS; word++) {
-        if in_output {
-            write_values_in(at * VALUE_WORDS + word, item.value[word]);
-        } else {
-            write_values_out(at * VALUE_WORDS + word, item.value[word]);
-        }
-    }
+        write_values_out(at, item.value);
 #endif
+    }
 }

@@ -25,13 +25,12 @@ fn scatter_tile(number: u32) {
     load_keys(tile, length, &keys);
     let by_subgroup = subgroups_line_up();
     find_runs_in_output(number, tile, by_subgroup);
-    var digits = find_digits(length, &keys);
+    var slots = find_digits(length, &keys);
     let touched = touch_values(tile, length);
-    var slots = digits;
     var runs = rank_tile(&slots, by_subgroup);
     runs[0].start |= touched & params.zero;
     reorder(&keys, &slots);
-    store_tile(tile, length, &runs, &slots, &digits, &keys);
+    store_tile(tile, length, &runs, &slots);
 }
 
 // A tile's keys follow all smaller digits, and the same digit in its line's earlier tiles.
@@ -60,8 +59,4 @@ fn find_runs_in_output(number: u32, tile: Tile, by_subgroup: bool) {
             set_run_offsets(own_digit(nth), tile.line.start + smaller + starts[nth]);
         }
     }
-}
-
-fn slots_have_digits() -> bool {
-    return false;
 }

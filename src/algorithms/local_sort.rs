@@ -1,4 +1,4 @@
-//! Sorts the buckets that Onesweep or the sample sort has left, each within one workgroup. They go from the
+//! Sorts the buckets that Onesweep has left, each within one workgroup. They go from the
 //! alternate buffers, or from the output, into the output.
 
 use super::counting::{self, Ranges};
@@ -7,15 +7,6 @@ use crate::graph::Graph;
 use crate::job::{Arrays, Job};
 use crate::kernels::wgsl::{self, MAX_PASSES};
 use crate::policy::Shape;
-
-/// Where the passes leave the items.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Source {
-    Alternate,
-    Output,
-    /// Either, as the GPU decides.
-    Chosen,
-}
 
 #[derive(Clone, Copy)]
 pub struct LocalSort {
@@ -51,14 +42,12 @@ impl LocalSort {
         wgsl::DecisionsLists { chunk: self.shape.tile(), chunks, oversized, decisions }
     }
 
-    pub fn sort(self, graph: &mut Graph, job: Job<'_>, arrays: Arrays, source: Source) {
+    pub fn sort(self, graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
         let Self { shape, most_chunks, oversized, .. } = self;
         let (numbers, decisions) =
             (&job.policy.numbers, wgsl::DecisionsReader { decisions: self.decisions.memory });
-        let ways = if source == Source::Output { arrays.within_destinations() } else { arrays };
-        let chunks =
-            Ranges::Chunks { most: most_chunks, list: self.chunks, source_varies: source == Source::Chosen };
-        graph.push(counting::step(job, "chunk", chunks, shape, ways).with(decisions.clone()));
+        let chunks = Ranges::Chunks { most: most_chunks, list: self.chunks, source_varies: true };
+        graph.push(counting::step(job, "chunk", chunks, shape, arrays).with(decisions.clone()));
 
         if self.has_oversized {
             let (kernel, workgroups) = (wgsl::OversizedSort { oversized }, Self::most_oversized(job, shape));

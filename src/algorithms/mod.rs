@@ -7,7 +7,6 @@ mod bitonic;
 pub mod compact;
 pub mod count;
 mod counting;
-mod equalize;
 mod filter;
 pub mod gather;
 mod local_sort;

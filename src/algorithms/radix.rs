@@ -108,11 +108,8 @@ impl Pass {
             .with(wgsl::ScatterKeys {
                 keys_in: self.before(self.arrays.keys),
                 keys_out: if packs_halves { Array::words(keys_out.memory) } else { keys_out },
-                halves_in: self.arrays.halves.map(|halves| self.before(halves)),
-                halves_out: self.arrays.halves.map(|halves| self.after(halves)),
                 packs_halves,
             })
-            .with(self.arrays.payload_size())
             .with(wgsl::ScatterPhases {
                 many_tiles: job.loops_over(tiles),
                 values_in,

@@ -125,12 +125,8 @@ impl Word {
 
     /// An integer's word, for a kernel that reads it as a key by itself. The low one has no sign.
     pub fn alone(self) -> Self {
-        if self.is_low { self.low_half() } else { self }
-    }
-
-    /// The same bits and direction in the low half of an integer.
-    pub fn low_half(self) -> Self {
-        Self { flip: if self.is_descending() { u32::MAX } else { 0 }, is_low: true, ..self }
+        let flip = if self.is_descending() { u32::MAX } else { 0 };
+        if self.is_low { Self { flip, ..self } } else { self }
     }
 
     pub fn is_wide(self) -> bool {

@@ -25,7 +25,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     // It replaces every number, and so comes first.
     (Whole(0, CLASSES.len() as u32 - 1), &["class"]),
     (SWITCH, &["specialize", "shortcuts", "expects_subgroups", "share_bindings", "read_only_bindings"]),
-    (SWITCH, &["in_step", "all_atomic", "interlocked", "uniform_atomics", "wide_onesweep", "multiway"]),
+    (SWITCH, &["in_step", "all_atomic", "interlocked", "uniform_atomics", "multiway"]),
     // Each such row has dispatches of its own.
     (Whole(0, 64), &["most_swept_rows"]),
     // Thresholds, and a mask.
@@ -73,7 +73,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (PowerOfTwo(4, 512), &["cut_list"]),
     (PowerOfTwo(4, 1 << 16), &["spot_samples"]),
     // Its tiles are rounded up, and cut to fit the device.
-    (POSITIVE, &["local_tile", "smallest_local_tile", "largest_local_tile", "bucket_tile", "equalized_tile"]),
+    (POSITIVE, &["local_tile", "smallest_local_tile", "largest_local_tile", "bucket_tile"]),
     (Whole(1, 1 << 23), &["samples", "deep_samples"]),
     (Whole(1, 12), &["most_bucket_bits"]),
     (Whole(SMALLEST_TILE, LARGEST_TILE), &["oversized_tile", "minima_tile"]),
@@ -93,23 +93,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     // A thread has a bit of one word for each item.
     (Whole(1, 31), &["sum_items", "run_items", "collect_items"]),
     (Whole(1, 8), &["one_pass_rounds"]),
-    (
-        ANY,
-        &[
-            "one_pass_above",
-            "short_gather",
-            "run_threads",
-            "span_threads",
-            "collect_threads",
-            "equalize_up_to",
-            "curve_threads",
-            "check_threads",
-        ],
-    ),
-    (Whole(1, 1 << 14), &["curve_samples"]),
-    (Whole(1, 32), &["least_share", "check_items", "check_neighbours"]),
-    // A bucket's tally has a byte, and 256 never vetoes.
-    (Whole(1, 256), &["hits_a_chunk"]),
+    (ANY, &["one_pass_above", "short_gather", "run_threads", "span_threads", "collect_threads"]),
     (PowerOfTwo(8, 32), &["mark_items"]),
     (Whole(2, 32), &["team_items"]),
     (PowerOfTwo(2, 16), &["team_spread"]),

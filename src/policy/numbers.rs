@@ -166,18 +166,6 @@ numbers! {
     search_threads: u32 = 32,
     search_items: BySize<u32> = BySize(&[(1 << 25, 16)], 8), // by the items in the sort
 
-    // Its equalized word for floats. In a longer sort even well spread buckets would often look too long.
-    equalize_up_to: u32 = 20_000_000,
-    equalized_tile: BySize<u32> = BySize(&[(1 << 23, 2048)], 4096), // by the items in the sort
-    curve_threads: u32 = 1024,
-    curve_samples: u32 = 4096,
-    least_share: u32 = 8,
-    // With so many, a bucket of a third of a chunk almost never looks too long, and one of two chunks always.
-    hits_a_chunk: u32 = 32,
-    check_threads: u32 = 256,
-    check_items: u32 = 1,
-    check_neighbours: u32 = 2,
-
     // The local sort. These two replace the shape of either algorithm's.
     local_tile: Option<u32> = None,
     local_items: Option<u32> = None,
@@ -185,7 +173,7 @@ numbers! {
     smallest_local_tile: u32 = 2048,
     largest_local_tile: u32 = 5632,
     // Many items a thread are faster on a full device, and slower on a few chunks. They also compile longer
-    // than is worth it for floats that are not equalized, which seldom get a local sort.
+    // than is worth it for floats, which seldom get a local sort.
     few_local_items: u32 = 8,
     few_local_items_up_to: u32 = 1 << 19,
     many_local_items: BySize<u32> = BySize(&[(4096, 16), (4608, 18)], 16), // by the tile
@@ -219,8 +207,6 @@ numbers! {
     wide_tile: u32 = 4096,
     // Up to this many long values are gathered, after a sort of their addresses.
     gather_up_to: u32 = 1 << 21,
-    // Whether one array of bare 64-bit integers takes Onesweep, which is fast on uniform ones and slow on some others.
-    wide_onesweep: bool = true,
 
     // Top-k by thresholds. A thread holds this many words of keys.
     team_threads: u32 = 256,

@@ -125,24 +125,6 @@ impl Policy {
         self.counting_shape(tile, numbers.local_items.unwrap_or(each))
     }
 
-    pub fn equalized_local_sort(&self, items: u32) -> Shape {
-        let numbers = &self.numbers;
-        let tile = numbers.local_tile.unwrap_or(numbers.equalized_tile.at(items));
-        self.counting_shape(tile, numbers.local_items.unwrap_or(16))
-    }
-
-    pub fn curve_fit(&self) -> Shape {
-        let shape = self.shape(self.numbers.curve_threads, 1);
-        Shape { items: self.numbers.curve_samples.div_ceil(shape.threads), ..shape }
-    }
-
-    pub fn curve_check(&self) -> Shape {
-        self.shape(
-            self.numbers.check_threads.min(self.workgroup_words() / self.numbers.check_items),
-            self.numbers.check_items,
-        )
-    }
-
     pub fn longest_bucket(&self, chunk: u32) -> u32 {
         self.numbers.longest_bucket.unwrap_or(chunk / 16 * self.numbers.bucket_sixteenths)
     }

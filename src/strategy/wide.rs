@@ -51,9 +51,6 @@ fn wide_method(sort: &Sort, job: Job<'_>) -> Option<Method> {
         let of_a_half = method(Job { word: Word::UNSIGNED, item: Item::Pair, ..job }, Algorithm::Auto);
         match (&Word::of(&sort.keys[0])[..], of_a_half) {
             ([_], _) | (_, Method::Merge) => return None,
-            (_, Method::Onesweep) if word.is_reversible() && policy.numbers.wide_onesweep => {
-                return Some(Method::Onesweep);
-            }
             _ => {}
         }
     }

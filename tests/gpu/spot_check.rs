@@ -15,11 +15,11 @@ const OVERSIZED_SORT: &str = "radix sort of oversized buckets";
 const TUNING: [(&str, u32); 5] =
     [("shortcuts", 1), ("merge_searches", 0), ("local_tile", 512), ("short_sort", 0), ("sample_seed", 1)];
 
-fn is_sorted_without(step: &str, key: Key, keys: &[u64], further: (&str, u32)) -> bool {
+fn is_sorted_without(step: &str, keys: &[u64], further: (&str, u32)) -> bool {
     let tuned = |sorter: Sorter, (name, value)| sorter.__with_tuning(name, value);
     let sorter = TUNING.into_iter().chain([further]).fold(FAST.sorter().clone(), tuned);
-    let buffer = upload(&FAST, &pack(key, keys.iter().copied()));
-    let sort = sorter.plan(Sort::new(key, LEN)).unwrap().bind(Buffers::keys(buffer.slice(..))).unwrap();
+    let buffer = upload(&FAST, &pack(Key::U32, keys.iter().copied()));
+    let sort = sorter.plan(Sort::new(Key::U32, LEN)).unwrap().bind(Buffers::keys(buffer.slice(..))).unwrap();
     let (left_out, kept): (Vec<_>, Vec<_>) = sort.__split().partition(|(label, _)| label == step);
     assert_eq!(left_out.len(), 1);
     let mut encoder = FAST.device().create_command_encoder(&Default::default());
@@ -27,26 +27,22 @@ fn is_sorted_without(step: &str, key: Key, keys: &[u64], further: (&str, u32)) -
     FAST.queue().submit([encoder.finish()]);
     let mut sorted = keys.to_vec();
     sorted.sort_unstable();
-    download::<u8>(&FAST, &buffer).unwrap() == pack(key, sorted)
+    download::<u8>(&FAST, &buffer).unwrap() == pack(Key::U32, sorted)
 }
 
 /// For each of two seeds, whether the local sort is chosen. No bucket may be left to one workgroup.
-fn sorts_locally(key: Key, draw: impl Fn(&mut Rng) -> u64) -> [bool; 2] {
+fn sorts_locally(draw: impl Fn(&mut Rng) -> u64) -> [bool; 2] {
     [1, 2].map(|seed: u32| {
         let rng = &mut Rng::with_seed(seed.into());
-        let keys: Vec<_> = (0..LEN).map(|_| draw(rng) >> (64 - 8 * key.size())).collect();
-        assert!(is_sorted_without(OVERSIZED_SORT, key, &keys, ("sample_seed", seed)), "{key}, seed {seed}");
-        !is_sorted_without(LOCAL_SORT, key, &keys, ("sample_seed", seed))
+        let keys: Vec<_> = (0..LEN).map(|_| draw(rng) >> 32).collect();
+        assert!(is_sorted_without(OVERSIZED_SORT, &keys, ("sample_seed", seed)), "seed {seed}");
+        !is_sorted_without(LOCAL_SORT, &keys, ("sample_seed", seed))
     })
 }
 
 #[test]
 fn keys_whose_buckets_fit_are_sorted_locally() {
-    assert_eq!(sorts_locally(Key::U32, |rng| rng.u64(..)), [true; 2]);
-    assert_eq!(sorts_locally(Key::U64, |rng| rng.u64(..)), [true; 2]);
-    // Only the fourth byte cuts these finely enough.
-    let triplets = |rng: &mut Rng| rng.u64(..64) * (0x01_0101 << 40) + rng.u64(..1 << 40);
-    assert_eq!(sorts_locally(Key::U64, triplets), [true; 2]);
+    assert_eq!(sorts_locally(|rng| rng.u64(..)), [true; 2]);
 }
 
 /// As in the longest sorts, where the guess is close to a chunk and the sample has few keys from each bucket.
@@ -56,7 +52,7 @@ fn buckets_of_four_times_the_guess_are_found_among_very_many() {
     let is_trusted = |draw: &dyn Fn(&mut Rng) -> u64| {
         let rng = &mut Rng::with_seed(1);
         let keys: Vec<_> = (0..LEN).map(|_| draw(rng) >> 32).collect();
-        !is_sorted_without(LOCAL_SORT, Key::U32, &keys, ("longest_bucket", 4))
+        !is_sorted_without(LOCAL_SORT, &keys, ("longest_bucket", 4))
     };
     assert!(is_trusted(&|rng| rng.u64(..)) && !is_trusted(&tied_bits));
 }
@@ -64,29 +60,10 @@ fn buckets_of_four_times_the_guess_are_found_among_very_many() {
 #[test]
 fn digits_that_only_look_independent_all_get_a_pass() {
     let twin_bytes = |rng: &mut Rng| rng.u64(..256) * (0x0101 << 48) + rng.u64(..1 << 48);
-    assert_eq!(sorts_locally(Key::U32, twin_bytes), [false; 2]);
+    assert_eq!(sorts_locally(twin_bytes), [false; 2]);
     // Each is just longer than a chunk, so no one of them stands out.
     let clusters = |rng: &mut Rng| (Rng::with_seed(rng.u64(..280)).u64(..) << 48) + rng.u64(..1 << 48);
-    assert_eq!(sorts_locally(Key::U32, clusters), [false; 2]);
-    let some_tiny = |rng: &mut Rng| rng.u64(..) >> if rng.u32(..40) == 0 { 32 } else { 0 };
-    assert_eq!(sorts_locally(Key::U64, some_tiny), [false; 2]);
-}
-
-#[test]
-fn floats_are_equalized_unless_a_bucket_would_be_too_long() {
-    // Positive ones, whose bits rise with them.
-    let floats_sort_locally = |draw: fn(&mut Rng) -> f32| {
-        let rng = &mut Rng::with_seed(1);
-        let keys: Vec<_> = (0..LEN).map(|_| draw(rng).to_bits().into()).collect();
-        let is_sorted_without = |step| is_sorted_without(step, Key::F32, &keys, ("multiway_up_to", 0));
-        assert!(is_sorted_without(OVERSIZED_SORT));
-        !is_sorted_without(LOCAL_SORT)
-    };
-    assert!(floats_sort_locally(|rng| rng.f32()));
-    // A narrow range, which still has more keys than the word has buckets.
-    assert!(floats_sort_locally(|rng| 1000.0 + 16.0 * rng.f32() * rng.f32()));
-    assert!(floats_sort_locally(|rng| (80.0 * rng.f32() * rng.f32() - 20.0).exp()));
-    // Two chunks' worth of one key, and of a narrow cluster.
-    assert!(!floats_sort_locally(|rng| if rng.u32(..150) == 0 { 0.5 } else { rng.f32() }));
-    assert!(!floats_sort_locally(|rng| if rng.u32(..75) == 0 { 0.3 + 1e-6 * rng.f32() } else { rng.f32() }));
+    assert_eq!(sorts_locally(clusters), [false; 2]);
+    let some_tiny = |rng: &mut Rng| rng.u64(..) >> if rng.u32(..40) == 0 { 16 } else { 0 };
+    assert_eq!(sorts_locally(some_tiny), [false; 2]);
 }

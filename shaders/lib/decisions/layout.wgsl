@@ -1,4 +1,4 @@
-// What one kernel of a Onesweep or a sample sort decides for the later ones.
+// What one kernel of a Onesweep decides for the later ones.
 //
 // `decisions` holds a vector for each of Onesweep's scatters, and then one for the local sort.
 
@@ -30,5 +30,5 @@ const NO_LOCAL_SORT = 0u;
 const IN_ALTERNATE = 1u;
 const IN_OUTPUT = 2u;
 
-#export const MAX_PASSES = 8u;
+#export const MAX_PASSES = 4u;
 const LOCAL_SORT = 4u * MAX_PASSES;

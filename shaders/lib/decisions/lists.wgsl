@@ -14,16 +14,8 @@ fn list(start: u32, end: u32) {
         write_oversized(2u * nth, start);
         write_oversized(2u * nth + 1u, end - start);
     } else if end > start {
-        set_chunk(reserve_chunks(1u), start, end);
+        let nth = add_decisions(LOCAL_SORT + 2u, 1u);
+        write_chunks(2u * nth, start);
+        write_chunks(2u * nth + 1u, end - start);
     }
-}
-
-// Returns the number of the first.
-fn reserve_chunks(chunks: u32) -> u32 {
-    return add_decisions(LOCAL_SORT + 2u, chunks);
-}
-
-fn set_chunk(number: u32, start: u32, end: u32) {
-    write_chunks(2u * number, start);
-    write_chunks(2u * number + 1u, end - start);
 }

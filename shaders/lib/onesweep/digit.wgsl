@@ -2,7 +2,7 @@
 
 #import decisions/reader
 #import digits
-#import onesweep/radix_word
+#import key
 
 #param pass_number
 
@@ -11,12 +11,7 @@ fn chosen_pass() -> ChosenPass {
     return ChosenPass(words.x, words.y, words.z, words.w);
 }
 
-fn digit_in(word: u32) -> u32 {
-    let chosen = chosen_pass();
-    return (word >> chosen.shift) & (chosen.mask % RADIX);
-}
-
-// Unless the word is equalized.
 fn digit_of(key: u32) -> u32 {
-    return digit_in(ordinal(key));
+    let chosen = chosen_pass();
+    return (ordinal(key) >> chosen.shift) & (chosen.mask % RADIX);
 }

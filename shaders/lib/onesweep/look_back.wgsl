@@ -120,7 +120,7 @@ fn count_late_tiles(block: u32, tiles: u32, digit: u32) -> u32 {
             status = pass_mark();
             let first = (block * BLOCK_TILES + nth) * TILE;
             for (var at = first; at < first + opaque(TILE); at++) {
-                status += u32(digit_in(radix_word(read_keys_in(at))) == digit);
+                status += u32(digit_of(read_keys_in(at)) == digit);
             }
             write_tables(tile_cell(block, nth, digit), status);
         }

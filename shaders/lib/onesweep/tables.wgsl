@@ -32,15 +32,12 @@ fn block_cell(block: u32, pass_number: u32, digit: u32) -> u32 {
     return tile_cell(block, BLOCK_TILES + pass_number % 2u, digit);
 }
 
-// With WIDE, the first digit places are those of the key's low word.
-const LOW_PLACES = select(0u, 32u / RADIX_BITS, WIDE);
-
 fn shift_of_place(place: u32) -> u32 {
-    return params.low_bit + place * RADIX_BITS % 32u;
+    return params.low_bit + place * RADIX_BITS;
 }
 
 // The passes leave at least the places below this one to a local sort.
-const LOWEST_CUT = max(LOW_PLACES, 2u);
+const LOWEST_CUT = 2u;
 
 // A local sort costs less than two passes, or than three in a short sort, whose time is all latency.
 fn passes_worth_a_local_sort() -> u32 {

@@ -9,12 +9,12 @@
 fn takes_any_order(number: u32, length: u32) -> bool {
     let bits = chosen_pass().earlier_bits;
     if thread == 0u {
-        let first = radix_word(read_keys_in(number * TILE));
-        let second = radix_word(read_keys_in(number * TILE + min(1u, length - 1u)));
-        let last = radix_word(read_keys_in(number * TILE + length - 1u));
-        let has_order = bits == MANY_BITS || ((first ^ last) & bits) != 0u || length < TILE;
+        let first = read_keys_in(number * TILE);
+        let second = read_keys_in(number * TILE + min(1u, length - 1u));
+        let last = read_keys_in(number * TILE + length - 1u);
+        let has_order = bits == MANY_BITS || ((ordinal(first) ^ ordinal(last)) & bits) != 0u || length < TILE;
         // Where neighbours share digits, their atomics would queue.
-        set_notice(0u, u32(!has_order && digit_in(first) != digit_in(second)));
+        set_notice(0u, u32(!has_order && digit_of(first) != digit_of(second)));
     }
     return uniform_notice().x != 0u;
 }

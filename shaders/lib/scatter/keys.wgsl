@@ -4,7 +4,7 @@
 #import tiles
 #import workgroup/rank
 
-#array keys_in, keys_out, halves_in?, halves_out?
+#array keys_in, keys_out
 #flag PACKS_HALVES // the keys have 16 bits, and leave two to a word
 
 fn source_of(tile: Tile, length: u32, position: u32) -> u32 {
@@ -41,28 +41,15 @@ fn reorder(items: ptr<function, Words>, slots: ptr<function, Words>) {
     }
 }
 
-// For a further word of each item. Begins and ends with a barrier.
-fn reorder_again(items: ptr<function, Words>, slots: ptr<function, Words>) {
-    workgroupBarrier();
-    reorder(items, slots);
-    workgroupBarrier();
-}
-
-// Returns each slot's address in the output. `digits` count only if the kernel says that they are the slots' own.
-// One half of a WIDE key waits in `keys`, to leave with the other.
-fn store_keys(length: u32, digits: ptr<function, Words>, keys: ptr<function, Words>) -> Words {
+// Returns each slot's address in the output.
+fn store_keys(length: u32) -> Words {
     var addresses: Words;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         let slot = k * THREADS + thread;
         let key = get_exchange(swizzled(slot));
-        var digit = (*digits)[k];
-        if !slots_have_digits() {
-            digit = digit_of(key);
-        }
-        addresses[k] = address(get_run_offsets(digit) + slot);
-        (*keys)[k] = key;
-        if slot < length && !WIDE {
+        addresses[k] = address(get_run_offsets(digit_of(key)) + slot);
+        if slot < length {
             store_key(slot, length, addresses[k], key);
         }
     }

@@ -6,10 +6,4 @@ fn touch_values(tile: Tile, length: u32) -> u32 {
 
 fn load_values(tile: Tile, length: u32, values: ptr<function, Words>) {}
 
-fn store_values(
-    tile: Tile,
-    values: ptr<function, Words>,
-    slots: ptr<function, Words>,
-    addresses: ptr<function, Words>,
-    digits: ptr<function, Words>,
-) {}
+fn store_values(tile: Tile, values: ptr<function, Words>, slots: ptr<function, Words>, addresses: ptr<function, Words>) {}

@@ -2,9 +2,8 @@
 // by one digit. The tile is first sorted in workgroup memory, so that it leaves in runs of equal
 // digits and not word by word.
 //
-// The kernel defines `scatter_tile`, `digit_of` and `slots_have_digits`.
+// The kernel defines `scatter_tile` and `digit_of`.
 
-#import payload
 #import scatter/keys
 #import workgroup/rank
 
@@ -13,16 +12,10 @@
 #param generate_indices // the values are the keys' positions in their line, and `values_in` is not read
 
 // Each defines `touch_values`, `load_values` and `store_values`.
-#if LONG_VALUES
-#import scatter/long_values
-#elif values_in
+#if values_in
 #import scatter/values
 #else
 #import scatter/no_values
-#endif
-
-#if WIDE
-#import scatter/halves
 #endif
 
 const EXCHANGE_WORDS = RANKING_WORDS;
@@ -48,29 +41,14 @@ fn scatter_tiles(first: u32, workgroups: u32) {
 }
 
 // The keys lie sorted in `exchange`, and `run_offsets` says where each run starts in the output.
-fn store_tile(
-    tile: Tile,
-    length: u32,
-    runs: ptr<function, DigitRuns>,
-    slots: ptr<function, Words>,
-    digits: ptr<function, Words>,
-    keys: ptr<function, Words>,
-) {
-    // The next word is loaded now, to arrive while the keys leave.
+fn store_tile(tile: Tile, length: u32, runs: ptr<function, DigitRuns>, slots: ptr<function, Words>) {
+    // The values are loaded now, to arrive while the keys leave.
     var values: Words;
-#if WIDE
-    var halves = load_halves(tile, length);
-#else
     load_values(tile, length, &values);
-#endif
     subtract_runs_in_tile(runs);
     workgroupBarrier();
-    var addresses = store_keys(length, digits, keys);
-#if WIDE
-    store_both_halves(length, &halves, slots, &addresses, keys);
-    load_values(tile, length, &values);
-#endif
-    store_values(tile, &values, slots, &addresses, digits);
+    var addresses = store_keys(length);
+    store_values(tile, &values, slots, &addresses);
 }
 
 fn subtract_runs_in_tile(runs: ptr<function, DigitRuns>) {

@@ -27,14 +27,10 @@ fn load_values(tile: Tile, length: u32, values: ptr<function, Words>) {
     }
 }
 
-fn store_values(
-    tile: Tile,
-    values: ptr<function, Words>,
-    slots: ptr<function, Words>,
-    addresses: ptr<function, Words>,
-    digits: ptr<function, Words>,
-) {
-    reorder_again(values, slots);
+fn store_values(tile: Tile, values: ptr<function, Words>, slots: ptr<function, Words>, addresses: ptr<function, Words>) {
+    workgroupBarrier();
+    reorder(values, slots);
+    workgroupBarrier();
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         let slot = k * THREADS + thread;

@@ -65,12 +65,9 @@ pub fn sweeps(_: &dyn Planner) -> Vec<Case> {
         cases.extend(payloads(&Case { data: Data::Bits(mask), tuning: &ONESWEEP, ..pairs(9001) }));
     }
     // Few values in the first digit leave whole tiles with no order to keep in the second.
-    for (key, mask) in
-        [(Key::U32, 0xffff_ff01), (Key::F32, 0x8000_ff03), (Key::U64, 0xff01), (Key::U64, 0xff_0000_0001)]
-    {
+    for (key, mask) in [(Key::U32, 0xffff_ff01), (Key::I32, 0x8000_ff03)] {
         let case = Case { data: Data::Bits(mask), tuning: &ONESWEEP, ..Case::new(key, 30_001) };
-        cases.extend((key.size() == 4).then(|| Case { stable: false, values: vec![4], ..case.clone() }));
-        cases.push(case);
+        cases.extend([Case { stable: false, values: vec![4], ..case.clone() }, case]);
     }
     for count in [0, 1, 400, 2048, 2049, 30_000] {
         let case = Case { count: Count::Gpu(count), data: Data::Uniform, ..pairs(20_000) };
@@ -127,7 +124,7 @@ pub fn stalled_tiles(_: &dyn Planner) -> Vec<Case> {
     tunings
         .into_iter()
         .flat_map(|tuning| {
-            [Case { tuning, ..pairs(9001) }, Case { tuning, data: Data::And(3), ..Case::new(Key::I64, 3000) }]
+            [Case { tuning, ..pairs(9001) }, Case { tuning, data: Data::And(3), ..Case::new(Key::I32, 3000) }]
         })
         .map(|case| case.taking("Onesweep"))
         .collect()
@@ -135,7 +132,6 @@ pub fn stalled_tiles(_: &dyn Planner) -> Vec<Case> {
 
 /// The local sort of buckets that fit a tile, that crowd its bins, and that are far longer than their digits suggest.
 pub fn finishes(_: &dyn Planner) -> Vec<Case> {
-    let numpy = Order { floats: FloatOrder::Numpy, descending: true, ..Order::of(Key::F32) };
     let mut cases = Vec::new();
     for (tuning, len) in [(SHORT_ONESWEEP, 9001), (&ONESWEEP, 9001), (NO_MULTIWAY, 150_001), (TRUSTING, 3001)]
     {
@@ -147,11 +143,10 @@ pub fn finishes(_: &dyn Planner) -> Vec<Case> {
                 ..Case::new(key, len)
             };
             let forms = [
-                bare(Key::F32, true),
-                bare(Key::I64, true),
-                Case { outputs: true, ..bare(Key::U64, false) },
+                bare(Key::I32, true),
+                Case { outputs: true, ..bare(Key::U32, false) },
                 Case { values: vec![4], ..bare(Key::I32, false) },
-                Case { order: numpy.clone(), indices: true, ..bare(Key::F32, true) },
+                Case { indices: true, ..bare(Key::U32, true) },
             ];
             // Long ones take turns. Uniform keys come first, and are the ones that need two passes.
             let taken = if len < 100_000 || nth == 0 { forms.len() } else { 2 };
@@ -340,53 +335,4 @@ pub fn random_shortcuts(_: &dyn Planner) -> Vec<Case> {
         .take(16)
         .map(|(case, tuning)| Case { algorithm: Algorithm::Auto, tuning, ..case })
         .collect()
-}
-
-pub const EQUALIZED: Tuning =
-    &[ONESWEEP[0], ONESWEEP[1], ONESWEEP[2], ONESWEEP[3], ONESWEEP[4], NO_MULTIWAY[5], SEED];
-
-/// Floats whose passes go by an equalized word, and those for which the GPU vetoes it.
-pub fn equalized(_: &dyn Planner) -> Vec<Case> {
-    // Nothing is vetoed, so buckets of any length reach the local sort. A curve of so few samples fits badly.
-    const UNCHECKED: Tuning = &[
-        EQUALIZED[0],
-        EQUALIZED[1],
-        EQUALIZED[2],
-        EQUALIZED[3],
-        EQUALIZED[4],
-        EQUALIZED[5],
-        SEED,
-        ("hits_a_chunk", 256),
-        ("curve_threads", 96),
-        ("curve_samples", 96),
-    ];
-    let floats = |data, tuning, len| Case { data, tuning, ..Case::new(Key::F32, len) };
-    let mut cases = Vec::new();
-    // Windows of every width, at both ends of the ordinals and between.
-    let narrow = [0x3ff, 0x8000_0003, 0x7f80_ffff, 0x003f_ffff].map(Data::Bits);
-    for (nth, data) in
-        Data::ALL.map(|(_, data)| data).into_iter().chain(narrow).chain([Data::Clusters]).enumerate()
-    {
-        let order = Order { descending: nth % 2 == 0, ..Order::of(Key::F32) };
-        cases.push(Case { order: order.clone(), indices: true, ..floats(data, EQUALIZED, 9001) });
-        cases.push(Case { order, ..floats(data, UNCHECKED, 3001) });
-    }
-    // In two passes, and with a count in one.
-    let long = || floats(Data::Normal, EQUALIZED, 150_001);
-    cases.extend(payloads(&long()));
-    cases.push(Case {
-        order: Order { floats: FloatOrder::Numpy, descending: true, ..long().order },
-        ..long()
-    });
-    cases.extend([0, 1, 700, 140_000].map(|count| Case {
-        count: Count::Gpu(count),
-        indices: true,
-        scratch: true,
-        ..long()
-    }));
-    // Where no digit differs, a pass with no bits takes the keys out of their source.
-    for (data, count) in [(Data::Normal, 1), (Data::Constant, 300)] {
-        cases.push(Case { data, count: Count::Gpu(count), outputs: true, ..long() });
-    }
-    taking("Onesweep", cases)
 }

@@ -76,9 +76,6 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
         Case { order: Order::of(Key::F64), ..tuned(deep, Layout::tensor(&[5, 9001], 1).ragged()) }
             .taking("sample sort, on"),
         Case { count: Count::Gpu(8000), ..rows(long, 1, 9001) }.taking("Onesweep"),
-        Case { tuning: long, ..Case::new(Key::I64, 9001) }.taking("Onesweep, on both halves"),
-        Case { tuning: with(EQUALIZED), data: Data::Normal, indices: true, ..Case::new(Key::F32, 9001) }
-            .taking("Onesweep"),
         Case { tuning: long, ..Case::new(Key::U16, 9001) }.taking("Onesweep"),
         Case { algorithm: Algorithm::Bitonic, ..rows(long, 2, 1000) }.taking("bitonic network"),
         Case { indices: true, ..tuned(short, Layout::tensor(&[1000, 2], 0)) }.taking("between transposes"),

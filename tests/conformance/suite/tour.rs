@@ -71,7 +71,6 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
     let wide = Case { tuning: LEVELS, values: vec![8], ..Case::new(Key::F64, 8001) };
     cases.extend([Data::Normal, Data::Clusters].map(|data| Case { data, ..wide.clone() }));
     cases.extend([
-        Case { data: Data::Normal, tuning: EQUALIZED, ..Case::new(Key::F32, 9001) },
         Case { data: Data::Bits(0xff01), tuning: &ONESWEEP, ..Case::new(Key::U32, 9001) },
         Case {
             count: Count::Cpu(20_000),

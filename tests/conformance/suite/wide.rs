@@ -5,7 +5,7 @@ use super::*;
 macro_rules! whole {
     ($($further:expr),+) => {&[
         ONESWEEP[0], ONESWEEP[1], ONESWEEP[2], ONESWEEP[3], SEED,
-        ("wide_onesweep", 0), ("gather_up_to", 0), ("narrow_levels", 9), ("multiway_up_to", 0), $($further),+
+        ("gather_up_to", 0), ("narrow_levels", 9), ("multiway_up_to", 0), $($further),+
     ]};
 }
 
