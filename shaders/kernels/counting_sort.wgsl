@@ -13,7 +13,6 @@
 #flag SOURCE_VARIES // the chunks may lie in the output, and not where the inputs say
 #flag LONG_VALUES_IN_PLACE
 #flag LISTED // the ranges are short segments
-#flag MERGED // they are tiles of a merge's output, whose items come from many pieces
 #array chunks?
 #array long_count? // a count that exceeds a tile is passed on here, for another sort to take
 
@@ -76,24 +75,16 @@ fn range_at(number: u32) -> Range {
 }
 #endif
 
-#if MERGED
-#import multiway/shares
-#else
-// Returns how many sorted shares the range has, or more than one if it has no order yet.
-fn find_shares(number: u32) -> u32 {
+// Rows that are shorter than the longest have tiles with no items.
+fn is_empty(number: u32) -> bool {
 #if chunks
-    return TILE;
+    return false;
 #elif LISTED
-    return TILE;
+    return false;
 #else
-    return select(TILE, 0u, range_of(uniform_tile_at(number, thread)).length == 0u);
+    return range_of(uniform_tile_at(number, thread)).length == 0u;
 #endif
 }
-
-fn address_of_slot(range: Range, slot: u32) -> u32 {
-    return range.start + slot;
-}
-#endif
 
 // Whether the passes have left the items where they will end.
 fn lies_in_output() -> bool {
@@ -122,8 +113,7 @@ fn sink_of(number: u32, range: Range) -> Range {
 
 fn sort_range(number: u32) {
     let range = range_at(number);
-    let shares = find_shares(number);
-    if shares == 0u {
+    if is_empty(number) {
         return;
     }
     var keys = load_keys(range);
@@ -146,7 +136,7 @@ fn sort_range(number: u32) {
 #if LONG_VALUES
     move_long_values(same, sink_of(number, same), &items);
 #elif values_in
-    follow(&values, &items);
+    values = pulled(values, column(&items, SLOT), same.length);
 #endif
     let sink = sink_of(number, range);
     let first = opaque(sink.start + tile_position(0u));
@@ -177,31 +167,16 @@ fn restore_keys(range: Range, items: ptr<function, Items>, keys: ptr<function, W
         (*halves)[k] = key.y;
     }
 #else
-    *keys = load_keys(range);
     *halves = load_halves(range);
-    follow(keys, items);
+    *keys = pulled(load_keys(range), column(items, SLOT), range.length);
 #if WIDE
-    follow(halves, items);
+    *halves = pulled(*halves, column(items, SLOT), range.length);
 #endif
 #endif
-}
-
-// Each word goes to where the item from its slot has gone.
-fn follow(words: ptr<function, Words>, items: ptr<function, Items>) {
-    workgroupBarrier();
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        set_exchange(tile_position(k), (*words)[k]);
-    }
-    workgroupBarrier();
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        (*words)[k] = get_exchange((*items)[k][SLOT]);
-    }
 }
 
 fn source_of(range: Range, item: u32) -> u32 {
-    return address_of_slot(range, min(tile_position(item), max(range.length, 1u) - 1u));
+    return range.start + min(tile_position(item), max(range.length, 1u) - 1u);
 }
 
 fn load_keys(range: Range) -> Words {
@@ -242,7 +217,7 @@ fn load_halves(range: Range) -> Words {
 fn touch_values(range: Range) -> u32 {
     var word = 0u;
 #if values_in
-    let at = address_of_slot(range, min(thread * ITEMS, max(range.length, 1u) - 1u)) * VALUE_WORDS;
+    let at = (range.start + min(thread * ITEMS, max(range.length, 1u) - 1u)) * VALUE_WORDS;
     if lies_in_output() {
         word = read_values_out(at);
     } else {
@@ -286,7 +261,7 @@ fn move_long_values(range: Range, sink: Range, items: ptr<function, Items>) {
     #unroll
     for (var k = 0u; k < VALUE_WORDS_EACH; k++) {
         let nth = min(k * THREADS + thread, max(range.length * VALUE_WORDS, 1u) - 1u);
-        let at = address_of_slot(range, get_exchange(nth / VALUE_WORDS)) * VALUE_WORDS + nth % VALUE_WORDS;
+        let at = (range.start + get_exchange(nth / VALUE_WORDS)) * VALUE_WORDS + nth % VALUE_WORDS;
 #if LONG_VALUES_IN_PLACE
         // A compiler may move a load past the barrier, if it sees no store to that binding.
         words[k] = read_values_out(at);

@@ -12,8 +12,6 @@ pub enum Ranges {
     Tiles,
     /// Whole lines, unless the count exceeds a tile. Then it is passed on to this word.
     ShortLines(Array),
-    /// Those of a multiway merge's output.
-    Merged,
     /// At most so many.
     Segments(u32),
     /// The same. They may lie in the output if their `source_varies`.
@@ -57,7 +55,7 @@ pub fn sort_short_or(
 pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arrays) -> Draft {
     let numbers = &job.policy.numbers;
     let (most, workgroups) = match ranges {
-        Ranges::Tiles | Ranges::Merged => (job.tile_count(shape), u32::MAX),
+        Ranges::Tiles => (job.tile_count(shape), u32::MAX),
         Ranges::ShortLines(_) => (job.lines.number, u32::MAX),
         // Many of these may not exist.
         Ranges::Segments(most) => (most, numbers.segment_workgroups.at(shape.tile())),
@@ -67,7 +65,6 @@ pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arra
         reversible: job.word.is_reversible(),
         many_tiles: job.loops_over(most) || workgroups < most,
         listed: matches!(ranges, Ranges::Segments(_)),
-        merged: matches!(ranges, Ranges::Merged),
         source_varies: matches!(ranges, Ranges::Chunks { source_varies: true, .. }),
         long_values_in_place: arrays.has_long_values_in_place(),
         chunks: if let Ranges::Chunks { list, .. } = ranges { Some(list) } else { None },

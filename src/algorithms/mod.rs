@@ -12,7 +12,6 @@ pub mod gather;
 mod local_sort;
 mod merge;
 mod minima;
-pub mod multiway;
 pub mod onesweep;
 mod radix;
 mod radix_select;
@@ -36,7 +35,6 @@ pub(crate) enum Method {
     Window,
     Counting,
     Merge,
-    Multiway,
     Sample,
     Onesweep,
     Radix,
@@ -51,7 +49,6 @@ impl Method {
             Self::Window => "odd-even sort",
             Self::Counting => "counting sort",
             Self::Merge => "merge sort",
-            Self::Multiway => "multiway merge sort",
             Self::Sample => "sample sort",
             Self::Onesweep => "Onesweep",
             Self::Radix => "plain radix sort",
@@ -66,7 +63,6 @@ impl Method {
             Self::Window => window::sort(graph, job, arrays),
             Self::Counting => counting::sort(graph, job, arrays),
             Self::Merge => gather::with_one_payload(graph, job, arrays, merge::sort),
-            Self::Multiway => gather::with_one_payload(graph, job, arrays, multiway::sort),
             Self::Sample => gather::with_one_payload(graph, job, arrays, sample::sort),
             Self::Onesweep => gather::with_one_payload(graph, job, arrays, onesweep::sort),
             Self::Radix => gather::with_one_payload(graph, job, arrays, radix::sort),

@@ -25,56 +25,36 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     // It replaces every number, and so comes first.
     (Whole(0, CLASSES.len() as u32 - 1), &["class"]),
     (SWITCH, &["specialize", "shortcuts", "expects_subgroups", "share_bindings", "read_only_bindings"]),
-    (SWITCH, &["in_step", "all_atomic", "interlocked", "uniform_atomics", "multiway"]),
+    (SWITCH, &["in_step", "all_atomic", "interlocked", "uniform_atomics"]),
     // Each such row has dispatches of its own.
     (Whole(0, 64), &["most_swept_rows"]),
     // Thresholds, and a mask.
     (ANY, &["swept_rows_above", "small_count"]),
     (ANY, &["small_sort", "radix_from", "counting_from", "merge_above", "merge_searches", "short_sort"]),
-    (ANY, &["refine_above", "refine_up_to", "fullest_bin", "longest_bucket", "least_buckets"]),
-    (ANY, &["few_local_items_up_to", "sample_lines", "sample_up_to", "patience", "stalled_tiles"]),
-    (ANY, &["few_lines", "few_lines_tile", "narrow_levels", "wide_tile", "gather_up_to", "sample_seed"]),
+    (ANY, &["longest_bucket", "least_buckets"]),
+    (ANY, &["few_local_items_up_to", "patience", "stalled_tiles"]),
+    (ANY, &["few_lines", "few_lines_tile", "wide_tile", "gather_up_to", "sample_seed"]),
     // Threads are rounded to whole warps, and they and a scatter's items are cut to fit the device.
     (ANY, &["threads", "items", "elementwise_threads", "tile_threads", "merge_threads", "search_threads"]),
     (ANY, &["histogram_threads", "even_histogram_threads", "other_histogram_threads", "scan_warps"]),
     (ANY, &["onesweep_histogram_threads", "oversized_threads", "sum_threads", "mark_threads"]),
-    (ANY, &["division_threads", "team_threads", "least_groups", "filter_threads", "window_threads"]),
+    (ANY, &["team_threads", "least_groups", "filter_threads", "window_threads"]),
     (ANY, &["descent_threads", "descent_up_to", "rank_threads", "most_groups"]),
     (ANY, &["longest_ranked", "top_of_any_segments", "ranked_minima"]),
     // Grids and divisors.
     (POSITIVE, &["workgroups", "varying_workgroups", "local_workgroups", "resident", "blocks"]),
-    (POSITIVE, &["buckets_a_chunk", "deep_buckets_a_chunk", "bucket", "merge_items"]),
+    (POSITIVE, &["merge_items"]),
     (Whole(1, UNROLLED), &["elementwise_items", "scan_items", "onesweep_histogram_items", "window"]),
-    (Whole(1, UNROLLED), &["wide_scatter_items"]),
     // The first probe only tells which bucket is meant.
     (Whole(2, UNROLLED), &["search_items"]),
     // The counting sort swaps a thread's items in pairs, and its padding suits no power of two above 32.
     (Even(2, 62), &["counting_items", "large_counting_items", "small_counting_items", "sample_items"]),
     (Even(2, 62), &["local_items", "few_local_items", "many_local_items", "varying_local_items"]),
     (Even(2, 62), &["wide_items", "most_counting_items"]),
-    (Even(2, 62), &["multiway_items", "wide_bucket_items"]),
-    (
-        ANY,
-        &[
-            "multiway_above",
-            "multiway_up_to",
-            "spread_ties_above",
-            "choice_threads",
-            "thresholds_up_to",
-            "pivots_a_tile",
-            "pivot_threads",
-            "cut_threads",
-        ],
-    ),
-    (Whole(SMALLEST_TILE, LARGEST_TILE), &["multiway_tile"]),
-    (Whole(2, 1024), &["most_ways"]),
-    (Whole(1, 32), &["pivot_items", "least_pivots"]),
-    (PowerOfTwo(1, 32), &["most_pivots"]),
-    (PowerOfTwo(4, 512), &["cut_list"]),
+    (ANY, &["choice_threads", "thresholds_up_to"]),
     (PowerOfTwo(4, 1 << 16), &["spot_samples"]),
     // Its tiles are rounded up, and cut to fit the device.
-    (POSITIVE, &["local_tile", "smallest_local_tile", "largest_local_tile", "bucket_tile"]),
-    (Whole(1, 1 << 23), &["samples", "deep_samples"]),
+    (POSITIVE, &["local_tile", "smallest_local_tile", "largest_local_tile"]),
     (Whole(1, 12), &["most_bucket_bits"]),
     (Whole(SMALLEST_TILE, LARGEST_TILE), &["oversized_tile", "minima_tile"]),
     // The tile sort, the merge and the transpose cut positions into fields of bits.
@@ -111,7 +91,6 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (POSITIVE, &["draw_stride", "top_draws", "most_draws", "segment_workgroups"]),
     // Each level of minima must be shorter than the last.
     (Whole(2, u32::MAX), &["group"]),
-    (Whole(1, 64), &["saving_blocks"]),
     // Ranking takes the square of it.
     (Whole(0, 1 << 16), &["ranked_survivors"]),
     (Whole(0, 200), &["filter_deviations"]),

@@ -74,7 +74,6 @@ const FEW_REGISTERS: Numbers = Numbers {
     most_counting_items: 8,
     many_local_items: always(8),
     varying_local_items: always(8),
-    multiway_items: always(8),
     largest_local_tile: 4096,
     short_sort: 900_000,
     ..UNKNOWN

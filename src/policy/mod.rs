@@ -7,7 +7,6 @@ mod around;
 mod classes;
 mod filter;
 mod fitting;
-mod multiway;
 mod numbers;
 mod radix;
 mod sample;
@@ -18,7 +17,6 @@ mod tunable;
 
 pub(crate) use filter::Sampling;
 pub(crate) use fitting::{Policy, setter};
-pub(crate) use multiway::Merges;
 pub(crate) use radix::Item;
 pub(crate) use sample::{Cut, Cuts};
 pub(crate) use select::Teams;

@@ -102,12 +102,6 @@ numbers! {
     segment_workgroups: BySize<u32> = BySize(&[(256, 4224), (2560, 2112)], 528), // by the tile
     // A thread takes on up to so many where its workgroup would not fit.
     most_counting_items: u32 = 16,
-    // The sizes of the fullest bin that it acts on. Even keys fill that to about 7.
-    refine_above: u32 = 14,
-    refine_up_to: u32 = 256,
-    fullest_bin: u32 = 40,
-    // The code that spreads ties slows other keys, by 4% in a tile of 1,024 and by 2% in one of 4,096.
-    spread_ties_above: u32 = 2048,
 
     // The merge sort. Beyond this length a lone workgroup is slower.
     merge_above: u32 = 4096,
@@ -117,22 +111,6 @@ numbers! {
     merge_threads: u32 = 256,
     // The most pieces that a thread searches at once.
     merge_items: u32 = 16,
-
-    // The multiway merge sort. It wins on a few lines of so many items in all, if one level serves.
-    multiway_above: u32 = 1 << 16,
-    multiway_up_to: u32 = 1 << 21,
-    // This gives it every long row.
-    multiway: bool = false,
-    multiway_tile: BySize<u32> = BySize(&[(1 << 18, 2048), (3 << 19, 4096)], 8192), // by the length
-    multiway_items: BySize<u32> = BySize(&[(1 << 19, 8)], 16), // by the items in the sort
-    most_ways: u32 = 512,
-    pivots_a_tile: BySize<u32> = BySize(&[(1 << 19, 16)], 4),
-    pivot_threads: u32 = 256,
-    pivot_items: u32 = 4,
-    least_pivots: u32 = 2,
-    most_pivots: u32 = 8,
-    cut_threads: u32 = 128,
-    cut_list: u32 = 32,
 
     // The plain radix sort. Few blocks shorten the scan, but there must be enough to fill the device.
     blocks: BySize<u32> = BySize(&[(256, 128)], 512), // by the tiles

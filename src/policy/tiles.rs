@@ -55,16 +55,11 @@ impl Policy {
 
     /// A tile of at least this many slots if the device has room for it, and else its largest.
     pub(super) fn counting_shape(&self, slots: u32, items: u32) -> Shape {
-        self.counting_beside(slots, items, 0)
-    }
-
-    /// The same, in a kernel that has other words of workgroup memory.
-    pub(super) fn counting_beside(&self, slots: u32, items: u32, other_words: u32) -> Shape {
         let (lanes, slots) = (self.lanes(), slots.clamp(32, COUNTING_LIMIT));
         let fits = |shape: &Shape| {
             shape.threads <= self.max_threads()
                 && shape.tile() < COUNTING_LIMIT
-                && shape.local_sort_words() + other_words <= self.workgroup_words()
+                && shape.local_sort_words() <= self.workgroup_words()
         };
         let with_items = |items| {
             let threads =

@@ -1,6 +1,6 @@
 //! The algorithm for one word of key and one of payload.
 
-use crate::algorithms::{Arrangement, Method, multiway, onesweep, sample};
+use crate::algorithms::{Arrangement, Method, onesweep, sample};
 use crate::api::sort::Algorithm;
 use crate::job::Job;
 
@@ -74,7 +74,6 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
             Method::TileBitonic
         }
         _ if is_short => Method::TileRadix,
-        _ if may_count && digits > 2 && policy.numbers.multiway => Method::Multiway,
         _ if may_sort_locally && digits > 2 && suits_samples() => Method::Sample,
         _ if may_sort_locally && digits > 1 && is_one_array && onesweep::fits(job) => Method::Onesweep,
         _ if may_sort_locally && digits > 2 && has_few_long_rows && onesweep::fits(job) => Method::Onesweep,

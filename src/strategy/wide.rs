@@ -1,7 +1,7 @@
 //! Whether a sort's 64-bit key, its two narrower ones, or its values of several words can go through the kernels themselves.
 
 use super::method::{may_sort_locally, method};
-use crate::algorithms::{Method, multiway, sample};
+use crate::algorithms::{Method, sample};
 use crate::api::by::By;
 use crate::api::sort::{Algorithm, Sort};
 use crate::job::{Job, Word};
@@ -43,9 +43,6 @@ fn wide_method(sort: &Sort, job: Job<'_>) -> Option<Method> {
     if sample::fits(job) {
         return Some(Method::Sample);
     }
-    if policy.numbers.multiway && lines.length > policy.numbers.wide_tile.min(policy.largest_tile() / 2) {
-        return Some(Method::Multiway);
-    }
     if sort.is_bare() && sort.moves_keys && !word.is_float() {
         // Each half is the other's payload, so these have the other sorts too.
         let of_a_half = method(Job { word: Word::UNSIGNED, item: Item::Pair, ..job }, Algorithm::Auto);
@@ -53,9 +50,6 @@ fn wide_method(sort: &Sort, job: Job<'_>) -> Option<Method> {
             ([_], _) | (_, Method::Merge) => return None,
             _ => {}
         }
-    }
-    if word.is_wide() && multiway::wins(job) {
-        return Some(Method::Multiway);
     }
     // A gather is cheap while the cache holds its array.
     let is_worth_it = word.is_wide() || lines.items > policy.numbers.gather_up_to;

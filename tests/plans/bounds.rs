@@ -107,19 +107,15 @@ fn an_unstable_network_needs_no_scratch() {
 
 #[test]
 fn scratch_keeps_its_bound_up_to_the_longest_sort() {
-    let merging = [1, 6].map(|nth| devices()[nth].clone().with("multiway", 1).unwrap());
-    let usual = merging.len() + devices().len();
-    for (nth, policy) in merging.into_iter().chain(devices()).chain(classes()).enumerate() {
+    let usual = devices().len();
+    for (nth, policy) in devices().into_iter().chain(classes()).enumerate() {
         let most = policy.device.max_binding().0 as usize / 4;
         let lengths =
             std::iter::successors(Some(1), |&len| (len < most).then(|| most.min(len + len / 3 + 1)));
         // A line that just overflows a scatter's tile has the fewest items for its tables.
         let rows = |len: usize| {
-            let scatters =
-                [policy.scatter(len as u32, Item::Key), policy.sample_scatter(len as u32, Item::Key)];
-            scatters
-                .map(|shape| shape.tile() as usize + 1)
-                .map(|row| (Sort::tensor(Key::U32, &[len / row, row]), 1))
+            let row = policy.scatter(len as u32, Item::Key).tile() as usize + 1;
+            [(Sort::tensor(Key::U32, &[len / row, row]), 1)]
         };
         let few_segments = |len| (Sort::new(Key::U32, len).segments(1000), 1);
         let all = |(turn, len)| sorts_in_turn(len, turn).chain(rows(len)).chain([few_segments(len)]);

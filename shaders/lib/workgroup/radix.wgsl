@@ -16,18 +16,14 @@ fn sort_sequences(items: ptr<function, Items>, bits: u32, length: u32, by_subgro
     for (var nth = 0u; nth < key_passes + sequence_passes; nth++) {
         let by_key = nth < key_passes;
         let shift = select(bits + (nth - key_passes) * RADIX_BITS, params.low_bit + nth * RADIX_BITS, by_key);
-        sort_by_digit(items, !by_key, shift, by_subgroup);
+        var slots: Words;
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            slots[k] = (select((*items)[k][SLOT], (*items)[k][0], by_key) >> shift) % RADIX;
+        }
+        _ = rank_tile(&slots, by_subgroup);
+        move_to_slots(items, &slots);
     }
-}
-
-fn sort_by_digit(items: ptr<function, Items>, of_second_word: bool, shift: u32, by_subgroup: bool) {
-    var slots: Words;
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        slots[k] = (select((*items)[k][0], (*items)[k][min(1u, WORDS - 1u)], of_second_word) >> shift) % RADIX;
-    }
-    _ = rank_tile(&slots, by_subgroup);
-    move_to_slots(items, &slots);
 }
 
 fn move_to_slots(items: ptr<function, Items>, slots: ptr<function, Words>) {

@@ -3,7 +3,6 @@
 mod around;
 mod filters;
 mod lengths;
-mod multiway;
 mod options;
 mod shortcuts;
 mod specialized;
@@ -15,7 +14,6 @@ mod wide;
 pub use around::*;
 pub use filters::*;
 pub use lengths::*;
-pub use multiway::*;
 pub use options::*;
 pub use shortcuts::*;
 pub use specialized::*;
@@ -39,7 +37,7 @@ macro_rules! __with_groups {
         $callee! {
             tour, short_lengths, partial_tiles, boundaries, scan_boundaries, many_tiles, other_shapes, orders, bit_ranges,
             counts, shared_buffers, tensors, line_lengths, long_lines, many_lines, segments, unstable, key_types,
-            wide_keys, values, records, several_keys, top_k, custom_orders, sweeps, stalled_tiles, finishes, counting, counted_segments, windows, merges, multiway_merges, wide_merges, partitions, wide_rows, wide_lines, two_keys, thresholds, groups, filters, random_shortcuts, specialized, all_atomic, classes, emulated_widths, mixed, random,
+            wide_keys, values, records, several_keys, top_k, custom_orders, sweeps, stalled_tiles, finishes, counting, counted_segments, windows, merges, partitions, wide_rows, wide_lines, two_keys, thresholds, groups, filters, random_shortcuts, specialized, all_atomic, classes, emulated_widths, mixed, random,
             scans, reductions, compactions, key_tables, runs, steps_on_any_device,
             nans, nulls, strings, packed_keys, joined_keys, row_lengths, long_ragged_rows, small_counts, ranges, line_counts, dense_outputs
         }

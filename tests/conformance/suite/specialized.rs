@@ -29,7 +29,6 @@ pub fn classes(_: &dyn Planner) -> Vec<Case> {
     let cases = [
         rows(3, 2000),
         rows(2, 10_001).taking("merge sort"),
-        uniform(rows(12, 20_001)).taking("multiway merge sort"),
         uniform(rows(70, 9001)).taking("sample sort"),
         uniform(pairs(530_001)).taking("Onesweep"),
         pairs(530_001).taking("Onesweep"),
@@ -69,7 +68,6 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
         rows(short, 9, 100).taking("radix tile sort"),
         rows(short, 9, 250).taking("counting sort"),
         rows(short, 2, 1000).taking("merge sort"),
-        rows(with(FIVE_WAYS), 2, 3001).taking("multiway merge sort"),
         rows(long, 2, 3001).taking("sample sort"),
         Case { tuning: deep, values: vec![8], data: Data::Clusters, ..Case::new(Key::F64, 9001) }
             .taking("sample sort, on"),

@@ -155,7 +155,6 @@ pub fn joined_keys(planner: &dyn Planner) -> Vec<Case> {
     let rows = |tuning, length| Case { layout: Layout::tensor(&[2, length], 1), ..array(tuning, 1) };
     let lines = layouts(&pairs(1)).chain([
         array(&ONESWEEP, 9001),
-        array(FIVE_WAYS, 3001),
         rows(SAMPLE, 3001),
         rows(&[ONESWEEP[0]], 700),
         laid_out_small(Layout::tensor(&[9, 301], 1).ragged()),
@@ -198,7 +197,6 @@ pub fn long_ragged_rows(_: &dyn Planner) -> Vec<Case> {
         (Key::F32, 1000, MERGE, "merge sort"),
         (Key::F32, 3001, SAMPLE, "sample sort"),
         (Key::F64, 1000, &[ONESWEEP[0]], "counting sort, on both"),
-        (Key::F64, 3001, FIVE_WAYS, "multiway merge sort, on both"),
         (Key::F64, 8001, LEVELS, "sample sort, on both"),
         (Key::F64, 9001, LEVELS, "sample sort, on both"),
     ];

@@ -56,8 +56,6 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
         (TRUSTING, Data::And(2), 3001),
         (MERGE, Data::Normal, 1000),
         (MERGE, Data::Few, 1000),
-        (FIVE_WAYS, Data::Normal, 3001),
-        (FIVE_WAYS, Data::Few, 3001),
     ] {
         cases.push(Case { tuning, data, ..pairs(len) });
     }

@@ -5,7 +5,7 @@ use super::*;
 macro_rules! whole {
     ($($further:expr),+) => {&[
         ONESWEEP[0], ONESWEEP[1], ONESWEEP[2], ONESWEEP[3], SEED,
-        ("gather_up_to", 0), ("narrow_levels", 9), ("multiway_up_to", 0), $($further),+
+        ("gather_up_to", 0), ("narrow_levels", 9), $($further),+
     ]};
 }
 
@@ -98,7 +98,7 @@ pub fn wide_lines(_: &dyn Planner) -> Vec<Case> {
     }
     cases.push(Case { memory: Memory::Packed, outputs: true, ..rows(Key::F64, 1, 8001, LEVELS) });
     // With a GPU's own numbers, and more tiles than workgroups.
-    let long = rows(Key::F64, 1, 400_001, &[ONESWEEP[0], SEED, ("workgroups", 50), ("multiway_up_to", 0)]);
+    let long = rows(Key::F64, 1, 400_001, &[ONESWEEP[0], SEED, ("workgroups", 50)]);
     cases.extend([Data::Normal, Data::Masked].map(|data| Case {
         data,
         values: vec![16],
