@@ -10,10 +10,9 @@
 
 #flag REVERSIBLE // the keys can be had back from their ordinals
 #flag MANY_TILES // there may be more ranges than workgroups
-#flag SOURCE_VARIES // the chunks may lie in the output, and not where the inputs say
 #flag LONG_VALUES_IN_PLACE
 #flag LISTED // the ranges are short segments
-#array chunks?
+#array chunks? // they may lie in the output, and not where the inputs say
 #array long_count? // a count that exceeds a tile is passed on here, for another sort to take
 
 const EXCHANGE_WORDS = LOCAL_SORT_WORDS;
@@ -88,7 +87,7 @@ fn is_empty(number: u32) -> bool {
 
 // Whether the passes have left the items where they will end.
 fn lies_in_output() -> bool {
-#if SOURCE_VARIES
+#if chunks
     return local_sort().source == IN_OUTPUT;
 #else
     return false;
@@ -198,16 +197,9 @@ fn load_keys(range: Range) -> Words {
 fn load_halves(range: Range) -> Words {
     var halves: Words;
 #if WIDE
-    if lies_in_output() {
-        #unroll
-        for (var k = 0u; k < ITEMS; k++) {
-            halves[k] = read_halves_out(source_of(range, k));
-        }
-    } else {
-        #unroll
-        for (var k = 0u; k < ITEMS; k++) {
-            halves[k] = read_halves_in(source_of(range, k));
-        }
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        halves[k] = read_halves_in(source_of(range, k));
     }
 #endif
     return halves;

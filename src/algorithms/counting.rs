@@ -14,11 +14,10 @@ pub enum Ranges {
     ShortLines(Array),
     /// At most so many.
     Segments(u32),
-    /// The same. They may lie in the output if their `source_varies`.
+    /// The same. They may lie in the output.
     Chunks {
         most: u32,
         list: Array,
-        source_varies: bool,
     },
 }
 
@@ -65,7 +64,6 @@ pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arra
         reversible: job.word.is_reversible(),
         many_tiles: job.loops_over(most) || workgroups < most,
         listed: matches!(ranges, Ranges::Segments(_)),
-        source_varies: matches!(ranges, Ranges::Chunks { source_varies: true, .. }),
         long_values_in_place: arrays.has_long_values_in_place(),
         chunks: if let Ranges::Chunks { list, .. } = ranges { Some(list) } else { None },
         long_count: if let Ranges::ShortLines(count) = ranges { Some(count) } else { None },

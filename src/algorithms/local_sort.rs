@@ -46,7 +46,7 @@ impl LocalSort {
         let Self { shape, most_chunks, oversized, .. } = self;
         let (numbers, decisions) =
             (&job.policy.numbers, wgsl::DecisionsReader { decisions: self.decisions.memory });
-        let chunks = Ranges::Chunks { most: most_chunks, list: self.chunks, source_varies: true };
+        let chunks = Ranges::Chunks { most: most_chunks, list: self.chunks };
         graph.push(counting::step(job, "chunk", chunks, shape, arrays).with(decisions.clone()));
 
         if self.has_oversized {

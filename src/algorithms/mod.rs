@@ -92,6 +92,14 @@ impl Arrangement {
         matches!(self, Self::AsTheyLie(Method::TileBitonic | Method::TileRadix | Method::Counting))
     }
 
+    /// None if those are short segments.
+    pub fn of_longest_lines(self) -> Option<Method> {
+        match self {
+            Self::AsTheyLie(method) | Self::UnlessShort(method) | Self::Transposed(method) => Some(method),
+            Self::Binned { long, .. } => long,
+        }
+    }
+
     /// Returns the job with any bins that it has made, which later steps can use.
     pub fn sort<'a>(self, graph: &mut Graph, job: Job<'a>, arrays: Arrays) -> Job<'a> {
         match self {

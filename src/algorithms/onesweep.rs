@@ -12,9 +12,8 @@ use crate::policy::{Item, Shape};
 /// What a status can count.
 const MAX_ITEMS: u32 = 1 << 28;
 
-/// Whether the statuses can count a row's items, and stay within the bound on scratch.
+/// Whether the statuses can count the items, and stay within the bound on scratch.
 pub fn fits(job: Job<'_>) -> bool {
-    let job = Job { lines: job.lines.one_row(), ..job };
     let tiles = job.tile_count(scatter_shape(job));
     // All but bare 32-bit keys may take two copies, and so larger tables.
     let affordable = job.affordable_rows(if job.item == Item::Key { 1 } else { 2 });
@@ -22,15 +21,7 @@ pub fn fits(job: Job<'_>) -> bool {
     job.lines.items <= MAX_ITEMS && table_rows(tiles) + tiles / 32 <= affordable
 }
 
-/// A few long rows take their turns.
-pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
-    for row in 0..job.lines.number {
-        let arrays = arrays.map(|array| array.skipping(row * job.lines.slab));
-        sort_array(graph, Job { lines: job.lines.one_row(), ..job }, arrays);
-    }
-}
-
-fn sort_array(graph: &mut Graph, job: Job<'_>, mut arrays: Arrays) {
+pub fn sort(graph: &mut Graph, job: Job<'_>, mut arrays: Arrays) {
     let (shape, places) = (scatter_shape(job), job.word.digit_count());
     let (totals, decisions) = (graph.state(places * (RADIX + FINDINGS)), LocalSort::decisions(graph));
     let tables = graph.scratch(table_rows(job.tile_count(shape)) * RADIX);

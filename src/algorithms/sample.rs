@@ -17,6 +17,10 @@ pub fn fits(job: Job<'_>) -> bool {
     cuts(job).is_some()
 }
 
+pub fn has_one_level(job: Job<'_>) -> bool {
+    cuts(job).is_some_and(|cuts| cuts.coarse.is_none())
+}
+
 pub fn sort(graph: &mut Graph, job: Job<'_>, mut arrays: Arrays) {
     let cuts @ Cuts { coarse, fine, .. } = cuts(job).expect("a job that fits");
     let (reversible, aside) = (job.word.is_reversible(), Place::aside(graph, job, arrays));

@@ -27,16 +27,6 @@ impl DoubleBuffer {
         [0, 1].map(|half| Self::new(source[half], destination[half], alternate[half]))
     }
 
-    pub fn skipping(self, items: u32) -> Self {
-        let skip = |array: Array| match array {
-            Array::NOTHING => array,
-            _ => Array { offset: array.offset + items * array.stride, ..array },
-        };
-        let [source, destination, alternate, between] =
-            [self.source, self.destination, self.alternate, self.between].map(skip);
-        Self { source, destination, alternate, between }
-    }
-
     pub fn in_place(self) -> bool {
         self.source.memory == self.destination.memory
     }

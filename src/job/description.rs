@@ -21,6 +21,8 @@ pub(crate) struct Job<'a> {
     pub word: Word,
     /// Whether equal words must keep their order.
     pub keeps_ties: bool,
+    /// Whether the payload is the items' first positions.
+    pub makes_indices: bool,
     /// With this, the words are addresses of records, and the user's function compares those.
     pub comparison: Option<StoredKey<'a>>,
     /// Holds the clamped count, if that varies.
@@ -53,6 +55,7 @@ impl<'a> Job<'a> {
             item,
             word,
             keeps_ties: true,
+            makes_indices: sort.indices,
             comparison: None,
             count: None,
             line_count: None,
@@ -65,8 +68,8 @@ impl<'a> Job<'a> {
 
     /// A step with a workgroup for each of `pieces` pieces of work, or as many as the grid allows.
     ///
-    /// It has the interfaces of `shape`, `lines`, `tiles`, `key`, `workgroup/warp`, `workgroup/rank`,
-    /// `workgroup/counting` and `segments/`. Add those of the kernel's other imports with [`Draft::with`].
+    /// It has the interfaces of `shape`, `lines`, `tiles`, `key`, `workgroup/warp`, `workgroup/rank`
+    /// and `segments/`. Add those of the kernel's other imports with [`Draft::with`].
     pub fn step(&self, label: impl Into<String>, kernel: impl Interface, shape: Shape, pieces: u32) -> Draft {
         self.lend(Draft::new(label, kernel, self.grid(pieces)), shape)
     }

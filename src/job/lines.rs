@@ -77,11 +77,6 @@ impl Lines {
         Self { length, items, extent: items, slab: length * self.inner, row_gap: 0, ..self }
     }
 
-    /// Any one of these rows, as an array.
-    pub fn one_row(self) -> Self {
-        Self { number: 1, ..self }.cut_to(self.length)
-    }
-
     /// The same lines, one after another in each slab.
     pub fn transposed(self) -> Self {
         Self { interleaved: false, ..self }

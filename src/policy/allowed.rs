@@ -25,11 +25,10 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     // It replaces every number, and so comes first.
     (Whole(0, CLASSES.len() as u32 - 1), &["class"]),
     (SWITCH, &["specialize", "shortcuts", "expects_subgroups", "share_bindings", "read_only_bindings"]),
-    (SWITCH, &["in_step", "all_atomic", "interlocked", "uniform_atomics"]),
-    // Each such row has dispatches of its own.
-    (Whole(0, 64), &["most_swept_rows"]),
+    (SWITCH, &["in_step", "all_atomic", "interlocked", "uniform_atomics", "planes"]),
+    (Whole(0, 6), &["method"]),
     // Thresholds, and a mask.
-    (ANY, &["swept_rows_above", "small_count"]),
+    (ANY, &["small_count"]),
     (ANY, &["small_sort", "radix_from", "counting_from", "merge_above", "merge_searches", "short_sort"]),
     (ANY, &["longest_bucket", "least_buckets"]),
     (ANY, &["few_local_items_up_to", "patience", "stalled_tiles"]),
@@ -55,6 +54,12 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (PowerOfTwo(4, 1 << 16), &["spot_samples"]),
     // Its tiles are rounded up, and cut to fit the device.
     (POSITIVE, &["local_tile", "smallest_local_tile", "largest_local_tile"]),
+    // The sample sort. Its tiles are cut to fit the device, and a bucket of more than 100% overflows.
+    (Whole(SMALLEST_TILE, u32::MAX), &["bucket_slots", "partition_slots", "sample_piece"]),
+    (Even(2, 62), &["bucket_items", "partition_items", "most_slot_items"]),
+    (Whole(1, 1000), &["bucket_fill"]),
+    (ANY, &["least_bucket", "enough_buckets", "whole_sample"]),
+    (Whole(1, 256), &["oversampling", "buckets_a_range"]),
     (Whole(1, 12), &["most_bucket_bits"]),
     (Whole(SMALLEST_TILE, LARGEST_TILE), &["oversized_tile", "minima_tile"]),
     // The tile sort, the merge and the transpose cut positions into fields of bits.

@@ -123,9 +123,6 @@ numbers! {
 
     // Onesweep.
     short_sort: u32 = SHORT,
-    // It takes so many rows one by one, if each is longer than this.
-    most_swept_rows: u32 = 16,
-    swept_rows_above: u32 = 5_000_000,
     onesweep_histogram_threads: BySize<u32> = BySize(&[(SHORT, 1024)], 512), // by the items in the sort
     onesweep_histogram_items: u32 = 8,
     window: u32 = 4,
@@ -177,7 +174,6 @@ numbers! {
     sample_piece: BySize<u32> = BySize(&[(1 << 17, 1152)], 2304),
     sample_items: u32 = 6,
     whole_sample: u32 = 4608,
-    sample: bool = false,
     planes: bool = true,
 
     // In the counting sort a wide item takes five registers, and two workgroups should fit a multiprocessor.
@@ -257,6 +253,10 @@ numbers! {
     mark_threads: u32 = 256,
     mark_items: BySize<u32> = BySize(&[(1 << 21, 8)], 32), // by the length
     mark_blocks: u32 = 2048,
+
+    // Forces the method of `Algorithm::Auto`: 0 is the bitonic tile sort, 1 the radix tile sort, 2 the counting sort, 3 the merge
+    // sort, 4 the sample sort, 5 Onesweep and 6 the plain radix sort. A sort that it cannot take is an error.
+    method: Option<u32> = None,
 
     // For tests, which pretend to have other devices.
     lanes: Option<u32> = None,

@@ -22,10 +22,6 @@ impl Item {
     pub fn is_wide(self) -> bool {
         matches!(self, Self::LongValue | Self::WideKey)
     }
-
-    pub(super) fn key_words(self) -> u32 {
-        1 + u32::from(self == Self::WideKey)
-    }
 }
 
 /// Bare keys have the least scratch, and in a long sort the tables of smaller tiles would pass its bound.

@@ -104,9 +104,8 @@ impl Policy {
         self.counting_of_lines(self.numbers.small_count.min(longest).min(self.largest_tile()), 1, item)
     }
 
-    pub fn wide_counting_wins(&self, length: u32, lines: u32) -> bool {
+    pub fn wide_counting_wins(&self, length: u32) -> bool {
         (self.numbers.counting_from..=self.numbers.wide_tile.min(self.largest_tile())).contains(&length)
-            && self.counting_of_lines(length, lines, Item::WideKey).tile() >= length
     }
 
     pub fn counting_wins(&self, length: u32, items: u32) -> bool {
@@ -167,12 +166,14 @@ impl Policy {
         self.counting(self.merged_length(length), 0)
     }
 
+    pub fn can_merge(&self, length: u32) -> bool {
+        self.merged_piece(length).tile() == self.merged_length(length)
+    }
+
     pub fn merge_wins(&self, length: u32, items: u32) -> bool {
-        let piece = self.merged_length(length);
-        let searches = u64::from(items) * u64::from(length.div_ceil(piece));
+        let searches = u64::from(items) * u64::from(length.div_ceil(self.merged_length(length)));
         length > self.largest_tile().min(self.numbers.merge_above)
             && searches <= self.numbers.merge_searches.into()
-            && self.merged_piece(length).tile() == piece
     }
 
     /// A thread's items are the pieces that it searches at once.

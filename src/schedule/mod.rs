@@ -45,6 +45,7 @@ impl Schedule {
             Task::DispatchArgs(args) => around::dispatch_args(&mut graph, args, policy)?,
         }
 
+        strategy.as_ref().map_or(Ok(()), |strategy| strategy.check_forced(policy))?;
         graph.check(&policy.device)?;
         let most_arrays = graph.steps.iter().map(|step| step.call.arrays.len() as u32).max();
         let share = policy.shares_bindings(most_arrays.unwrap_or(0));

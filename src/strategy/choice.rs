@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::method::{FAST_KERNELS_BUFFERS, arrangement, as_they_lie, method};
+use super::method::{FAST_KERNELS_BUFFERS, arrangement, as_they_lie, forced, method};
 use super::wide;
 use crate::algorithms::{Arrangement, Method, Selection, threshold};
 use crate::api::by::By;
+use crate::api::error::{Result, ensure};
 use crate::api::sort::{Algorithm, Sort};
 use crate::job::{Field, Job, Lines, Word};
 use crate::policy::{Item, Policy};
@@ -75,6 +76,18 @@ impl Strategy {
         }
     }
 
+    /// A test or a measurement that names a method must not get another in silence.
+    pub fn check_forced(&self, policy: &Policy) -> Result<()> {
+        let Some(method) = forced(policy) else { return Ok(()) };
+        ensure!(
+            self.words.iter().any(|word| word.arrangement.of_longest_lines() == Some(method)),
+            InvalidSort,
+            "the tuning value `method` names the {}, which cannot take this sort: leave it out",
+            method.name()
+        );
+        Ok(())
+    }
+
     /// As if it were no top-k.
     fn of_all_items(sort: &Sort, job: Job<'_>) -> Self {
         let items = items(sort, job.policy);
@@ -92,6 +105,7 @@ impl Strategy {
     fn by_words(sort: &Sort, mut job: Job<'_>, items: Items, selection: Option<Selection>) -> Self {
         let fields = Field::all(sort);
         job.lines = selection.map_or(job.lines, |selection| selection.survivors(job, sort.kept() as u32));
+        job.makes_indices &= !matches!(items, Items::Indirect(_));
         if items == Items::Joined && sort.value_sizes.is_empty() && !sort.indices {
             job.item = Item::Key;
         }

@@ -110,12 +110,7 @@ fn slowdown(
     sort: &Sort,
     lines: Lines,
 ) -> Option<&'static str> {
-    let method = match arrangement {
-        Arrangement::AsTheyLie(method)
-        | Arrangement::UnlessShort(method)
-        | Arrangement::Transposed(method) => method,
-        Arrangement::Binned { long, .. } => long?,
-    };
+    let method = arrangement.of_longest_lines()?;
     Some(match (method, word.digit_count()) {
         (Method::Bitonic, _) if is_compared => {
             "a comparison needs the bitonic network: Sort::key_function is much faster"
@@ -129,16 +124,11 @@ fn slowdown(
         (Method::Radix, 2..) if lines.segments => {
             "any segment longer than a tile takes three dispatches for every 8 bits"
         }
-        (Method::Radix, 2..) if lines.number == 1 && lines.number_varies => {
-            "Onesweep takes no count of lines"
-        }
+        (Method::Radix, 2) if lines.number == 1 && lines.number_varies => "Onesweep takes no count of lines",
         (Method::Radix, 2..) if !lines.are_rows() => {
             "the row pitch puts gaps within the lines: dense ones are faster"
         }
-        (Method::Radix, 2..) if lines.number == 1 => "Onesweep's tables cannot cover so many items",
-        (Method::Radix, 3..) if lines.ragged => {
-            "these rows are too long for the sample sort, and Onesweep takes no lengths"
-        }
+        (Method::Radix, 2) if lines.number == 1 => "Onesweep's tables cannot cover so many items",
         (Method::Radix, 3..) => {
             "these lines are too long for the sample sort, and take three dispatches for every 8 bits"
         }

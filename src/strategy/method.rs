@@ -1,8 +1,9 @@
-//! The algorithm for one word of key and one of payload.
+//! The algorithm that sorts a job.
 
 use crate::algorithms::{Arrangement, Method, onesweep, sample};
 use crate::api::sort::Algorithm;
 use crate::job::Job;
+use crate::policy::Policy;
 
 /// A local sort binds the caller's arrays, their outputs and their alternates, and cannot do with fewer.
 /// Nor can a sort that keeps its top, or a selection that sorts, which needs two more to write the outputs.
@@ -44,39 +45,66 @@ pub(super) fn may_sort_locally(job: Job<'_>) -> bool {
     job.policy.numbers.shortcuts && job.lines.are_rows() && job.binds(FAST_KERNELS_BUFFERS)
 }
 
-/// The first arm that matches wins.
-pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
-    let Job { policy, lines, .. } = job;
-    let (length, items, digits) = (lines.length, lines.items, job.word.digit_count());
-    let is_short = !job.has_long_lines();
-    let may_count = policy.numbers.shortcuts && lines.are_rows();
-    let may_sort_locally = may_sort_locally(job);
+/// What the tuning value `method` names, for tests and measurements. The network has `Algorithm::Bitonic`.
+pub(super) fn forced(policy: &Policy) -> Option<Method> {
+    use Method::{Counting, Merge, Onesweep, Radix, Sample, TileBitonic, TileRadix};
+    let methods = [TileBitonic, TileRadix, Counting, Merge, Sample, Onesweep, Radix];
+    policy.numbers.method.map(|nth| methods[nth as usize])
+}
+
+/// Whether the method sorts the job exactly, however slowly.
+pub(super) fn can_take(method: Method, job: Job<'_>) -> bool {
+    let Job { policy, lines, item, .. } = job;
     let is_one_array = lines.number == 1 && !lines.number_varies && lines.are_dense();
-    let has_few_long_rows = lines.number <= policy.numbers.most_swept_rows
-        && !(lines.number_varies || lines.ragged)
-        && lines.inner == 1
-        && length > policy.numbers.swept_rows_above;
-    // In a short sort it can seldom spare floats a pass.
-    let suits_onesweep = lines.number == 1 && (digits < 4 || !job.word.is_float());
-    let suits_samples = || (lines.number > 1 || job.word.is_float()) && sample::fits(job);
-    match algorithm {
-        Algorithm::Bitonic if is_short => Method::TileBitonic,
-        Algorithm::Bitonic => Method::Bitonic,
-        Algorithm::Radix if is_short => Method::TileRadix,
-        Algorithm::Radix => Method::Radix,
-        _ if policy.numbers.sample && sample::fits(job) => Method::Sample,
-        // With fewer digits than these ask for, their own plain passes take no longer.
-        _ if may_count && job.binds(MERGE_BUFFERS) && digits > 1 && policy.merge_wins(length, items) => {
-            Method::Merge
+    let has_buffers = job.binds(FAST_KERNELS_BUFFERS);
+    match method {
+        Method::Counting => {
+            lines.are_rows()
+                && (has_buffers || !item.is_wide())
+                && policy.counting_of_lines(lines.length, lines.number, item).tile() >= lines.length
         }
-        _ if is_short && may_count && policy.counting_wins(length, items) => Method::Counting,
-        _ if is_short && length.next_power_of_two() < policy.numbers.radix_from.at(items) => {
-            Method::TileBitonic
-        }
-        _ if is_short => Method::TileRadix,
-        _ if may_sort_locally && digits > 2 && suits_samples() => Method::Sample,
-        _ if may_sort_locally && digits > 1 && is_one_array && onesweep::fits(job) => Method::Onesweep,
-        _ if may_sort_locally && digits > 2 && has_few_long_rows && onesweep::fits(job) => Method::Onesweep,
-        _ => Method::Radix,
+        Method::Sample => lines.are_rows() && has_buffers && sample::fits(job),
+        _ if item.is_wide() => false,
+        Method::Merge => lines.are_rows() && job.binds(MERGE_BUFFERS) && policy.can_merge(lines.length),
+        Method::Onesweep => is_one_array && has_buffers && job.word.digit_count() > 1 && onesweep::fits(job),
+        Method::TileBitonic | Method::TileRadix | Method::Window => !job.has_long_lines(),
+        Method::Radix | Method::Bitonic => job.has_long_lines(),
+    }
+}
+
+/// The first arm that matches wins. Wide items that their method cannot take are sorted a word at a time.
+pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
+    use Method::{Bitonic, Counting, Merge, Onesweep, Radix, Sample, TileBitonic, TileRadix};
+    let Job { policy, lines, word, .. } = job;
+    let (numbers, length, items, digits) = (&policy.numbers, lines.length, lines.items, word.digit_count());
+    let (is_short, is_wide) = (!job.has_long_lines(), job.item.is_wide());
+    let may = |method| numbers.shortcuts && can_take(method, job);
+    match (algorithm, forced(policy)) {
+        (Algorithm::Bitonic, _) if is_short => TileBitonic,
+        (Algorithm::Bitonic, _) => Bitonic,
+        (Algorithm::Radix, _) if is_short => TileRadix,
+        (Algorithm::Radix, _) => Radix,
+        (_, Some(forced)) if is_wide || can_take(forced, job) => forced,
+
+        // Wide items. Long values are gathered instead while the cache holds their array.
+        _ if is_wide && policy.wide_counting_wins(length) && may(Counting) => Counting,
+        _ if is_wide && length <= numbers.wide_tile.min(policy.largest_tile() / 2) => Radix,
+        _ if is_wide && !word.is_wide() && items <= numbers.gather_up_to => Radix,
+        _ if is_wide => Sample,
+
+        // Short lines. One digit's plain pass takes no longer than a merge.
+        _ if digits > 1 && policy.merge_wins(length, items) && may(Merge) => Merge,
+        _ if is_short && policy.counting_wins(length, items) && may(Counting) => Counting,
+        _ if is_short && length.next_power_of_two() < numbers.radix_from.at(items) => TileBitonic,
+        _ if is_short => TileRadix,
+
+        // Long lines. Onesweep takes only one array, and by two digits or more.
+        _ if digits <= 2 && may(Onesweep) => Onesweep,
+        _ if digits <= 2 => Radix,
+        _ if !word.is_float() && !job.makes_indices && may(Onesweep) => Onesweep,
+        _ if may(Sample) && sample::has_one_level(job) => Sample,
+        _ if may(Onesweep) => Onesweep,
+        _ if may(Sample) => Sample,
+        _ => Radix,
     }
 }

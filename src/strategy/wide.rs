@@ -1,7 +1,7 @@
 //! Whether a sort's 64-bit key, its two narrower ones, or its values of several words can go through the kernels themselves.
 
-use super::method::{may_sort_locally, method};
-use crate::algorithms::{Method, sample};
+use super::method::{can_take, forced, may_sort_locally, method};
+use crate::algorithms::Method;
 use crate::api::by::By;
 use crate::api::sort::{Algorithm, Sort};
 use crate::job::{Job, Word};
@@ -14,7 +14,8 @@ pub(super) const SEVERAL_KEYS_BUFFERS: u32 = 8;
 
 /// For a sort whose first key is a number. Returns the job of sorting its whole items.
 pub(super) fn choose<'a>(sort: &Sort, job: Job<'a>) -> Option<(Job<'a>, Method)> {
-    if sort.algorithm != Algorithm::Auto || !may_sort_locally(job) || !fits_an_item(sort) {
+    let is_allowed = may_sort_locally(job) || forced(job.policy).is_some();
+    if sort.algorithm != Algorithm::Auto || !is_allowed || !fits_an_item(sort) {
         return None;
     }
     let word = match &sort.keys[..] {
@@ -25,7 +26,9 @@ pub(super) fn choose<'a>(sort: &Sort, job: Job<'a>) -> Option<(Job<'a>, Method)>
         _ => return None,
     };
     let job = Job { word, item: if word.is_wide() { Item::WideKey } else { Item::LongValue }, ..job };
-    Some((job, wide_method(sort, job)?))
+    let method = method(job, Algorithm::Auto);
+    let gives_way = method == Method::Sample && halves_are_merged(sort, job);
+    (can_take(method, job) && !gives_way).then_some((job, method))
 }
 
 /// Those that fit one word together are packed into it instead.
@@ -35,26 +38,13 @@ fn make_one_key(first: &By, second: &By) -> bool {
     have_a_word_each && are_too_many_bits && second.is_plain_number() && second.place_of_nans().is_none()
 }
 
-fn wide_method(sort: &Sort, job: Job<'_>) -> Option<Method> {
-    let Job { policy, lines, word, .. } = job;
-    if policy.wide_counting_wins(lines.length, lines.number) {
-        return Some(Method::Counting);
-    }
-    if sample::fits(job) {
-        return Some(Method::Sample);
-    }
-    if sort.is_bare() && sort.moves_keys && !word.is_float() {
-        // Each half is the other's payload, so these have the other sorts too.
-        let of_a_half = method(Job { word: Word::UNSIGNED, item: Item::Pair, ..job }, Algorithm::Auto);
-        match (&Word::of(&sort.keys[0])[..], of_a_half) {
-            ([_], _) | (_, Method::Merge) => return None,
-            _ => {}
-        }
-    }
-    // A gather is cheap while the cache holds its array.
-    let is_worth_it = word.is_wide() || lines.items > policy.numbers.gather_up_to;
-    let is_long = lines.length > policy.numbers.wide_tile.min(policy.largest_tile() / 2);
-    (is_worth_it && is_long && sample::fits(job)).then_some(Method::Sample)
+/// Each half of a bare integer can be the other's payload, and in a small sort two merge sorts end sooner.
+fn halves_are_merged(sort: &Sort, job: Job<'_>) -> bool {
+    let half = Job { word: Word::UNSIGNED, item: Item::Pair, ..job };
+    sort.is_bare()
+        && sort.moves_keys
+        && !job.word.is_float()
+        && method(half, Algorithm::Auto) == Method::Merge
 }
 
 /// An item has one payload of whole words: the values, the indices, or the record that the key lies in. A second, of
