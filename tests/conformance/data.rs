@@ -24,6 +24,8 @@ pub enum Data {
     Few,
     /// Clusters of every width around sixteen keys, which are themselves common.
     Clusters,
+    /// Every length in bits is as likely, which leaves gaps at every scale.
+    Scales,
     Sorted,
     Reversed,
     Constant,
@@ -131,6 +133,7 @@ impl Data {
                 let nth = rng.usize(..few.len());
                 few[nth].wrapping_add(if rng.u32(..4) == 0 { 0 } else { rng.u64(..) >> (4 * nth + 3) })
             }
+            Self::Scales => (rng.u64(..) & all) >> rng.u32(..=all.ilog2()),
             Self::Sorted => rising(at + 1),
             Self::Reversed => rising(len - at),
             Self::Constant => few[0],

@@ -73,13 +73,14 @@ fn a_gpu_count_is_read_anew_each_frame() {
 #[test]
 fn small_and_large_counts_take_turns() {
     const ROW: usize = LEN / 2;
-    let sorter = FAST.sorter().clone().__with_tuning("shortcuts", 1).__with_tuning("merge_searches", 0);
+    let sorter = FAST.sorter().clone().__with_tuning("shortcuts", 1).__with_tuning("method", 4);
     let rows = Sort::tensor(Key::U32, &[2, ROW]);
     let (unsorted, live, word) = (upload(&FAST, &keys(1)), upload(&FAST, &keys(1)), upload(&FAST, &[0]));
     let on_gpu = sorter.plan(rows.clone().gpu_count()).unwrap();
-    assert!(on_gpu.to_string().contains("small count or sample sort"), "{on_gpu}");
     let on_gpu = on_gpu.bind(Buffers::keys(live.slice(..)).count(word.slice(..))).unwrap();
-    let mut on_cpu = sorter.plan(rows.cpu_count()).unwrap().bind(Buffers::keys(live.slice(..))).unwrap();
+    let on_cpu = sorter.plan(rows.cpu_count()).unwrap();
+    assert!(on_cpu.to_string().contains("small count or sample sort"), "{on_cpu}");
+    let mut on_cpu = on_cpu.bind(Buffers::keys(live.slice(..))).unwrap();
 
     let (mut encoder, mut results) = (FAST.device().create_command_encoder(&Default::default()), Vec::new());
     for count in [ROW, 900, 7000, 0, 4097, 4096, ROW] {

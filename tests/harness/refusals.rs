@@ -123,7 +123,7 @@ fn wrong_usage_exits_with_2() {
         ("sort k.npy --values k.npy", "--values-out"),
         ("sort k.npy -o a.npy --indices ./a.npy", "two outputs"),
         ("bench nonsense", "no case matches"),
-        ("bench --tune items=8,bucket=512/0", "`bucket` cannot be 0: it must be at least 1"),
+        ("bench --tune items=8,blocks=512/0", "`blocks` cannot be 0: it must be at least 1"),
         ("bench --tune items=-1", "`items` cannot be `-1`"),
         ("bench --tune itmes=8", "no tuning value `itmes`"),
     ] {

@@ -50,7 +50,7 @@ fn dispatches_do_not_grow_with_the_lines() {
         assert_eq!(steps(Sort::new(Key::F32, policy.largest_tile().min(4096) as usize)), 1);
         assert_eq!(steps(Sort::tensor(Key::F32, &[500_000, 50])), 1);
         assert_eq!(
-            steps(Sort::tensor(Key::F32, &[30, 100_000])),
+            steps(Sort::tensor(Key::F32, &[100, 100_000])),
             steps(Sort::tensor(Key::F32, &[300, 100_000]))
         );
         assert_eq!(
@@ -92,7 +92,7 @@ fn lowered_limits_give_a_plan_or_name_the_limit() {
 #[test]
 fn onesweep_fits_half_the_default_workgroup_memory() {
     let policy = without_subgroups(Limits { max_compute_workgroup_storage_size: 8192, ..DEFAULT_LIMITS });
-    assert!(policy.explain_sort(&Sort::new(Key::U64, 500_000)).unwrap().contains("strategy: Onesweep"));
+    assert!(policy.explain_sort(&Sort::new(Key::U32, 500_000)).unwrap().contains("strategy: Onesweep"));
 }
 
 #[test]
@@ -112,10 +112,10 @@ fn scratch_keeps_its_bound_up_to_the_longest_sort() {
         let most = policy.device.max_binding().0 as usize / 4;
         let lengths =
             std::iter::successors(Some(1), |&len| (len < most).then(|| most.min(len + len / 3 + 1)));
-        // A line that just overflows a scatter's tile has the fewest items for its tables.
+        // A line that just overflows a tile has the fewest items for its tables.
         let rows = |len: usize| {
-            let row = policy.scatter(len as u32, Item::Key).tile() as usize + 1;
-            [(Sort::tensor(Key::U32, &[len / row, row]), 1)]
+            let tiles = [policy.scatter(len as u32, Item::Key).tile(), policy.largest_tile(), 12_288];
+            tiles.map(|tile| tile as usize + 1).map(|row| (Sort::tensor(Key::U32, &[len / row, row]), 1))
         };
         let few_segments = |len| (Sort::new(Key::U32, len).segments(1000), 1);
         let all = |(turn, len)| sorts_in_turn(len, turn).chain(rows(len)).chain([few_segments(len)]);

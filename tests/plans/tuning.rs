@@ -15,7 +15,7 @@ use crate::__conformance::suite;
 use crate::policy::Policy;
 use crate::policy::allowed::{ALLOWED, Allowed};
 use crate::schedule::Schedule;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Key, Sort};
 
 type Tuning = Vec<(&'static str, u32)>;
 
@@ -39,7 +39,7 @@ fn mixture(seed: u64) -> Tuning {
     ranges().filter_map(draw).collect()
 }
 
-/// The plans that fit the device. Every other sort must name the limit that it exceeds.
+/// The plans that fit the device. Every other sort must name the limit that it exceeds, or the method that was forced on it.
 fn plans(policy: &Policy, tuning: &Tuning, len: usize, turn: usize) -> Vec<Schedule> {
     let tuned =
         tuning.iter().fold(policy.clone(), |policy, &(name, value)| policy.with(name, value).unwrap());
@@ -54,7 +54,8 @@ fn plans(policy: &Policy, tuning: &Tuning, len: usize, turn: usize) -> Vec<Sched
         }
         Ok(Err(error)) => {
             let names_limit = error.kind() == ErrorKind::Limit && error.to_string().contains("max_");
-            assert!(names_limit, "{sort} with {tuning:?}: {error}");
+            let is_forced = tuned.numbers.method.is_some() && error.to_string().contains("`method`");
+            assert!(names_limit || is_forced, "{sort} with {tuning:?}: {error}");
             None
         }
         Err(_) => panic!("{sort} with {tuning:?}"),
@@ -89,13 +90,26 @@ fn every_default_is_allowed() {
 #[test]
 fn a_refusal_names_the_values_that_would_do() {
     for (name, value, words) in [
-        ("bucket", 0, "`bucket` cannot be 0: it must be at least 1"),
+        ("blocks", 0, "`blocks` cannot be 0: it must be at least 1"),
         ("spacing", 33, "from 1 to 32"),
         ("local_items", 7, "`local_items` cannot be 7: it must be an even number"),
         ("largest_tile", 1000, "a power of two"),
     ] {
         let error = crate::__check_tuning(name, value).unwrap_err();
         assert!(error.kind() == ErrorKind::InvalidSort && error.to_string().contains(words), "{error}");
+    }
+}
+
+#[test]
+fn a_forced_method_is_taken_or_refused() {
+    let names = ["bitonic tile", "radix tile", "counting", "merge", "sample", "Onesweep", "plain radix"];
+    for ((nth, name), (_, policy)) in (0..).zip(names).zip(profiles()) {
+        let policy = policy.with("method", nth).unwrap();
+        let len = if nth < 3 { 1000 } else { 100_000 };
+        let plan = policy.explain_sort(&Sort::new(Key::F32, len).indices()).unwrap();
+        assert!(plan.contains(&format!("strategy: {name}")), "{plan}");
+        let error = policy.explain_sort(&Sort::new(Key::F32, 50).segments(5)).unwrap_err();
+        assert!(error.kind() == ErrorKind::InvalidSort && error.to_string().contains(name), "{error}");
     }
 }
 
@@ -116,7 +130,8 @@ fn allowed_values_give_a_plan_or_name_a_limit() {
 
 #[test]
 fn the_least_values_give_valid_kernels() {
-    let least = ranges().map(|(name, [least, _])| (name, if name == "shortcuts" { 1 } else { least }));
+    let free = ranges().filter(|(name, _)| *name != "method");
+    let least = free.map(|(name, [least, _])| (name, if name == "shortcuts" { 1 } else { least }));
     let (least, policy) = (least.collect(), &profiles()[0].1);
     let schedules: Vec<_> = (0..6).flat_map(|turn| plans(policy, &least, 1 << 20, turn)).collect();
     let programs: HashSet<_> = schedules.iter().flat_map(programs_of).collect();

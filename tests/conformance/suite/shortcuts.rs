@@ -4,34 +4,16 @@ use super::*;
 
 /// What a GPU does with long arrays, on short ones and on any device.
 pub(super) const ONESWEEP: [(&str, u32); 5] =
-    [("shortcuts", 1), ("merge_searches", 0), SMALL_TILE, ("local_tile", 512), ("short_sort", 0)];
-
-const NO_MULTIWAY: Tuning =
-    &[ONESWEEP[0], ONESWEEP[1], ONESWEEP[2], ONESWEEP[3], ONESWEEP[4], ("multiway_up_to", 0)];
+    [SHORTCUTS, BY_ONESWEEP, SMALL_TILE, ("local_tile", 512), ("short_sort", 0)];
 
 /// Sorts locally only if the top digit's buckets all fit.
-pub(super) const SHORT_ONESWEEP: Tuning = &[ONESWEEP[0], ONESWEEP[1], ONESWEEP[2], ONESWEEP[3]];
+pub(super) const SHORT_ONESWEEP: Tuning = &[SHORTCUTS, BY_ONESWEEP, ONESWEEP[2], ONESWEEP[3]];
 
 /// Sorts locally after the top digit, however long that leaves the buckets.
 pub(super) const TRUSTING: Tuning =
-    &[ONESWEEP[0], ONESWEEP[1], ONESWEEP[2], ONESWEEP[3], ONESWEEP[4], ("longest_bucket", 1 << 20)];
+    &[SHORTCUTS, BY_ONESWEEP, ONESWEEP[2], ONESWEEP[3], ONESWEEP[4], ("longest_bucket", 1 << 20)];
 
-pub(super) const MERGE: Tuning = &[ONESWEEP[0], ("merged_piece", 256), SMALL_TILE];
-
-pub(super) const SAMPLE: Tuning =
-    &[ONESWEEP[0], ONESWEEP[1], ONESWEEP[2], ONESWEEP[3], SEED, ("bucket", 128), ("few_lines", 0)];
-
-/// Half of its buckets exceed a chunk.
-const LARGE_BUCKETS: Tuning = &[
-    ONESWEEP[0],
-    ONESWEEP[1],
-    ONESWEEP[2],
-    ONESWEEP[3],
-    SEED,
-    ("bucket", 512),
-    ("sample_up_to", 1 << 20),
-    ("samples", 1),
-];
+pub(super) const MERGE: Tuning = &[BY_MERGE, SMALL_TILE];
 
 pub(super) fn taking(strategy: &'static str, cases: impl IntoIterator<Item = Case>) -> Vec<Case> {
     cases.into_iter().map(|case| case.taking(strategy)).collect()
@@ -76,48 +58,16 @@ pub fn sweeps(_: &dyn Planner) -> Vec<Case> {
     for (data, outputs) in [(Data::Uniform, false), (Data::Bits(0xff), false), (Data::Constant, true)] {
         cases.push(Case { data, outputs, tuning: &ONESWEEP, ..Case::new(Key::U16, 9001) });
     }
-    let mut cases = taking("Onesweep", cases);
-    cases.extend(few_long_rows());
-    cases.extend(KEYS.map(|key| {
-        let case = Case { tuning: &ONESWEEP, values: vec![4], ..Case::new(key, 9001) };
-        case.taking(match key.size() {
-            1 => "plain radix sort",
-            8 => "sample sort",
-            _ => "Onesweep",
-        })
-    }));
-    cases
-}
-
-/// Onesweep takes each as one array. Where a column starts depends on the count, so it takes none.
-fn few_long_rows() -> Vec<Case> {
-    const ROW_BY_ROW: Tuning = &[
-        ONESWEEP[0],
-        ONESWEEP[1],
-        ONESWEEP[2],
-        ONESWEEP[3],
-        ONESWEEP[4],
-        ("swept_rows_above", 0),
-        ("narrow_levels", 0),
-    ];
-    let rows = |row_gap| Layout { row_gap, ..Layout::tensor(&[3, 4001], 1) };
-    let case = || Case { data: Data::Normal, tuning: ROW_BY_ROW, ..laid_out(rows(0)) };
-    let mut cases = Vec::from_iter(payloads(&case()));
-    cases.extend([
-        Case { layout: rows(3), count: Count::Gpu(3000), memory: Memory::Packed, scratch: true, ..case() },
-        Case { record: Some((12, 4)), leave_keys: true, ..case() },
-        Case { record: Some((11, 3)), ..case() },
-        Case { order: Order::of(Key::I64), indices: false, data: Data::Uniform, ..case() },
-    ]);
-    let columns = Case { layout: Layout::tensor(&[4001, 3], 0), ..case() }.taking("plain radix sort");
-    taking("Onesweep", cases).into_iter().chain([columns]).collect()
+    let keys = KEYS.into_iter().filter(|key| key.size() > 1);
+    cases.extend(keys.map(|key| Case { tuning: &ONESWEEP, values: vec![4], ..Case::new(key, 9001) }));
+    taking("Onesweep", cases)
 }
 
 /// The look-back ends, and is exact, whichever tiles never publish.
 pub fn stalled_tiles(_: &dyn Planner) -> Vec<Case> {
     macro_rules! stalling {
         ($($tiles:literal),+) => {
-            [$(&[ONESWEEP[0], ONESWEEP[1], SMALL_TILE, ("threads", 256), ("items", 1), ("patience", 3), ("stalled_tiles", $tiles)][..]),+]
+            [$(&[SHORTCUTS, BY_ONESWEEP, SMALL_TILE, ("threads", 256), ("items", 1), ("patience", 3), ("stalled_tiles", $tiles)][..]),+]
         };
     }
     let tunings: [Tuning; 4] = stalling![1, 0x5555_5555, 0x00ff_ff00, 0xffff_ffff];
@@ -133,8 +83,7 @@ pub fn stalled_tiles(_: &dyn Planner) -> Vec<Case> {
 /// The local sort of buckets that fit a tile, that crowd its bins, and that are far longer than their digits suggest.
 pub fn finishes(_: &dyn Planner) -> Vec<Case> {
     let mut cases = Vec::new();
-    for (tuning, len) in [(SHORT_ONESWEEP, 9001), (&ONESWEEP, 9001), (NO_MULTIWAY, 150_001), (TRUSTING, 3001)]
-    {
+    for (tuning, len) in [(SHORT_ONESWEEP, 9001), (&ONESWEEP, 9001), (&ONESWEEP, 150_001), (TRUSTING, 3001)] {
         for (nth, (_, data)) in Data::ALL.into_iter().enumerate() {
             let bare = |key, descending| Case {
                 order: Order { descending, ..Order::of(key) },
@@ -160,7 +109,7 @@ pub fn finishes(_: &dyn Planner) -> Vec<Case> {
 pub fn counting(_: &dyn Planner) -> Vec<Case> {
     let mut cases = Vec::new();
     for ((_, data), len) in Data::ALL.into_iter().flat_map(|data| [200, 1023, 1024].map(|len| (data, len))) {
-        let case = Case { data, tuning: &[("shortcuts", 1)], ..laid_out(Layout::tensor(&[5, len], 1)) };
+        let case = Case { data, tuning: &[BY_COUNTING], ..laid_out(Layout::tensor(&[5, len], 1)) };
         let order = Order { bits: Some(5..30), descending: true, ..case.order.clone() };
         cases.extend([
             Case { indices: false, ..case.clone() },
@@ -170,7 +119,7 @@ pub fn counting(_: &dyn Planner) -> Vec<Case> {
     }
     cases.extend([0, 1, 700].map(|count| Case {
         count: Count::Gpu(count),
-        tuning: &[("shortcuts", 1)],
+        tuning: &[BY_COUNTING],
         ..pairs(1024)
     }));
     // Bins of one key each, and others that only look so.
@@ -178,26 +127,18 @@ pub fn counting(_: &dyn Planner) -> Vec<Case> {
         .into_iter()
         .flat_map(|key| [Data::Few, Data::Bits(0x8000_0003), Data::Bits(7)].map(|data| (key, data)))
     {
-        cases.push(Case {
-            order: Order::of(key),
-            data,
-            tuning: &[("shortcuts", 1), ("spread_ties_above", 0)],
-            ..pairs(1000)
-        });
+        cases.push(Case { order: Order::of(key), data, tuning: &[BY_COUNTING], ..pairs(1000) });
     }
     let ragged = Layout { is_ragged: true, ..Layout::tensor(&[30, 1000], 1) };
-    cases.push(Case { tuning: &[("shortcuts", 1)], scratch: true, ..laid_out(ragged) });
+    cases.push(Case { tuning: &[BY_COUNTING], scratch: true, ..laid_out(ragged) });
     // A top-k that is too large for thresholds.
-    cases.extend(with_each_option(
-        &top(300, 5, 1000, &[("shortcuts", 1)]),
-        [0, 1, 299, 300, 301, 512, 999, 1000],
-    ));
+    cases.extend(with_each_option(&top(300, 5, 1000, &[SHORTCUTS]), [0, 1, 299, 300, 301, 512, 999, 1000]));
     taking("counting sort", cases)
 }
 
 /// Segments at both ends of each dispatch's lengths, and with all else that changes which items they have.
 pub fn counted_segments(_: &dyn Planner) -> Vec<Case> {
-    const TUNING: Tuning = &[ONESWEEP[0], ("tiny_segment", 32), ("counted_segment", 512)];
+    const TUNING: Tuning = &[SHORTCUTS, ("tiny_segment", 32), ("counted_segment", 512)];
     // Their lengths are 32, 33, 0, 128, 129, 1, 512 and 513.
     const ENDS: Segments = Segments::Given(&[3, 35, 68, 68, 196, 325, 326, 838, 1351]);
     let of = |segments| Case { tuning: TUNING, scratch: true, ..laid_out(Layout::segmented(9001, segments)) };
@@ -215,7 +156,7 @@ pub fn counted_segments(_: &dyn Planner) -> Vec<Case> {
         Case { order: Order::of(Key::I64), indices: false, ..drawn },
         // With a GPU's own numbers, and more segments than workgroups.
         Case {
-            tuning: &[ONESWEEP[0], ("lanes", 32), ("local_workgroups", 3)],
+            tuning: &[SHORTCUTS, ("lanes", 32), ("local_workgroups", 3)],
             ..laid_out(Layout::segmented(50_000, Segments::UpTo(5000)))
         },
     ]);
@@ -224,7 +165,7 @@ pub fn counted_segments(_: &dyn Planner) -> Vec<Case> {
 
 /// Tiny segments, in windows of 256 items that start 192 apart.
 pub fn windows(_: &dyn Planner) -> Vec<Case> {
-    const TUNING: Tuning = &[ONESWEEP[0], SMALL_TILE];
+    const TUNING: Tuning = &[SHORTCUTS, SMALL_TILE];
     // The longest from a window's last start and from its first, one too long, and some of one item and none.
     const ENDS: Segments =
         Segments::Given(&[127, 191, 255, 320, 384, 448, 449, 449, 450, 575, 576, 577, 641]);
@@ -247,7 +188,7 @@ pub fn windows(_: &dyn Planner) -> Vec<Case> {
         },
         // With a GPU's own numbers, and more windows than workgroups.
         Case {
-            tuning: &[ONESWEEP[0], ("lanes", 32), ("workgroups", 3)],
+            tuning: &[SHORTCUTS, ("lanes", 32), ("workgroups", 3)],
             ..laid_out(Layout::segmented(30_000, Segments::Poisson(16)))
         },
     ]);
@@ -256,42 +197,15 @@ pub fn windows(_: &dyn Planner) -> Vec<Case> {
 
 /// From two pieces to more than are searched at once, the last of any length.
 pub fn merges(_: &dyn Planner) -> Vec<Case> {
-    const MERGE: Tuning = &[("shortcuts", 1), SMALL_TILE, ("merge_items", 4)];
+    const MERGE: Tuning = &[BY_MERGE, SMALL_TILE, ("merge_items", 4)];
     let case = |len| Case { tuning: MERGE, ..pairs(len) };
     let mut cases: Vec<_> = around([258, 512, 1024, 1280, 5000]).map(case).collect();
     cases.extend(payloads(&Case { data: Data::Extremes, ..case(3000) }));
     cases.extend([Key::U16, Key::I64].map(|key| Case { tuning: MERGE, ..Case::new(key, 3000) }));
     let mut cases = taking("merge sort", cases);
-    cases.extend(layouts(&case(0)).map(|case| Case { tuning: MERGE, ..case }));
-    cases
-}
-
-/// Rows cut into buckets: by good splitters and by poor ones, and with keys that fill buckets alone.
-pub fn partitions(_: &dyn Planner) -> Vec<Case> {
-    let rows = |tuning, len| Case { tuning, ..laid_out(Layout::tensor(&[3, len], 1)) };
-    let mut cases = Vec::new();
-    for (_, data) in Data::ALL {
-        let order = Order { floats: FloatOrder::Numpy, descending: true, ..Order::of(Key::F32) };
-        cases.extend([
-            Case { data, ..rows(SAMPLE, 9001) },
-            Case { data, order, ..rows(SAMPLE, 9001) },
-            Case { data, ..rows(LARGE_BUCKETS, 3001) },
-        ]);
-    }
-    let order = Order { bits: Some(3..26), ..Order::of(Key::I32) };
-    cases.extend(payloads(&Case { order, data: Data::Uniform, ..rows(SAMPLE, 9001) }));
-    cases.extend([0, 1, 100, 6000].map(|count| Case { count: Count::Gpu(count), ..rows(SAMPLE, 9001) }));
-    cases.extend([Key::U64, Key::F64].map(|key| Case {
-        order: Order::of(key),
-        indices: false,
-        ..rows(SAMPLE, 9001)
-    }));
-    cases.push(Case {
-        data: Data::Normal,
-        ..rows(&[ONESWEEP[0], ONESWEEP[1], SEED, ("few_lines", 0)], 131_073)
-    });
-    let mut cases = taking("sample sort", cases);
-    cases.extend(layouts(&pairs(0)).map(|case| Case { tuning: SAMPLE, ..case }));
+    cases.extend(
+        layouts(&case(0)).map(|case| Case { tuning: &[SHORTCUTS, SMALL_TILE, ("merge_items", 4)], ..case }),
+    );
     cases
 }
 
@@ -300,9 +214,9 @@ pub fn groups(_: &dyn Planner) -> Vec<Case> {
     let layouts = [Layout::tensor(&[20_480], 0), Layout { row_gap: 5, ..Layout::tensor(&[3, 20_511], 1) }];
     let mut cases = Vec::new();
     // Down one level and two.
-    const DESCENT: Tuning = &[NO_THRESHOLDS, NO_RANKS, ONESWEEP[1]];
-    const DEEP: Tuning = &[NO_THRESHOLDS, NO_RANKS, ONESWEEP[1], ("most_groups", 1), ("descent_threads", 1)];
-    const TO_THRESHOLDS: Tuning = &[("thresholds_up_to", 0), NO_RANKS, ONESWEEP[1]];
+    const DESCENT: Tuning = &[NO_THRESHOLDS, NO_RANKS, NO_MERGE];
+    const DEEP: Tuning = &[NO_THRESHOLDS, NO_RANKS, NO_MERGE, ("most_groups", 1), ("descent_threads", 1)];
+    const TO_THRESHOLDS: Tuning = &[("thresholds_up_to", 0), NO_RANKS, NO_MERGE];
     let [array, rows] = layouts;
     for (layout, tuning) in [(array, DESCENT), (rows.clone(), DEEP), (rows, TO_THRESHOLDS)] {
         let first = cases.len();
@@ -328,7 +242,8 @@ pub fn groups(_: &dyn Planner) -> Vec<Case> {
 }
 
 pub fn random_shortcuts(_: &dyn Planner) -> Vec<Case> {
-    let tunings: [Tuning; 2] = [&ONESWEEP, &[ONESWEEP[0], SMALL_TILE]];
+    let tunings: [Tuning; 2] =
+        [&[SHORTCUTS, NO_MERGE, SMALL_TILE, SEED, ONESWEEP[3], ONESWEEP[4]], &[SHORTCUTS, SMALL_TILE]];
     let cases = (1000..).map(Case::random).filter(|case| case.layout.extent() > 1000);
     cases
         .zip(tunings.into_iter().cycle())

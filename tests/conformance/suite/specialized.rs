@@ -17,7 +17,6 @@ pub fn all_atomic(_: &dyn Planner) -> Vec<Case> {
 
 /// With the very shapes of AMD, Intel and Apple in a browser, and mobile GPUs.
 pub fn classes(_: &dyn Planner) -> Vec<Case> {
-    const SHORTCUTS: (&str, u32) = ("shortcuts", 1);
     let tunings: [Tuning; 4] = [
         &[("class", 1), SHORTCUTS],
         &[("class", 2), SHORTCUTS, ("interlocked", 1), ("uniform_atomics", 0)],
@@ -43,19 +42,11 @@ pub fn classes(_: &dyn Planner) -> Vec<Case> {
 
 fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
     // Few items a thread, since those decide how long a kernel takes to compile.
-    let common = [("shortcuts", 1), ("items", 2), ("local_items", 4), ("sample_items", 4), SMALL_TILE, SEED];
+    let common = [SHORTCUTS, ("items", 2), ("local_items", 4), SMALL_TILE, SEED];
     let with = |further: &[_]| -> Tuning { [device, &common, further].concat().leak() };
-    let short = with(&[("counting_from", 200), ("radix_from", 128), TWO_PASSES]);
-    let long = with(&[
-        ONESWEEP[1],
-        ONESWEEP[3],
-        ONESWEEP[4],
-        ("bucket", 128),
-        ("group", 4),
-        NO_THRESHOLDS,
-        NO_RANKS,
-    ]);
-    let deep = with(&[ONESWEEP[3], ("most_bucket_bits", 4)]);
+    let short = with(&[TWO_PASSES]);
+    let long = with(&[NO_MERGE, ("group", 4), NO_THRESHOLDS, NO_RANKS]);
+    let (sweeping, deep) = (with(&ONESWEEP), with(LEVELS));
     let tuned = |tuning, layout| Case { tuning, layout, data: Data::Uniform, ..pairs(1) };
     let rows = |tuning, rows, length| tuned(tuning, Layout::tensor(&[rows, length], 1));
     let top = |case| Case { top: Some(37), ..case };
@@ -64,17 +55,19 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
         Case { tuning: if looks_back { with(case.tuning) } else { short }, ..case }
     });
     let sorts = [
-        rows(short, 9, 37).taking("bitonic tile sort"),
-        rows(short, 9, 100).taking("radix tile sort"),
-        rows(short, 9, 250).taking("counting sort"),
-        rows(short, 2, 1000).taking("merge sort"),
-        rows(long, 2, 3001).taking("sample sort"),
+        rows(with(&[BY_TILE_BITONIC]), 9, 37).taking("bitonic tile sort"),
+        rows(with(&[BY_TILE_RADIX]), 9, 100).taking("radix tile sort"),
+        rows(with(&[BY_COUNTING]), 9, 250).taking("counting sort"),
+        rows(with(MERGE), 2, 1000).taking("merge sort"),
+        rows(with(PIECES), 2, 3001).taking("sample sort"),
+        Case { tuning: with(CROWDED), data: Data::Extremes, indices: true, ..Case::new(Key::F32, 5001) }
+            .taking("sample sort"),
         Case { tuning: deep, values: vec![8], data: Data::Clusters, ..Case::new(Key::F64, 9001) }
             .taking("sample sort, on"),
         Case { order: Order::of(Key::F64), ..tuned(deep, Layout::tensor(&[5, 9001], 1).ragged()) }
             .taking("sample sort, on"),
-        Case { count: Count::Gpu(8000), ..rows(long, 1, 9001) }.taking("Onesweep"),
-        Case { tuning: long, ..Case::new(Key::U16, 9001) }.taking("Onesweep"),
+        Case { count: Count::Gpu(8000), ..rows(sweeping, 1, 9001) }.taking("Onesweep"),
+        Case { tuning: sweeping, ..Case::new(Key::U16, 9001) }.taking("Onesweep"),
         Case { algorithm: Algorithm::Bitonic, ..rows(long, 2, 1000) }.taking("bitonic network"),
         Case { indices: true, ..tuned(short, Layout::tensor(&[1000, 2], 0)) }.taking("between transposes"),
         tuned(long, Layout::segmented(5000, Segments::UpTo(700))).taking("plain radix sort of long ones"),

@@ -53,9 +53,9 @@ pub fn nans(_: &dyn Planner) -> Vec<Case> {
     }
     // Through the kernels that make keys from their ordinals where they can.
     let order = Order { nans: Some(Place::First), ..Order::of(Key::F32) };
-    cases.extend([200, 9001].map(|len| Case {
+    cases.extend([(200, &[BY_COUNTING][..]), (9001, &ONESWEEP)].map(|(len, tuning)| Case {
         indices: false,
-        tuning: &ONESWEEP,
+        tuning,
         data: Data::Uniform,
         ..ordered(order.clone(), len)
     }));
@@ -156,7 +156,7 @@ pub fn joined_keys(planner: &dyn Planner) -> Vec<Case> {
     let lines = layouts(&pairs(1)).chain([
         array(&ONESWEEP, 9001),
         rows(SAMPLE, 3001),
-        rows(&[ONESWEEP[0]], 700),
+        rows(&[BY_COUNTING], 700),
         laid_out_small(Layout::tensor(&[9, 301], 1).ragged()),
         laid_out_small(Layout::segmented(2001, Segments::UpTo(700)).ragged()),
     ]);
@@ -196,8 +196,8 @@ pub fn long_ragged_rows(_: &dyn Planner) -> Vec<Case> {
     let ways = [
         (Key::F32, 1000, MERGE, "merge sort"),
         (Key::F32, 3001, SAMPLE, "sample sort"),
-        (Key::F64, 1000, &[ONESWEEP[0]], "counting sort, on both"),
-        (Key::F64, 8001, LEVELS, "sample sort, on both"),
+        (Key::F64, 1000, &[BY_COUNTING], "counting sort, on both"),
+        (Key::F64, 3001, SAMPLE, "sample sort, on both"),
         (Key::F64, 9001, LEVELS, "sample sort, on both"),
     ];
     let mut cases = Vec::new();
@@ -224,12 +224,12 @@ pub fn long_ragged_rows(_: &dyn Planner) -> Vec<Case> {
 
 /// On each side of the count up to which one dispatch stands in for a long sort.
 pub fn small_counts(_: &dyn Planner) -> Vec<Case> {
-    const TOO_LONG: Tuning = &[ONESWEEP[0], ONESWEEP[1], SMALL_TILE, ("few_lines", 0), ("narrow_levels", 0)];
+    const RADIX: Tuning = &[BY_RADIX, SHORTCUTS, SMALL_TILE];
     let items = |key, tuning| wide::rows(key, 3, 8001, tuning);
     let mut cases = Vec::new();
     for case in [
         Case { values: vec![4], ..items(Key::F32, SAMPLE) },
-        Case { outputs: true, ..items(Key::U32, TOO_LONG) },
+        Case { outputs: true, ..items(Key::U32, RADIX) },
         items(Key::F64, LEVELS),
         Case { values: vec![8], indices: false, ..items(Key::U16, LEVELS) },
         Case { layout: Layout::tensor(&[9, 8001], 1).ragged(), ..items(Key::F64, LEVELS) },
@@ -237,6 +237,8 @@ pub fn small_counts(_: &dyn Planner) -> Vec<Case> {
     ] {
         let counts =
             [0, 1, 200, 256, 257, 513].into_iter().flat_map(|count| [Count::Gpu(count), Count::Cpu(count)]);
+        // The sample sort has too few dispatches to gain by it, unless they are not even recorded.
+        let counts = counts.filter(|count| case.tuning == RADIX || count.on_gpu().is_none());
         cases.extend(counts.map(|count| Case { count, scratch: true, ..case.clone() }));
     }
     taking("of a small count", cases)
@@ -266,7 +268,7 @@ pub fn ranges(planner: &dyn Planner) -> Vec<Case> {
     }
     // So many that their own sort is a long one, by each method that it can take.
     cases.extend(
-        [&ONESWEEP[..], &[("shortcuts", 1)], &[]]
+        [&[SHORTCUTS, NO_MERGE, SMALL_TILE][..], &[SHORTCUTS], &[]]
             .map(|tuning| Case { tuning, ..ranges(70_001, Segments::UpTo(7)) }),
     );
     cases
@@ -302,11 +304,11 @@ pub fn line_counts(planner: &dyn Planner) -> Vec<Case> {
             ..counted(Count::Gpu(lines), Layout::tensor(&[3, length], 1))
         };
         cases.extend([
-            rows(&[("shortcuts", 1)], 700).taking("counting sort"),
+            rows(&[BY_COUNTING], 700).taking("counting sort"),
             rows(MERGE, 1000).taking("merge sort"),
             rows(SAMPLE, 3001).taking("sample sort"),
             Case { top: Some(20), ..rows(SMALL_PIECES, 21_001) }.taking("thresholds"),
-            Case { top: Some(40), ..rows(&[SMALL_TILE, NO_THRESHOLDS, NO_RANKS, ONESWEEP[1]], 21_001) }
+            Case { top: Some(40), ..rows(&[SMALL_TILE, NO_THRESHOLDS, NO_RANKS, NO_MERGE], 21_001) }
                 .taking("descent"),
             Case { top: Some(40), ..rows(FILTER, 21_001) }.taking("filter"),
         ]);

@@ -46,7 +46,7 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
     }));
     // Software drivers take these kernels only when told to.
     const STALLED: Tuning =
-        &[ONESWEEP[0], ONESWEEP[1], ONESWEEP[2], ONESWEEP[3], ("patience", 3), ("stalled_tiles", 6)];
+        &[SHORTCUTS, BY_ONESWEEP, ONESWEEP[2], ONESWEEP[3], ("patience", 3), ("stalled_tiles", 6)];
     for (tuning, data, len) in [
         (&ONESWEEP[..], Data::Uniform, 9001),
         (&ONESWEEP, Data::Bits(0x0fff_ffff), 9001),
@@ -60,11 +60,17 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
         cases.push(Case { tuning, data, ..pairs(len) });
     }
     let rows = Layout::tensor(&[2, 3001], 1);
-    cases.extend([Data::And(2), Data::Few].map(|data| Case { data, tuning: SAMPLE, ..paired(rows.clone()) }));
+    cases.extend([Data::And(2), Data::Few].map(|data| Case { data, tuning: PIECES, ..paired(rows.clone()) }));
     cases.extend([256, 257].map(|count| Case {
         count: Count::Cpu(count),
-        tuning: SAMPLE,
+        tuning: PIECES,
         ..paired(rows.clone())
+    }));
+    cases.extend([Data::Uniform, Data::Extremes].map(|data| Case {
+        data,
+        tuning: CROWDED,
+        indices: true,
+        ..Case::new(Key::U32, 5001)
     }));
     let wide = Case { tuning: LEVELS, values: vec![8], ..Case::new(Key::F64, 8001) };
     cases.extend([Data::Normal, Data::Clusters].map(|data| Case { data, ..wide.clone() }));
@@ -81,13 +87,13 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
         Case {
             order: Order::of(Key::F16),
             data: Data::Uniform,
-            tuning: &[NO_THRESHOLDS, NO_RANKS, ONESWEEP[1]],
+            tuning: &[NO_THRESHOLDS, NO_RANKS, NO_MERGE],
             ..top(Layout::tensor(&[21_001], 0))
         },
         Case { data: Data::Normal, indices: true, ..top(Layout::tensor(&[21_001], 0)) },
         paired(Layout::segmented(30_000, Segments::PowerLaw(20_000))),
         paired(Layout::segmented(3000, Segments::UpTo(70))),
-        Case { tuning: &[ONESWEEP[0], SMALL_TILE], ..paired(Layout::segmented(250, Segments::UpTo(70))) },
+        Case { tuning: &[SHORTCUTS, SMALL_TILE], ..paired(Layout::segmented(250, Segments::UpTo(70))) },
         // Its gather has four uniforms, on whose order Mesa 22 depends.
         Case {
             line_count: Count::Gpu(9),

@@ -1,24 +1,11 @@
-//! 64-bit keys and values of several words, which go through the counting sort and the sample sort whole.
+//! 64-bit keys and values of several words, which go through the kernels whole.
 
 use super::*;
 
-macro_rules! whole {
-    ($($further:expr),+) => {&[
-        ONESWEEP[0], ONESWEEP[1], ONESWEEP[2], ONESWEEP[3], SEED,
-        ("gather_up_to", 0), ("narrow_levels", 9), $($further),+
-    ]};
-}
-
-const ONE_LEVEL: Tuning = whole!(("bucket", 128));
-/// Lines of 8,001 items take two levels, and those of 9,001 three, all with the same pipelines.
-pub(super) const LEVELS: Tuning = whole!(("most_bucket_bits", 3));
-/// Two levels leave lines of 30,001 no buckets to spare, so many exceed a chunk.
-const CROWDED: Tuning = whole!(("most_bucket_bits", 3), ("deep_buckets_a_chunk", 1));
-
-/// What `Data::ALL` lacks: ids, a tile above a depth, high words that differ by one bit, and clusters.
+/// What `Data::ALL` lacks: ids, a tile above a depth, high words that differ by one bit, clusters and gaps.
 pub(super) fn all_data() -> impl Iterator<Item = Data> {
     let further = [0xfff, 0x1f_007f_ffff, 0x1_0000_00ff, 0xffff_0000_0000_0001].map(Data::Bits);
-    Data::ALL.into_iter().map(|(_, data)| data).chain(further).chain([Data::Clusters])
+    Data::ALL.into_iter().map(|(_, data)| data).chain(further).chain([Data::Clusters, Data::Scales])
 }
 
 pub(super) fn rows(key: Key, rows: usize, length: usize, tuning: Tuning) -> Case {
@@ -62,7 +49,7 @@ pub(super) fn items(case: &Case) -> Vec<Case> {
 
 /// Lines that one workgroup sorts.
 pub fn wide_rows(_: &dyn Planner) -> Vec<Case> {
-    let of = |key, length| rows(key, 5, length, &[ONESWEEP[0]]);
+    let of = |key, length| rows(key, 5, length, &[BY_COUNTING]);
     let mut cases = items(&of(Key::U64, 1000));
     for (data, key) in all_data().flat_map(|data| [Key::U64, Key::I64, Key::F64].map(|key| (data, key))) {
         cases.extend([Case { data, ..of(key, 1024) }, Case { data, indices: false, ..of(key, 101) }]);
@@ -74,44 +61,10 @@ pub fn wide_rows(_: &dyn Planner) -> Vec<Case> {
     taking("counting sort, ", cases)
 }
 
-/// Lines that are cut once or more: by good splitters and by poor ones, and with keys that fill buckets alone.
-pub fn wide_lines(_: &dyn Planner) -> Vec<Case> {
-    let mut cases =
-        [items(&rows(Key::U64, 2, 8001, LEVELS)), items(&rows(Key::U64, 1, 30_001, CROWDED))].concat();
-    for (data, key) in all_data().zip([Key::U64, Key::I64, Key::F64].into_iter().cycle()) {
-        let ways = [
-            rows(key, 3, 9001, ONE_LEVEL),
-            rows(key, 1, 8001, LEVELS),
-            rows(key, 2, 9001, LEVELS),
-            Case { indices: false, ..rows(key, 1, 9001, LEVELS) },
-            rows(key, 1, 30_001, CROWDED),
-            rows(Key::F32, 2, 8001, LEVELS),
-        ];
-        cases.extend(ways.map(|case| Case { data, scratch: true, ..case }));
-    }
-    for count in [0, 1, 100, 6000] {
-        let case = Case { scratch: true, ..rows(Key::I64, 3, 9001, LEVELS) };
-        cases.extend([
-            Case { line_count: Count::Gpu(count.min(2)), count: Count::Cpu(count.max(1)), ..case.clone() },
-            Case { count: Count::Gpu(count), layout: Layout { row_gap: 7, ..case.layout.clone() }, ..case },
-        ]);
-    }
-    cases.push(Case { memory: Memory::Packed, outputs: true, ..rows(Key::F64, 1, 8001, LEVELS) });
-    // With a GPU's own numbers, and more tiles than workgroups.
-    let long = rows(Key::F64, 1, 400_001, &[ONESWEEP[0], SEED, ("workgroups", 50)]);
-    cases.extend([Data::Normal, Data::Masked].map(|data| Case {
-        data,
-        values: vec![16],
-        indices: false,
-        ..long.clone()
-    }));
-    taking("sample sort", cases)
-}
-
 /// Two keys that travel as the halves of one: of each type and direction, in arrays and in records.
 pub fn two_keys(_: &dyn Planner) -> Vec<Case> {
     let mut cases = Vec::new();
-    for lines in [rows(Key::U32, 5, 1000, &[ONESWEEP[0]]), rows(Key::U32, 2, 8001, LEVELS)] {
+    for lines in [rows(Key::U32, 5, 1000, &[BY_COUNTING]), rows(Key::U32, 2, 8001, LEVELS)] {
         let by = |order, second, field| Case {
             order,
             then_by: vec![(second, field)],

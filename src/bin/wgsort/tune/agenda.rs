@@ -11,7 +11,7 @@ use crate::bench::cases::Case;
 const AGENDA: &[(&str, Kind, &[&str])] = &[
     // One array: the choice of algorithm, and the shapes of its scatter and its local sort.
     ("pairs/L", Fine, &["shortcuts", "lanes", "threads", "items", "local_items", "local_tile"]),
-    ("splats/M", Fine, &["shortcuts", "threads", "items"]),
+    ("splats/M", Fine, &["shortcuts", "bucket_slots", "partition_slots"]),
     ("keys/L", Fine, &["shortcuts", "threads", "items"]),
     // One digit always takes the plain radix sort.
     ("pairs-8bit/L", Fine, &["threads", "items"]),
@@ -24,15 +24,15 @@ const AGENDA: &[(&str, Kind, &[&str])] = &[
     ("columns-T/M", Threshold, &["radix_from"]),
     ("rows-4096/L", Fine, &["largest_tile", "counting_items", "tile_items", "tile_threads"]),
     // What depends on how many workgroups the device runs at once.
-    ("argsort/L", Coarse, &["resident", "patience", "blocks"]),
-    ("argsort/L", Fine, &["shortcuts", "threads", "items", "window"]),
+    ("pairs/L", Coarse, &["resident", "patience", "blocks"]),
+    ("pairs/L", Fine, &["window"]),
+    ("argsort/L", Fine, &["shortcuts", "bucket_slots", "bucket_items", "partition_slots", "partition_items"]),
     ("hundredth/L", Coarse, &["varying_workgroups"]),
     ("rows-256/T", Threshold, &["small_sort"]),
     ("pairs/T", Threshold, &["merge_above", "few_local_items_up_to"]),
     // Long rows, segments and top-k.
-    ("rows-32768/L", Fine, &["shortcuts", "threads", "items", "bucket", "local_tile"]),
-    ("rows-T/L", Threshold, &["sample_up_to"]),
-    ("argsort-f64/L", Fine, &["wide_bucket_items", "local_tile", "threads", "items", "deep_samples"]),
+    ("rows-32768/L", Fine, &["shortcuts", "bucket_slots", "partition_slots", "oversampling"]),
+    ("argsort-f64/L", Fine, &["bucket_slots", "bucket_items", "partition_items", "oversampling"]),
     ("segments-65536/L", Fine, &["shortcuts", "tiny_segment", "counted_segment", "window_items"]),
     ("top-50/L", Fine, &["team_items", "team_threads", "groups_an_item"]),
     ("top-500/L", Fine, &["group", "minima_tile", "most_groups"]),
