@@ -184,8 +184,7 @@ impl<'a> Level<'a> {
 
         let draw =
             wgsl::SampleDraw { keys_in: arrays.keys.source, halves_in: arrays.halves.map(|low| low.source) };
-        let drawing = if pieces > 1 { policy.piece_shape(piece) } else { shape };
-        assert!(drawing.tile() >= piece && pieces <= shape.threads);
+        let drawing = if pieces > 1 { policy.piece_shape(shape).expect("a piece that fits") } else { shape };
         graph.push(
             on_each_piece(self.step("sort a sample", draw, drawing, self.ranges * pieces))
                 .with(policy.random()),

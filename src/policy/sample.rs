@@ -35,6 +35,8 @@ impl Cut {
     }
 }
 
+/// With fewer samples for each, too many buckets would overflow.
+const LEAST_OVERSAMPLING: u32 = 32;
 const LEAST_STRIDE: u32 = 1;
 /// A place has 14 bits.
 const MOST_SLOTS: u32 = (1 << 14) - 1;
@@ -54,19 +56,33 @@ impl Policy {
             let bucket_bits = buckets.next_power_of_two().ilog2().max(1);
             Cut { bucket_bits, mean_bucket, least_bucket, enough_buckets, buckets, oversampling }
         };
-        let fits = |cut: &Cut, ranges: u32| {
+        let table_words = |cut: &Cut, ranges: u32| {
             let tiles = u64::from(items / partition.tile() + ranges);
-            let table = tiles * u64::from(cut.buckets / 2 + 1);
-            let splitters = u64::from(ranges) * u64::from(key_words + 1) << cut.bucket_bits;
-            cut.bucket_bits <= numbers.most_bucket_bits
-                && (2 << cut.bucket_bits) + 1 + partition.scan_words() <= self.exchange_words()
-                && table + splitters + tiles + 3 * u64::from(ranges) <= spare_words.into()
+            let splitters = (u64::from(ranges) * u64::from(key_words + 1)) << cut.bucket_bits;
+            tiles * u64::from(cut.buckets / 2 + 2) + splitters + 3 * u64::from(ranges)
+        };
+        // The sample is halved until its pieces can be joined, and until it fits beside the tables if it has to.
+        let fitted = |cut: Cut, ranges: u32, before: Option<Cut>| {
+            let has_tree = cut.bucket_bits <= numbers.most_bucket_bits
+                && (2 << cut.bucket_bits) + 1 + partition.scan_words() <= self.exchange_words();
+            let spare = u64::from(spare_words).checked_sub(has_tree.then(|| table_words(&cut, ranges))?)?;
+            let halved = |cut: &Cut| Some(Cut { oversampling: cut.oversampling / 2, ..*cut });
+            let mut smaller = std::iter::successors(Some(cut), halved)
+                .take_while(|smaller| smaller.oversampling >= cut.oversampling.min(LEAST_OVERSAMPLING));
+            smaller.find(|cut| {
+                self.sample_piece(cut.samples()).is_some_and(|(_, piece)| {
+                    let stored =
+                        if cut.samples() > piece { cut.samples().next_multiple_of(piece) } else { 0 };
+                    let words = u64::from(ranges) * u64::from(stored * (key_words + 1));
+                    before.is_none_or(|before| words.max(table_words(&before, lines)) <= spare)
+                })
+            })
         };
 
         let mean_bucket = (bucket.tile() * numbers.bucket_fill / 100).max(2 * LEAST_STRIDE);
         let only = cut(length, mean_bucket, numbers.enough_buckets / lines);
-        if fits(&only, lines) {
-            return Some(Cuts { partition, bucket, coarse: None, fine: only });
+        if let Some(fine) = fitted(only, lines, None) {
+            return Some(Cuts { partition, bucket, coarse: None, fine });
         }
         (0..8).find_map(|doublings| {
             let range_length = mean_bucket.checked_mul(numbers.buckets_a_range << doublings)?;
@@ -74,12 +90,9 @@ impl Policy {
             // There is room for a range of twice the mean. A longer one would have buckets that overflow.
             let fine = cut(range_length.checked_mul(2)?, mean_bucket, 0);
             let fine = Cut { buckets: 1 << fine.bucket_bits, ..fine };
-            (fits(&coarse, lines) && fits(&fine, lines * coarse.buckets)).then_some(Cuts {
-                partition,
-                bucket,
-                coarse: Some(coarse),
-                fine,
-            })
+            let coarse = fitted(coarse, lines, None)?;
+            let fine = fitted(fine, lines * coarse.buckets, Some(coarse))?;
+            Some(Cuts { partition, bucket, coarse: Some(coarse), fine })
         })
     }
 
@@ -103,11 +116,14 @@ impl Policy {
             return Some((whole, whole.tile()));
         }
         let shape = self.holding(2 * self.numbers.sample_piece.at(samples), items)?;
-        Some((shape, shape.tile() / 2))
+        let piece = self.piece_shape(shape)?.tile().min(shape.tile() / 2);
+        // A thread searches each piece.
+        (samples.div_ceil(piece) <= shape.threads).then_some((shape, piece))
     }
 
-    pub fn piece_shape(&self, piece: u32) -> Shape {
-        self.holding(piece, self.numbers.sample_items).unwrap()
+    /// The workgroup that sorts a piece, from the one that joins them.
+    pub fn piece_shape(&self, joining: Shape) -> Option<Shape> {
+        self.holding(joining.tile() / 2, self.numbers.sample_items)
     }
 
     pub fn random(&self) -> wgsl::Random {
