@@ -62,6 +62,8 @@ impl Place {
         let has_second_word = job.word.is_wide() || (apart.values.is_some() && arrays.value_words == 1);
         if !has_second_word
             || 8 * u64::from(job.lines.extent) > job.policy.device.max_binding().0
+            // Between transposes the alternate buffers are the caller's arrays, and pairs would be a second copy.
+            || job.lines.inner > 1
             || !job.policy.numbers.planes
         {
             if let Some(low) = apart.halves.filter(|low| low.stride == 8) {
