@@ -174,7 +174,8 @@ impl<'a> Level<'a> {
 
     fn choose_splitters(self, graph: &mut Graph, arrays: Arrays) {
         let Job { policy, word, .. } = self.job;
-        let (shape, piece) = policy.sample_piece(self.cut.samples()).expect("less than a bucket's workgroup");
+        let (shape, piece) =
+            policy.sample_piece(self.cut.samples(), self.ranges).expect("less than a bucket's workgroup");
         let pieces = self.cut.samples().div_ceil(piece);
         let words = word.key_words() + 1;
         let samples = (pieces > 1).then(|| graph.scratch(self.ranges * pieces * piece * words));

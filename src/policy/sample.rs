@@ -37,6 +37,8 @@ impl Cut {
 
 /// With fewer samples for each, too many buckets would overflow.
 const LEAST_OVERSAMPLING: u32 = 32;
+/// A few lines take a tree of at least this depth and the largest workgroup for their samples, so that they share pipelines.
+const FEW_LINES_BITS: u32 = 8;
 const LEAST_STRIDE: u32 = 1;
 /// A place has 14 bits.
 const MOST_SLOTS: u32 = (1 << 14) - 1;
@@ -70,7 +72,7 @@ impl Policy {
             let mut smaller = std::iter::successors(Some(cut), halved)
                 .take_while(|smaller| smaller.oversampling >= cut.oversampling.min(LEAST_OVERSAMPLING));
             smaller.find(|cut| {
-                self.sample_piece(cut.samples()).is_some_and(|(_, piece)| {
+                self.sample_piece(cut.samples(), ranges).is_some_and(|(_, piece)| {
                     let stored =
                         if cut.samples() > piece { cut.samples().next_multiple_of(piece) } else { 0 };
                     let words = u64::from(ranges) * u64::from(stored * (key_words + 1));
@@ -81,6 +83,9 @@ impl Policy {
 
         let mean_bucket = (bucket.tile() * numbers.bucket_fill / 100).max(2 * LEAST_STRIDE);
         let only = cut(length, mean_bucket, numbers.enough_buckets / lines);
+        let least_bits =
+            if lines <= numbers.few_lines { FEW_LINES_BITS.min(numbers.most_bucket_bits) } else { 0 };
+        let only = Cut { bucket_bits: only.bucket_bits.max(least_bits), ..only };
         if let Some(fine) = fitted(only, lines, None) {
             return Some(Cuts { partition, bucket, coarse: None, fine });
         }
@@ -109,9 +114,13 @@ impl Policy {
     }
 
     /// The workgroup that sorts a sample, and the most that it takes of one: all, or else a piece that half fills it.
-    pub fn sample_piece(&self, samples: u32) -> Option<(Shape, u32)> {
+    pub fn sample_piece(&self, samples: u32, ranges: u32) -> Option<(Shape, u32)> {
         let items = self.numbers.sample_items;
-        let whole = self.holding(samples.div_ceil(items).next_power_of_two().max(64) * items, items)?;
+        let least = if ranges <= self.numbers.few_lines { self.numbers.whole_sample } else { 0 };
+        let slots = (samples.div_ceil(items).next_power_of_two().max(64) * items)
+            .max(least)
+            .min(self.numbers.whole_sample.max(64 * items));
+        let whole = self.holding(slots, items)?;
         if samples <= whole.tile().min(self.numbers.whole_sample) {
             return Some((whole, whole.tile()));
         }
