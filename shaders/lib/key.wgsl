@@ -47,8 +47,9 @@ fn ordinal(key: u32) -> u32 {
     return wide_ordinal(key, 0u).x;
 }
 
+// Unless the key is WIDE, `low` may hold anything.
 fn bits_that_count(high: u32, low: u32) -> vec2u {
-    return wide_ordinal(high, low) & vec2(params.key_mask, select(0u, params.half_mask, WIDE));
+    return wide_ordinal(high, select(0u, low, WIDE)) & vec2(params.key_mask, select(0u, params.half_mask, WIDE));
 }
 
 // The inverse of `ordinal`, unless NaNs are equal.
