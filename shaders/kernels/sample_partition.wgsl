@@ -4,22 +4,24 @@
 #import sample/search
 #import sample/sink
 #import sample/table
+#import workgroup/local_sort
 
 #flag MANY_TILES // there may be more tiles than workgroups
 #flag MAKES_INDICES
 #flag STABLE // a bucket's items keep their order
 
 // Each thread keeps the books for whole rows of the table.
-const BUCKETS_EACH = (BUCKETS / 2u + THREADS - 1u) / THREADS * 2u;
-const PARTITION_WORDS = max(SLOTS, COUNTS + BUCKETS + 1u + SCAN_CELLS);
-
+const ROWS_EACH = (BUCKETS / 2u + THREADS - 1u) / THREADS;
+const BUCKETS_EACH = 2u * ROWS_EACH;
+// A team of neighbouring warps shares a row of counts, which ends with a bucket for empty slots.
+const COUNTS_ROW = BUCKETS + 1u;
 #if STABLE
-#import workgroup/local_sort
-
-const EXCHANGE_WORDS = max(PARTITION_WORDS, LOCAL_SORT_WORDS);
+const TEAMS = min(max((max(SLOTS, COUNTS + SCAN_CELLS) - COUNTS - SCAN_CELLS) / COUNTS_ROW, 1u), min(WARPS, 8u));
 #else
-const EXCHANGE_WORDS = PARTITION_WORDS;
+const TEAMS = 1u;
 #endif
+const TEAM_WARPS = (WARPS + TEAMS - 1u) / TEAMS;
+const EXCHANGE_WORDS = max(LOCAL_SORT_WORDS, COUNTS + TEAMS * COUNTS_ROW + SCAN_CELLS);
 
 @compute @workgroup_size(THREADS)
 fn main(
@@ -49,43 +51,52 @@ fn partition_tile(tile: u32) {
     let first = (tile - range.first_tile) * TILE;
     let length = min(range.length - first, TILE);
     let start = range.start + first;
+    // The items are on their way while the tree is planted.
     let loaded = load_leads(numbered(start, length), SLOTS);
-    for (var bucket = thread; bucket <= BUCKETS; bucket += THREADS) {
-        set_exchange(COUNTS + bucket, 0u);
-    }
+    clear_counts();
     let by_subgroup = subgroups_line_up();
+    let tree = plant_tree(number, bucket_count(range.length), first);
 
-    let used = bucket_count(range.length);
-    let tree = plant_tree(number, used, first);
     var leads = to_ordinals(loaded);
     let turns = count_buckets(find_buckets(tree, leads), length);
-    scan_buckets(tile, length, used, by_subgroup);
-    let ways = find_ways(turns, length, by_subgroup);
-
+    scan_buckets(tile, length, tree.buckets, by_subgroup);
+    var ways = find_places(turns);
+#if STABLE
+    ways = tag_origins(turns, ways, length);
+    if are_out_of_order(ways, length) {
+        ways = sorted(ways, length, by_subgroup);
+        // So that they take no registers meanwhile.
+        leads = to_ordinals(load_leads(numbered(start, length), length));
+    }
+    ways = without_buckets(ways);
+#endif
     if !REVERSIBLE {
         leads = load_leads(numbered(start, length), length);
     }
-    var values = leads.seconds;
-    if MAKES_INDICES {
-        values = numbered(first, SLOTS);
-    } else if WIDE && HAS_VALUES {
-        values = load_thirds(numbered(start, length), length);
-    }
-    leads.firsts = moved(leads.firsts, ways, length);
-    if WIDE {
-        store_leads(Leads(leads.firsts, moved(leads.seconds, ways, length)), length, start);
-    }
-    if HAS_VALUES {
-        values = moved(values, ways, length);
-    }
-    if !WIDE {
-        store_leads(Leads(leads.firsts, values), length, start);
-    } else if HAS_VALUES {
-        store_thirds(values, length, start);
+    move_tile(leads, ways, Range(start, length), first);
+}
+
+const COUNTS_EACH = (TEAMS * COUNTS_ROW + THREADS - 1u) / THREADS;
+
+fn clear_counts() {
+    #unroll
+    for (var nth = 0u; nth < COUNTS_EACH; nth++) {
+        set_exchange(COUNTS + nth * THREADS + thread, 0u);
     }
 }
 
-// Returns each bucket with the item's turn in it above, from bit 16. Empty slots join a bucket after the last.
+fn count_cell(team: u32, bucket: u32) -> u32 {
+    return COUNTS + team * COUNTS_ROW + bucket;
+}
+
+fn own_team() -> u32 {
+    return select(0u, warp / TEAM_WARPS, STABLE);
+}
+
+// Returns each bucket with the item's turn among its team's above, from bit 16.
+//
+// If a team's warps go one by one, a GPU that serves its lanes in order ranks the items stably. Nothing promises that it
+// does, so the order is checked afterwards.
 fn count_buckets(buckets: Words, length: u32) -> Words {
     var turns = buckets;
     if length < TILE {
@@ -94,66 +105,125 @@ fn count_buckets(buckets: Words, length: u32) -> Words {
             turns[k] = select(BUCKETS, turns[k], is_filled(k, length));
         }
     }
-    if is_busy(length) {
-        #unroll
-        for (var k = 0u; k < ITEMS; k++) {
-            turns[k] |= atomicAdd(&exchange[COUNTS + turns[k]], one_a_lane() << 16u) & 0xffff0000u;
+#if STABLE
+    #unroll
+    for (var nth = 0u; nth < TEAM_WARPS; nth++) {
+        if warp % TEAM_WARPS == nth && is_busy(length) {
+            take_turns(&turns);
         }
+        workgroupBarrier();
     }
+#else
+    if is_busy(length) {
+        take_turns(&turns);
+    }
+#endif
     return turns;
+}
+
+fn take_turns(buckets: ptr<function, Words>) {
+    var turns: Words;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        turns[k] = atomicAdd(&exchange[count_cell(own_team(), (*buckets)[k])], one_a_lane() << 16u);
+    }
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        (*buckets)[k] |= turns[k] & 0xffff0000u;
+    }
 }
 
 // Turns the counts into starts, here and in the table. Begins and ends with a barrier.
 fn scan_buckets(tile: u32, length: u32, used: u32, by_subgroup: bool) {
     next_phase();
     let own = thread * BUCKETS_EACH;
-    var starts: array<u32, BUCKETS_EACH>;
     var sum = 0u;
-    #unroll
-    for (var nth = 0u; nth < BUCKETS_EACH; nth++) {
-        starts[nth] = sum;
-        if own + nth < BUCKETS {
-            sum += get_exchange(COUNTS + own + nth) >> 16u;
-        }
-    }
-    let before = workgroup_scan(sum, by_subgroup).before;
-    #unroll
-    for (var nth = 0u; nth < BUCKETS_EACH; nth++) {
-        if own + nth < BUCKETS {
-            set_exchange(COUNTS + own + nth, before + starts[nth]);
-            if nth % 2u == 1u && own + nth <= used + 1u {
-                write_table(table_cell(tile, own + nth), before * 0x10001u + starts[nth / 2u * 2u] + (starts[nth] << 16u));
+    if own < used {
+        #unroll
+        for (var nth = 0u; nth < BUCKETS_EACH; nth++) {
+            #unroll
+            for (var team = 0u; team < TEAMS; team++) {
+                sum += select(0u, get_exchange(count_cell(team, own + nth)) >> 16u, own + nth < BUCKETS);
             }
         }
     }
-    if thread == 0u {
-        set_exchange(COUNTS + BUCKETS, length);
-        if used == BUCKETS {
-            write_table(table_cell(tile, BUCKETS), length);
+    var start = workgroup_scan(sum, by_subgroup).before;
+    #unroll
+    for (var nth = 0u; nth < ROWS_EACH; nth++) {
+        let bucket = own + 2u * nth;
+        if bucket < used {
+            let second_start = place_runs(bucket, start);
+            write_table(table_cell(tile, bucket), start | (second_start << 16u));
+            start = place_runs(bucket + 1u, second_start);
         }
+    }
+    if thread < TEAMS {
+        set_exchange(count_cell(thread, BUCKETS), length);
+    }
+    if thread == 0u && used % 2u == 0u {
+        write_table(table_cell(tile, used), length);
     }
     next_phase();
 }
 
-#if STABLE
-// Sorts by the bucket and then the slot, and returns each slot's origin. A bucket's items are spread over its run by their slots.
-fn find_ways(turns: Words, length: u32, by_subgroup: bool) -> Words {
-    var items: Items;
-    var spots: Words;
-    let step = (1u << FRACTION) / length;
+// Returns where the next bucket starts.
+fn place_runs(bucket: u32, start: u32) -> u32 {
+    var end = start;
+    var counts: array<u32, TEAMS>;
+    #unroll
+    for (var team = 0u; team < TEAMS; team++) {
+        counts[team] = get_exchange(count_cell(team, bucket)) >> 16u;
+    }
+    #unroll
+    for (var team = 0u; team < TEAMS; team++) {
+        set_exchange(count_cell(team, bucket), end);
+        end += counts[team];
+    }
+    return end;
+}
+
+fn find_places(turns: Words) -> Words {
+    var places: Words;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        let bucket = turns[k] & 0xffffu;
-        let start = get_exchange(COUNTS + bucket);
-        items[k][0] = (bucket << 16u) | slot_of(k);
-        spots[k] = (start << FRACTION) + slot_of(k) * step * (get_exchange(COUNTS + bucket + 1u) - start);
+        places[k] = get_exchange(count_cell(own_team(), turns[k] & 0xffffu)) + (turns[k] >> 16u);
     }
-    next_phase();
-    sort_from_spots(&items, &spots, length, by_subgroup);
+    return places;
+}
+
+#if STABLE
+// Gives each slot the slot that its item comes from, below that item's bucket. These rise if the order is stable.
+fn tag_origins(turns: Words, places: Words, length: u32) -> Words {
+    var tagged: Words;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        tagged[k] = ((turns[k] & 0xffffu) << SLOT_BITS) + slot_of(k);
+    }
+    return pushed(tagged, places, length);
+}
+
+// They are still in `exchange`.
+fn are_out_of_order(origins: Words, length: u32) -> bool {
+    var falls = false;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        falls |= (origins[k] > get_exchange(slot_of(k) + 1u)) & is_filled(k, length - 1u);
+    }
+    return greatest_of(u32(falls)) != 0u;
+}
+
+fn sorted(origins: Words, length: u32, by_subgroup: bool) -> Words {
+    var items: Items;
+    set_column(&items, 0u, origins);
+    sort_locally(&items, length, by_subgroup);
+    return column(&items, 0u);
+}
+
+fn without_buckets(tagged: Words) -> Words {
     var origins: Words;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        origins[k] = items[k][0] & 0x3fffu;
+        origins[k] = tagged[k] & low_mask(SLOT_BITS);
     }
     return origins;
 }
@@ -162,17 +232,28 @@ fn moved(words: Words, origins: Words, length: u32) -> Words {
     return pulled(words, origins, length);
 }
 #else
-// Returns each item's place.
-fn find_ways(turns: Words, length: u32, by_subgroup: bool) -> Words {
-    var places: Words;
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        places[k] = get_exchange(COUNTS + (turns[k] & 0xffffu)) + (turns[k] >> 16u);
-    }
-    return places;
-}
-
 fn moved(words: Words, places: Words, length: u32) -> Words {
     return pushed(words, places, length);
 }
 #endif
+
+fn move_tile(leads: Leads, ways: Words, tile: Range, first_index: u32) {
+    var values = leads.seconds;
+    if MAKES_INDICES {
+        values = numbered(first_index, SLOTS);
+    } else if WIDE && HAS_VALUES {
+        values = load_thirds(numbered(tile.start, tile.length), tile.length);
+    }
+    let firsts = moved(leads.firsts, ways, tile.length);
+    if WIDE {
+        store_leads(Leads(firsts, moved(leads.seconds, ways, tile.length)), tile.length, tile.start);
+    }
+    if HAS_VALUES {
+        values = moved(values, ways, tile.length);
+    }
+    if !WIDE {
+        store_leads(Leads(firsts, values), tile.length, tile.start);
+    } else if HAS_VALUES {
+        store_thirds(values, tile.length, tile.start);
+    }
+}

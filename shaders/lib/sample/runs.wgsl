@@ -60,17 +60,17 @@ fn scanned(run: Range) -> u32 {
 
 // The chunk ends before the first run that does not fit. Only the sums after that one can have overflowed.
 fn cut_chunk(runs: Runs, scan: Scan) -> Chunk {
-    var end = ((THREADS * RUNS_EACH) << 14u) + min(scan.total >> LENGTH_BIT, SLOTS);
+    var end = ((THREADS * RUNS_EACH) << SLOT_BITS) + min(scan.total >> LENGTH_BIT, SLOTS);
     var slot = scan.before >> LENGTH_BIT;
     #unroll
     for (var nth = 0u; nth < RUNS_EACH; nth++) {
         if slot + runs[nth].length > SLOTS {
-            end = min(end, ((thread * RUNS_EACH + nth) << 14u) + min(slot, SLOTS));
+            end = min(end, ((thread * RUNS_EACH + nth) << SLOT_BITS) + min(slot, SLOTS));
         }
         slot += runs[nth].length;
     }
     let first_end = ~greatest_of(~end);
-    return Chunk(first_end & low_mask(14u), first_end >> 14u);
+    return Chunk(first_end & low_mask(SLOT_BITS), first_end >> SLOT_BITS);
 }
 
 fn list_run(run: Range, number: u32, slot: u32) -> u32 {

@@ -98,7 +98,7 @@ fn plant(tree: Tree, node: u32, word: u32, position: u32) {
     let is_greatest = word == 0xffffffffu;
     set_exchange(node, select(0xffffffffu, word + u32(is_later & !is_greatest), is_used));
     if is_own {
-        set_exchange(COUNTS + atomicAdd(&own_splitters, one_a_lane()), node);
+        set_exchange(COUNTS + atomicAdd(&own_splitters, 1u), node);
     }
     if is_later & is_greatest {
         atomicMin(&last_bucket, bucket_of(node) - 1u);

@@ -13,6 +13,8 @@
 #atomic exchange
 
 const SLOTS = THREADS * ITEMS;
+// They hold any number up to SLOTS.
+const SLOT_BITS = 14u;
 
 // The thread's first slot, and the first of the consecutive ones that some phases give it instead.
 var<private> first_slot: u32;
