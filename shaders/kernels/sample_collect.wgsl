@@ -1,44 +1,74 @@
-// Ends the first of two levels. A workgroup copies a bucket's runs into one piece, and lists that as a range for the second.
+// Ends the first of two levels. It copies each bucket's runs into one piece, and lists that as a range for the second.
+// Buckets are few and uneven, so a workgroup takes only the runs in one slice of the tiles.
 
 #import sample/each_bucket
 #import sample/sink
 
+#const SLICES
 #array next_ranges, next_tile_ranges
 
 const EXCHANGE_WORDS = max(SLOTS, RUNS_WORDS);
 
-fn take_bucket(line: u32, range: TiledRange, bucket: u32) {
-    let by_subgroup = subgroups_line_up();
+// Where in its line the bucket starts, where it ends, and where the slice starts.
+var<workgroup> places: array<atomic<u32>, 3u>;
+
+fn take_bucket(line: u32, range: TiledRange, bucket: u32, slice: u32) {
     let tiles = select(0u, tiles_in(range), bucket < bucket_count(range.length));
-    var copied = 0u;
-    for (var tile = 0u; tile < tiles;) {
-        let chunk = copy_chunk(range, bucket, tile, copied, by_subgroup);
-        copied += chunk.length;
+    let each = div_ceil(tiles, SLICES);
+    let end = min((slice + 1u) * each, tiles);
+    find_places(range, bucket, tiles, slice * each);
+    if slice == 0u {
+        list_range(line, range, bucket);
+    }
+    let by_subgroup = subgroups_line_up();
+    var sink = range.start + atomicLoad(&places[2]);
+    for (var tile = slice * each; tile < end;) {
+        var addresses: Words;
+        let chunk = gather_runs(runs_in(range, bucket, tile, end), &addresses, by_subgroup);
+        copy(addresses, chunk.length, sink);
+        sink += chunk.length;
         tile += chunk.runs;
     }
-    workgroupBarrier();
-    list_range(line, range, bucket, copied);
 }
 
-fn copy_chunk(range: TiledRange, bucket: u32, first_tile: u32, copied: u32, by_subgroup: bool) -> Chunk {
-    var addresses: Words;
-    let chunk = gather_bucket(range, bucket, first_tile, &addresses, by_subgroup);
-    let leads = load_leads(addresses, chunk.length);
-    let values = load_thirds(addresses, select(0u, chunk.length, WIDE && HAS_VALUES));
-    let sink = range.start + start_of_bucket() + copied;
-    store_leads(from_scratch(leads), chunk.length, sink);
-    if WIDE && HAS_VALUES {
-        store_thirds(values, chunk.length, sink);
+// The bounds of the bucket's runs add up to its own.
+fn find_places(range: TiledRange, bucket: u32, tiles: u32, first_tile: u32) {
+    if thread < 3u {
+        atomicStore(&places[thread], 0u);
     }
-    return chunk;
+    var sums = vec3(0u);
+    for (var first = thread; first < tiles; first += THREADS * ITEMS) {
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            let tile = first + k * THREADS;
+            let bounds = run_in_tile(range.first_tile + min(tile, tiles - 1u), bucket) * u32(tile < tiles);
+            sums += vec3(bounds, select(bounds.x, bounds.y, tile < first_tile));
+        }
+    }
+    next_phase();
+    atomicAdd(&places[0], sums.x);
+    atomicAdd(&places[1], sums.y);
+    atomicAdd(&places[2], sums.z);
+    next_phase();
+}
+
+fn copy(addresses: Words, length: u32, sink: u32) {
+    let leads = load_leads(addresses, length);
+    let values = load_thirds(addresses, select(0u, length, WIDE && HAS_VALUES));
+    store_leads(from_scratch(leads), length, sink);
+    if WIDE && HAS_VALUES {
+        store_thirds(values, length, sink);
+    }
 }
 
 // A range's tiles are numbered from its start, and one more for each earlier range. So no two share a number.
-fn list_range(line: u32, range: TiledRange, bucket: u32, length: u32) {
+fn list_range(line: u32, range: TiledRange, bucket: u32) {
+    let start = atomicLoad(&places[0]);
+    let length = atomicLoad(&places[1]) - start;
     let number = line * listed_ranges_a_line() + bucket;
-    let first_tile = line * listed_tiles_a_line() + start_of_bucket() / TILE + bucket;
+    let first_tile = line * listed_tiles_a_line() + start / TILE + bucket;
     if thread == 0u {
-        write_next_ranges(3u * number, range.start + start_of_bucket());
+        write_next_ranges(3u * number, range.start + start);
         write_next_ranges(3u * number + 1u, length);
         write_next_ranges(3u * number + 2u, first_tile);
     }

@@ -8,22 +8,50 @@ const EXCHANGE_WORDS = max(LOCAL_SORT_WORDS, RUNS_WORDS);
 // The values are the items' first positions, and break their ties. Otherwise the slots do.
 const SORTS_VALUES = SLOT_WORDS == 0u;
 
-fn take_bucket(number: u32, range: TiledRange, bucket: u32) {
+const SLICES = 1u;
+
+// The items of earlier buckets.
+var<workgroup> bucket_start: atomic<u32>;
+
+fn take_bucket(number: u32, range: TiledRange, bucket: u32, slice: u32) {
     if bucket >= bucket_count(range.length) {
         return;
     }
+    if thread == 0u {
+        atomicStore(&bucket_start, 0u);
+    }
+    next_phase();
     let by_subgroup = subgroups_line_up();
     var sorted = 0u;
     for (var tile = 0u; tile < tiles_in(range);) {
+        let runs = runs_in(range, bucket, tile, tiles_in(range));
+        if tile == 0u {
+            atomicAdd(&bucket_start, own_starts(range, bucket, runs));
+        }
         var addresses: Words;
-        let chunk = gather_bucket(range, bucket, tile, &addresses, by_subgroup);
-        sort_chunk(addresses, chunk.length, range.start + start_of_bucket() + sorted, by_subgroup);
+        let chunk = gather_runs(runs, &addresses, by_subgroup);
+        let start = range.start + atomicLoad(&bucket_start);
+        sort_chunk(addresses, chunk.length, start + sorted, by_subgroup);
         if chunk.length > 0u {
-            merge_chunk(range.start + start_of_bucket(), sorted, chunk.length);
+            merge_chunk(start, sorted, chunk.length);
         }
         sorted += chunk.length;
         tile += chunk.runs;
     }
+}
+
+// The runs' starts in their tiles add up to the bucket's. The first chunk has nearly always read them all.
+fn own_starts(range: TiledRange, bucket: u32, runs: Runs) -> u32 {
+    var sum = 0u;
+    #unroll
+    for (var nth = 0u; nth < RUNS_EACH; nth++) {
+        let tile = thread * RUNS_EACH + nth;
+        sum += select(0u, runs[nth].start - range.start - tile * TILE, tile < tiles_in(range));
+    }
+    for (var tile = THREADS * RUNS_EACH + thread; tile < tiles_in(range); tile += THREADS) {
+        sum += run_in_tile(range.first_tile + tile, bucket).x;
+    }
+    return sum;
 }
 
 fn sort_chunk(addresses: Words, length: u32, sink: u32, by_subgroup: bool) {

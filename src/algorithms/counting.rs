@@ -2,7 +2,7 @@
 
 use crate::array::Array;
 use crate::graph::{Draft, Graph};
-use crate::job::{Arrays, Job};
+use crate::job::{Arrays, Job, SortedWords};
 use crate::kernels::wgsl;
 use crate::policy::Shape;
 
@@ -68,10 +68,8 @@ pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arra
         chunks: if let Ranges::Chunks { list, .. } = ranges { Some(list) } else { None },
         long_count: if let Ranges::ShortLines(count) = ranges { Some(count) } else { None },
     };
-    let words = job.word.key_words() + u32::from(!kernel.reversible || arrays.payload().is_some());
     job.step(format!("counting sort of each {name}"), kernel, shape, most.min(workgroups))
-        .with(wgsl::WorkgroupBins { given_words: job.word.key_words(), slot_words: 1 })
-        .with(wgsl::WorkgroupItem { words, comparison: false })
+        .with(SortedWords::by_slot(job, arrays))
         .with(job.kept())
         .with(arrays)
 }

@@ -5,6 +5,7 @@ mod bins;
 mod description;
 mod field;
 mod lines;
+mod moves;
 mod stored_key;
 mod word;
 
@@ -13,5 +14,6 @@ pub(crate) use bins::Bins;
 pub(crate) use description::Job;
 pub(crate) use field::Field;
 pub(crate) use lines::Lines;
+pub(crate) use moves::{Move, Place, SortedWords};
 pub(crate) use stored_key::StoredKey;
 pub(crate) use word::{Digit, Word};

@@ -159,22 +159,30 @@ numbers! {
     oversized_threads: u32 = 256,
     oversized_tile: u32 = 2048,
 
-    // The sample sort.
-    bucket_slots: BySize<u32> = BySize(&[(1 << 17, 3072), (1 << 19, 6144)], 12_288), // by the items in the sort
-    bucket_items: BySize<u32> = BySize(&[(1 << 19, 6)], 18),
-    partition_slots: BySize<u32> = BySize(&[(1 << 17, 2048), (1 << 19, 4096), (1 << 20, 8192)], 12_288),
-    partition_items: BySize<u32> = BySize(&[(1 << 17, 4), (1 << 20, 8)], 12),
-    most_slot_items: u32 = 32,
-    bucket_fill: u32 = 72,
-    least_bucket: u32 = 1024,
+    // The sample sort. A short sort ends soonest with few items a thread, and a long one has less to do with many.
+    bucket_slots: BySize<u32> = BySize(&[(SMALL, 3072), (1 << 19, 6144)], 12_288), // by the items in the sort
+    bucket_items: BySize<u32> = BySize(&[(SMALL, 4), (1 << 19, 6)], 18),
+    partition_slots: BySize<u32> = BySize(&[(SMALL, 1024), (1 << 19, 2560), (1 << 21, 8192)], 12_288),
+    partition_items: BySize<u32> = BySize(&[(SMALL, 2), (1 << 19, 4), (1 << 21, 10)], 14),
+    // A thread takes on up to so many where the device allows too few threads.
+    most_slot_items: u32 = 18,
+    // So many buckets are a wave, which fills the device. A short sort takes one, of buckets down to this size.
     enough_buckets: u32 = 132,
-    oversampling: BySize<u32> = BySize(&[(1 << 20, 32), (1 << 23, 64)], 128),
+    least_bucket: u32 = 768,
+    // These two replace what `policy/sample.rs` works out: the samples for each bucket, and its percentage of a workgroup.
+    oversampling: Option<u32> = None,
+    bucket_fill: Option<u32> = None,
     most_bucket_bits: u32 = 12,
-    buckets_a_range: u32 = 24,
-    sample_piece: BySize<u32> = BySize(&[(1 << 17, 1152)], 2304),
+    // With two levels, the first leaves ranges of about so many buckets.
+    buckets_a_range: u32 = 32,
+    range_samples: u32 = 16,
+    collecting_workgroups: u32 = 1024,
+    // One workgroup sorts a sample of up to this length, and any longer one is cut into pieces.
+    whole_sample: u32 = 6144,
+    sample_piece: BySize<u32> = BySize(&[(1 << 17, 1152)], 2304), // by the samples
     sample_items: u32 = 6,
-    whole_sample: u32 = 4608,
-    planes: bool = true,
+    // A line that is longer than this has so many buckets that fuller ones repay twice the samples.
+    ample_samples_above: u32 = 1 << 23,
 
     // In the counting sort a wide item takes five registers, and two workgroups should fit a multiprocessor.
     wide_items: u32 = 8,

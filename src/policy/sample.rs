@@ -1,9 +1,9 @@
-//! The sample sort.
+//! The sample sort: its workgroups, and how many buckets and samples a line gets.
 
 use std::hash::{BuildHasher, RandomState};
 
 use super::fitting::Policy;
-use super::shape::{SMALL_VARIABLES, Shape};
+use super::shape::{COUNTING_LIMIT, SMALL_VARIABLES, Shape};
 use crate::kernels::wgsl;
 
 /// How lines are cut down to buckets that one workgroup sorts.
@@ -17,122 +17,145 @@ pub(crate) struct Cuts {
     pub fine: Cut,
 }
 
-/// One level: see `sample/buckets.wgsl`.
+/// One level: see `sample/buckets.wgsl` and `sample/pieces.wgsl`.
 #[derive(Clone, Copy)]
 pub(crate) struct Cut {
-    pub bucket_bits: u32,
     pub mean_bucket: u32,
     pub least_bucket: u32,
     pub enough_buckets: u32,
     /// The most that a range has.
     pub buckets: u32,
+    /// The depth of its tree of splitters.
+    pub bucket_bits: u32,
     pub oversampling: u32,
+    /// Its tile is a piece of the sample.
+    pub drawing: Shape,
+    /// If there can be several pieces.
+    pub picking: Option<Shape>,
 }
 
 impl Cut {
-    pub fn samples(self) -> u32 {
-        self.buckets * self.oversampling
+    pub fn pieces(self) -> u32 {
+        (self.buckets * self.oversampling).div_ceil(self.drawing.tile())
     }
 }
 
-/// With fewer samples for each, too many buckets would overflow.
-const LEAST_OVERSAMPLING: u32 = 32;
-/// A few lines take a tree of at least this depth and the largest workgroup for their samples, so that they share pipelines.
+/// With so many samples for each, buckets may on average fill this percentage of their workgroup. Their sizes follow a
+/// gamma law whatever the keys, and one in 3,000 then overflows.
+const FILLS: [(u32, u32); 8] = [(128, 75), (64, 67), (46, 63), (32, 58), (24, 54), (16, 48), (12, 44), (8, 38)];
+/// Fewer samples leave workgroups so empty that only a sort of a few waves gains by it.
+const STEADY: (u32, u32) = FILLS[3];
+const FEW_WAVES: u32 = 3;
+/// A few lines take a tree of at least this depth, and the largest workgroup for their samples. So sorts of changing
+/// shapes share their pipelines.
 const FEW_LINES_BITS: u32 = 8;
-const LEAST_STRIDE: u32 = 1;
-/// A place has 14 bits.
-const MOST_SLOTS: u32 = (1 << 14) - 1;
 
 impl Policy {
-    /// The tables of a level may take `spare_words`.
+    /// None if the device is too small. The tables of a level may take `spare_words`.
     pub fn cuts(&self, lines: u32, length: u32, key_words: u32, spare_words: u32) -> Option<Cuts> {
         let (numbers, items) = (&self.numbers, lines * length);
         let bucket = self.holding(numbers.bucket_slots.at(items), numbers.bucket_items.at(items))?;
         let tile = numbers.partition_slots.at(items).min(bucket.tile());
         let partition = self.holding(tile, numbers.partition_items.at(items))?;
-
-        let cut = |length: u32, mean_bucket: u32, enough_buckets: u32| {
-            let least_bucket = numbers.least_bucket.min(mean_bucket / 2).max(LEAST_STRIDE);
-            let buckets = length.div_ceil(mean_bucket).max((length / least_bucket).min(enough_buckets));
-            let oversampling = numbers.oversampling.at(items).min(least_bucket / LEAST_STRIDE);
-            let bucket_bits = buckets.next_power_of_two().ilog2().max(1);
-            Cut { bucket_bits, mean_bucket, least_bucket, enough_buckets, buckets, oversampling }
+        let table_words = |cut: Cut, ranges: u32| {
+            let table = u64::from(items / partition.tile() + ranges) * u64::from(cut.buckets / 2 + 2);
+            table + u64::from(ranges) * u64::from(((key_words + 1) << cut.bucket_bits) + 3)
         };
-        let table_words = |cut: &Cut, ranges: u32| {
-            let tiles = u64::from(items / partition.tile() + ranges);
-            let splitters = (u64::from(ranges) * u64::from(key_words + 1)) << cut.bucket_bits;
-            tiles * u64::from(cut.buckets / 2 + 2) + splitters + 3 * u64::from(ranges)
-        };
-        // The sample is halved until its pieces can be joined, and until it fits beside the tables if it has to.
-        let fitted = |cut: Cut, ranges: u32, before: Option<Cut>| {
-            let has_tree = cut.bucket_bits <= numbers.most_bucket_bits
-                && (2 << cut.bucket_bits) + 1 + partition.scan_words() <= self.exchange_words();
-            let spare = u64::from(spare_words).checked_sub(has_tree.then(|| table_words(&cut, ranges))?)?;
-            let halved = |cut: &Cut| Some(Cut { oversampling: cut.oversampling / 2, ..*cut });
-            let mut smaller = std::iter::successors(Some(cut), halved)
-                .take_while(|smaller| smaller.oversampling >= cut.oversampling.min(LEAST_OVERSAMPLING));
-            smaller.find(|cut| {
-                self.sample_piece(cut.samples(), ranges).is_some_and(|(_, piece)| {
-                    let stored =
-                        if cut.samples() > piece { cut.samples().next_multiple_of(piece) } else { 0 };
-                    let words = u64::from(ranges) * u64::from(stored * (key_words + 1));
-                    before.is_none_or(|before| words.max(table_words(&before, lines)) <= spare)
-                })
-            })
+        let fits = |cut: Cut, ranges: u32, other_words: u64| {
+            cut.bucket_bits <= numbers.most_bucket_bits
+                && (2 << cut.bucket_bits) + 1 + partition.scan_words() + SMALL_VARIABLES <= self.workgroup_words()
+                && table_words(cut, ranges) + other_words <= spare_words.into()
         };
 
-        let mean_bucket = (bucket.tile() * numbers.bucket_fill / 100).max(2 * LEAST_STRIDE);
-        let only = cut(length, mean_bucket, numbers.enough_buckets / lines);
-        let least_bits =
-            if lines <= numbers.few_lines { FEW_LINES_BITS.min(numbers.most_bucket_bits) } else { 0 };
-        let only = Cut { bucket_bits: only.bucket_bits.max(least_bits), ..only };
-        if let Some(fine) = fitted(only, lines, None) {
+        // A first level's sample lies where the items will.
+        if let Some(fine) = self.only_cut(lines, length, bucket).filter(|&only| fits(only, lines, 0)) {
             return Some(Cuts { partition, bucket, coarse: None, fine });
         }
+        let mean_bucket = self.mean_bucket(bucket, STEADY.1);
         (0..8).find_map(|doublings| {
             let range_length = mean_bucket.checked_mul(numbers.buckets_a_range << doublings)?;
-            let coarse = cut(length, range_length, 0);
-            // There is room for a range of twice the mean. A longer one would have buckets that overflow.
-            let fine = cut(range_length.checked_mul(2)?, mean_bucket, 0);
-            let fine = Cut { buckets: 1 << fine.bucket_bits, ..fine };
-            let coarse = fitted(coarse, lines, None)?;
-            let fine = fitted(fine, lines * coarse.buckets, Some(coarse))?;
-            Some(Cuts { partition, bucket, coarse: Some(coarse), fine })
+            let coarse = self.cut(lines, length, range_length, 0, numbers.range_samples)?;
+            let ranges = lines * coarse.buckets;
+            // There is room for a range of twice the mean. A longer one has fuller buckets.
+            let fine = self.cut(ranges, range_length.checked_mul(2)?, mean_bucket, 0, STEADY.0)?;
+            let samples = fine.picking.map_or(0, |_| fine.pieces() * fine.drawing.tile() * (key_words + 1));
+            let other_words = table_words(coarse, lines).max(u64::from(ranges) * u64::from(samples));
+            let cuts = Cuts { partition, bucket, coarse: Some(coarse), fine };
+            (fits(coarse, lines, 0) && fits(fine, ranges, other_words)).then_some(cuts)
         })
     }
 
-    fn exchange_words(&self) -> u32 {
-        self.workgroup_words().saturating_sub(SMALL_VARIABLES)
+    /// The workgroups that copy each of so many ranges.
+    pub fn slices(&self, ranges: u32) -> u32 {
+        (self.numbers.collecting_workgroups / ranges).clamp(1, 16).next_power_of_two()
+    }
+
+    fn mean_bucket(&self, bucket: Shape, fill: u32) -> u32 {
+        (bucket.tile() * self.numbers.bucket_fill.unwrap_or(fill) / 100).max(2)
+    }
+
+    /// A sample that one workgroup sorts saves a dispatch, which is worth some more buckets.
+    fn only_cut(&self, lines: u32, length: u32, bucket: Shape) -> Option<Cut> {
+        let wave = self.numbers.enough_buckets.max(1);
+        let with = |&(oversampling, fill): &(u32, u32)| {
+            let needed = length.div_ceil(self.mean_bucket(bucket, fill));
+            // Whole waves of workgroups take no longer than partial ones.
+            let waves = needed.saturating_mul(lines).div_ceil(wave);
+            let enough = (waves.saturating_mul(wave) / lines).min(self.few_more(needed, waves));
+            let cut = self.cut(lines, length, self.mean_bucket(bucket, FILLS[0].1), enough.max(needed), oversampling)?;
+            Some((cut, waves))
+        };
+        let whole = FILLS[1..].iter().filter_map(with).filter(|(cut, waves)| {
+            cut.picking.is_none() && (*waves <= FEW_WAVES || cut.oversampling >= STEADY.0)
+        });
+        // Of those with the fewest waves, the last has the smallest sample.
+        let best = whole.reduce(|best, next| if next.1 <= best.1 && next.1 <= FEW_WAVES { next } else { best });
+        let in_pieces = &FILLS[usize::from(length <= self.numbers.ample_samples_above)];
+        Some(best.or_else(|| with(in_pieces))?.0)
+    }
+
+    /// The most buckets that a line takes to fill its last wave. More than a few would deepen its tree.
+    fn few_more(&self, needed: u32, waves: u32) -> u32 {
+        if waves <= FEW_WAVES { u32::MAX } else { needed.next_power_of_two() }
+    }
+
+    fn cut(&self, ranges: u32, length: u32, mean_bucket: u32, enough_buckets: u32, oversampling: u32) -> Option<Cut> {
+        let numbers = &self.numbers;
+        let least_bucket = numbers.least_bucket.min(mean_bucket / 2);
+        let buckets = length.div_ceil(mean_bucket).max((length / least_bucket).min(enough_buckets));
+        let oversampling = numbers.oversampling.unwrap_or(oversampling).min(least_bucket);
+        let is_few = ranges <= numbers.few_lines;
+        let least_bits = if is_few { FEW_LINES_BITS.min(numbers.most_bucket_bits) } else { 1 };
+        let cut = |oversampling, drawing, picking| Cut {
+            mean_bucket,
+            least_bucket,
+            enough_buckets,
+            buckets,
+            bucket_bits: buckets.next_power_of_two().ilog2().max(least_bits),
+            oversampling,
+            drawing,
+            picking,
+        };
+
+        let (samples, items) = (buckets.checked_mul(oversampling)?, numbers.sample_items);
+        let wanted = if is_few { numbers.whole_sample } else { samples.min(numbers.whole_sample) };
+        let whole = self.holding(wanted.div_ceil(items).next_power_of_two().max(64) * items, items)?;
+        if samples <= whole.tile().min(numbers.whole_sample) {
+            return Some(cut(oversampling, whole, None));
+        }
+        // A share of the sample is as long as a piece on average, and a thread finds its run in each piece.
+        let picking = self.holding(2 * numbers.sample_piece.at(samples), items)?;
+        let drawing = self.holding(picking.tile() / 2, items)?;
+        let most = picking.threads * drawing.tile() / buckets;
+        (most > 0).then(|| cut(oversampling.min(most), drawing, Some(picking)))
     }
 
     /// The largest workgroup with up to so many slots. Its threads take more than `items` each only if they are too few.
     fn holding(&self, slots: u32, items: u32) -> Option<Shape> {
-        let slots = slots.min(self.exchange_words()).min(MOST_SLOTS);
+        let slots = slots.min(self.workgroup_words()).min(COUNTING_LIMIT - 1);
         let items = items.max(slots / self.max_threads() / 2 * 2).min(self.numbers.most_slot_items);
         let mut shapes = (1..=slots / items).rev().map(|threads| self.shape(threads, items));
         shapes.find(|shape| shape.threads >= 8 && shape.local_sort_words() <= self.workgroup_words())
-    }
-
-    /// The workgroup that sorts a sample, and the most that it takes of one: all, or else a piece that half fills it.
-    pub fn sample_piece(&self, samples: u32, ranges: u32) -> Option<(Shape, u32)> {
-        let items = self.numbers.sample_items;
-        let least = if ranges <= self.numbers.few_lines { self.numbers.whole_sample } else { 0 };
-        let slots = (samples.div_ceil(items).next_power_of_two().max(64) * items)
-            .max(least)
-            .min(self.numbers.whole_sample.max(64 * items));
-        let whole = self.holding(slots, items)?;
-        if samples <= whole.tile().min(self.numbers.whole_sample) {
-            return Some((whole, whole.tile()));
-        }
-        let shape = self.holding(2 * self.numbers.sample_piece.at(samples), items)?;
-        let piece = self.piece_shape(shape)?.tile().min(shape.tile() / 2);
-        // A thread searches each piece.
-        (samples.div_ceil(piece) <= shape.threads).then_some((shape, piece))
-    }
-
-    /// The workgroup that sorts a piece, from the one that joins them.
-    pub fn piece_shape(&self, joining: Shape) -> Option<Shape> {
-        self.holding(joining.tile() / 2, self.numbers.sample_items)
     }
 
     pub fn random(&self) -> wgsl::Random {

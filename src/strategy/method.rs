@@ -99,9 +99,8 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
         _ if is_short => TileRadix,
 
         // Long lines. Onesweep takes only one array, and by two digits or more.
-        _ if digits <= 2 && may(Onesweep) => Onesweep,
+        _ if digits <= 3 && may(Onesweep) => Onesweep,
         _ if digits <= 2 => Radix,
-        _ if !word.is_float() && !job.makes_indices && may(Onesweep) => Onesweep,
         _ if may(Sample) && sample::has_one_level(job) => Sample,
         _ if may(Onesweep) => Onesweep,
         _ if may(Sample) => Sample,

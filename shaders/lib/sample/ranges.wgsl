@@ -7,7 +7,7 @@
 #const TILE
 #flag LISTED
 #flag RANGES_ARE_READ // from the list, or from the rows' lengths
-#param range_length, most_ranges // a line has a listed range for every so many items, up to a limit
+#param range_length // a line has a listed range for every so many items
 #array range_list?, tile_ranges? // the words of each `TiledRange`, and the range that has each tile
 
 struct TiledRange {
@@ -21,7 +21,7 @@ fn tiles_in(range: TiledRange) -> u32 {
 }
 
 fn listed_ranges_a_line() -> u32 {
-    return clamp(div_ceil(count, params.range_length), 1u, params.most_ranges);
+    return max(div_ceil(count, params.range_length), 1u);
 }
 
 // Each listed range may end in a partial tile.

@@ -61,8 +61,8 @@ fn search_word(tree: Tree, key: vec2u) -> u32 {
 fn plant_tree(range: u32, buckets: u32, first: u32) -> Tree {
     var tree = Tree(range, buckets, first, vec2(0u), 0u);
     if WIDE {
-        tree.least = splitter_key(range, node_of(1u));
-        let spread = difference(splitter_key(range, node_of(buckets - 1u)), tree.least);
+        tree.least = splitter_key(range, mirrored(1u));
+        let spread = difference(splitter_key(range, mirrored(buckets - 1u)), tree.least);
         tree.lost_bits = select(33u - countLeadingZeros(spread.x), spread.y >> 31u, spread.x == 0u);
     }
     var splitters: array<vec3u, NODES_EACH>;
@@ -86,12 +86,13 @@ fn plant_tree(range: u32, buckets: u32, first: u32) -> Tree {
     return tree;
 }
 
-fn bucket_of(node: u32) -> u32 {
+// The bucket that a node starts, and the node that starts a bucket.
+fn mirrored(node: u32) -> u32 {
     return reverseBits(node) >> (32u - BUCKET_BITS);
 }
 
 fn plant(tree: Tree, node: u32, word: u32, position: u32) {
-    let is_used = bucket_of(node) - 1u < tree.buckets - 1u;
+    let is_used = mirrored(node) - 1u < tree.buckets - 1u;
     let is_exact = is_used & (tree.lost_bits == 0u);
     let is_own = is_exact & (position - tree.first < TILE);
     let is_later = is_exact & (position >= tree.first + TILE);
@@ -101,7 +102,7 @@ fn plant(tree: Tree, node: u32, word: u32, position: u32) {
         set_exchange(COUNTS + atomicAdd(&own_splitters, 1u), node);
     }
     if is_later & is_greatest {
-        atomicMin(&last_bucket, bucket_of(node) - 1u);
+        atomicMin(&last_bucket, mirrored(node) - 1u);
     }
 }
 
@@ -121,18 +122,14 @@ fn find_buckets(tree: Tree, ordinals: Leads) -> Words {
             found[k] = select(found[k], node, words[k] >= get_exchange(node));
         }
     }
-    if tree.lost_bits > 0u {
-        #unroll
-        for (var k = 0u; k < ITEMS; k++) {
-            if get_exchange(found[k]) == words[k] {
-                found[k] = search_exactly(tree, vec2(ordinals.firsts[k], ordinals.seconds[k]), tree.first + slot_of(k));
-            }
-        }
-    }
     let last = atomicLoad(&last_bucket);
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        found[k] = min(bucket_of(found[k]), last);
+        let ties = WIDE && tree.lost_bits > 0u && get_exchange(found[k]) == words[k];
+        found[k] = min(mirrored(found[k]), last);
+        if ties {
+            found[k] = search_exactly(tree, found[k], vec2(ordinals.firsts[k], ordinals.seconds[k]), slot_of(k));
+        }
     }
     for (var nth = 0u; nth < atomicLoad(&own_splitters); nth++) {
         step_back(tree, get_exchange(COUNTS + nth) & 0xffffu, words, &found);
@@ -140,14 +137,17 @@ fn find_buckets(tree: Tree, ordinals: Leads) -> Words {
     return found;
 }
 
-fn search_exactly(tree: Tree, key: vec2u, position: u32) -> u32 {
-    var found = 0u;
-    for (var turn = opaque(1u); turn < BUCKETS; turn *= 2u) {
-        let node = found + turn;
-        let is_reached = key_precedes(splitter_key(tree.range, node), key, splitter_position(tree.range, node) <= position);
-        found = select(found, node, is_reached & (bucket_of(node) < tree.buckets));
+// The item lies in the bucket `last` or before. Most often only that one's splitter has its word.
+fn search_exactly(tree: Tree, last: u32, key: vec2u, slot: u32) -> u32 {
+    let shares_word = get_exchange(mirrored(last - 1u)) == get_exchange(mirrored(last));
+    var bounds = vec2(select(max(last, 1u) - 1u, 0u, shares_word), last);
+    while bounds.x < bounds.y {
+        let middle = (bounds.x + bounds.y + 1u) / 2u;
+        let node = mirrored(middle);
+        let is_earlier = splitter_position(tree.range, node) <= tree.first + slot;
+        bounds = select(vec2(bounds.x, middle - 1u), vec2(middle, bounds.y), key_precedes(splitter_key(tree.range, node), key, is_earlier));
     }
-    return found;
+    return bounds.x;
 }
 
 // The items that lie before one of the tile's own splitters, and have its key, have been taken to follow it.

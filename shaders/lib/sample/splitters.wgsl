@@ -6,12 +6,12 @@
 #import key
 #import sample/buckets
 
+#param bucket_bits // the depth of a tree
 #array splitters
 
 // The high word of a key's bits that count, any low word, and the position.
 const SAMPLE_WORDS = KEY_WORDS + 1u;
 
-// It also gives the bucket that a node starts.
 fn node_of(bucket: u32) -> u32 {
     return reverseBits(bucket) >> (32u - params.bucket_bits);
 }
