@@ -43,7 +43,8 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, mut arrays: Arrays) {
         true => SortedWords::all_given(job.word.key_words() + 1),
         false => SortedWords::by_slot(job, arrays),
     };
-    graph.push(level.on_each_bucket("sort each bucket", wgsl::SampleSort {}, 1).with(words).with(second_move));
+    graph
+        .push(level.on_each_bucket("sort each bucket", wgsl::SampleSort {}, 1).with(words).with(second_move));
 }
 
 /// One cut of every range into buckets, and the tables through which its steps talk.
@@ -147,7 +148,8 @@ impl Interface for Level<'_> {
             tile_ranges: self.lists.map(|[_, tiles]| tiles),
         }
         .offer(offers);
-        wgsl::SampleBuckets { mean_bucket, least_bucket, enough_buckets, most_buckets: buckets }.offer(offers);
+        wgsl::SampleBuckets { mean_bucket, least_bucket, enough_buckets, most_buckets: buckets }
+            .offer(offers);
         wgsl::SampleSplitters { bucket_bits: self.cut.bucket_bits, splitters: self.splitters }.offer(offers);
         wgsl::SampleTable { table_pitch: self.tiles, table: self.table }.offer(offers);
     }

@@ -21,8 +21,6 @@ pub(crate) struct Job<'a> {
     pub word: Word,
     /// Whether equal words must keep their order.
     pub keeps_ties: bool,
-    /// Whether the payload is the items' first positions.
-    pub makes_indices: bool,
     /// With this, the words are addresses of records, and the user's function compares those.
     pub comparison: Option<StoredKey<'a>>,
     /// Holds the clamped count, if that varies.
@@ -55,7 +53,6 @@ impl<'a> Job<'a> {
             item,
             word,
             keeps_ties: true,
-            makes_indices: sort.indices,
             comparison: None,
             count: None,
             line_count: None,

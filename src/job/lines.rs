@@ -6,7 +6,7 @@ use crate::array::{Array, Memory};
 use crate::kernels::wgsl;
 
 /// An array this short takes the pipelines of a batch, which cost it only a division.
-const SHORT_ARRAY: u32 = 1 << 16;
+const SHORT_ARRAY: u32 = 1 << 17;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lines {

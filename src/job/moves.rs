@@ -27,7 +27,8 @@ impl Place {
         let (apart, is_wide) = (Self::of(arrays, |array| array.alternate), job.word.is_wide());
         let has_second_word = is_wide || (apart.values.is_some() && arrays.value_words == 1);
         // Between transposes the alternate buffers are the caller's arrays, and pairs would be a second copy.
-        let has_room = job.lines.inner == 1 && 8 * u64::from(job.lines.extent) <= job.policy.device.max_binding().0;
+        let has_room =
+            job.lines.inner == 1 && 8 * u64::from(job.lines.extent) <= job.policy.device.max_binding().0;
         if !(has_second_word && has_room) {
             return apart;
         }
@@ -77,7 +78,8 @@ impl SortedWords {
 
     /// Equal keys go by their slots. Those move along if anything is to follow them.
     pub fn by_slot(job: Job<'_>, arrays: Arrays) -> Self {
-        let (given, others_follow) = (job.word.key_words(), !job.word.is_reversible() || arrays.payload().is_some());
+        let (given, others_follow) =
+            (job.word.key_words(), !job.word.is_reversible() || arrays.payload().is_some());
         Self { given, ends_in_slot: true, moved: given + u32::from(others_follow) }
     }
 }

@@ -25,7 +25,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     // It replaces every number, and so comes first.
     (Whole(0, CLASSES.len() as u32 - 1), &["class"]),
     (SWITCH, &["specialize", "shortcuts", "expects_subgroups", "share_bindings", "read_only_bindings"]),
-    (SWITCH, &["in_step", "all_atomic", "interlocked", "uniform_atomics", "planes"]),
+    (SWITCH, &["in_step", "all_atomic", "interlocked", "uniform_atomics"]),
     (Whole(0, 6), &["method"]),
     // Thresholds, and a mask.
     (ANY, &["small_count"]),
@@ -58,8 +58,11 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (Whole(SMALLEST_TILE, u32::MAX), &["bucket_slots", "partition_slots", "sample_piece"]),
     (Even(2, 62), &["bucket_items", "partition_items", "most_slot_items"]),
     (Whole(1, 1000), &["bucket_fill"]),
-    (ANY, &["least_bucket", "enough_buckets", "whole_sample"]),
-    (Whole(1, 256), &["oversampling", "buckets_a_range"]),
+    (
+        ANY,
+        &["least_bucket", "enough_buckets", "whole_sample", "ample_samples_above", "collecting_workgroups"],
+    ),
+    (Whole(1, 256), &["oversampling", "buckets_a_range", "range_samples"]),
     (Whole(1, 12), &["most_bucket_bits"]),
     (Whole(SMALLEST_TILE, LARGEST_TILE), &["oversized_tile", "minima_tile"]),
     // The tile sort, the merge and the transpose cut positions into fields of bits.

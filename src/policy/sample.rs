@@ -42,7 +42,8 @@ impl Cut {
 
 /// With so many samples for each, buckets may on average fill this percentage of their workgroup. Their sizes follow a
 /// gamma law whatever the keys, and one in 3,000 then overflows.
-const FILLS: [(u32, u32); 8] = [(128, 75), (64, 67), (46, 63), (32, 58), (24, 54), (16, 48), (12, 44), (8, 38)];
+const FILLS: [(u32, u32); 8] =
+    [(128, 75), (64, 67), (46, 63), (32, 58), (24, 54), (16, 48), (12, 44), (8, 38)];
 /// Fewer samples leave workgroups so empty that only a sort of a few waves gains by it.
 const STEADY: (u32, u32) = FILLS[3];
 const FEW_WAVES: u32 = 3;
@@ -63,7 +64,8 @@ impl Policy {
         };
         let fits = |cut: Cut, ranges: u32, other_words: u64| {
             cut.bucket_bits <= numbers.most_bucket_bits
-                && (2 << cut.bucket_bits) + 1 + partition.scan_words() + SMALL_VARIABLES <= self.workgroup_words()
+                && (2 << cut.bucket_bits) + 1 + partition.scan_words() + SMALL_VARIABLES
+                    <= self.workgroup_words()
                 && table_words(cut, ranges) + other_words <= spare_words.into()
         };
 
@@ -102,14 +104,21 @@ impl Policy {
             // Whole waves of workgroups take no longer than partial ones.
             let waves = needed.saturating_mul(lines).div_ceil(wave);
             let enough = (waves.saturating_mul(wave) / lines).min(self.few_more(needed, waves));
-            let cut = self.cut(lines, length, self.mean_bucket(bucket, FILLS[0].1), enough.max(needed), oversampling)?;
+            let cut = self.cut(
+                lines,
+                length,
+                self.mean_bucket(bucket, FILLS[0].1),
+                enough.max(needed),
+                oversampling,
+            )?;
             Some((cut, waves))
         };
         let whole = FILLS[1..].iter().filter_map(with).filter(|(cut, waves)| {
             cut.picking.is_none() && (*waves <= FEW_WAVES || cut.oversampling >= STEADY.0)
         });
         // Of those with the fewest waves, the last has the smallest sample.
-        let best = whole.reduce(|best, next| if next.1 <= best.1 && next.1 <= FEW_WAVES { next } else { best });
+        let best =
+            whole.reduce(|best, next| if next.1 <= best.1 && next.1 <= FEW_WAVES { next } else { best });
         let in_pieces = &FILLS[usize::from(length <= self.numbers.ample_samples_above)];
         Some(best.or_else(|| with(in_pieces))?.0)
     }
@@ -119,7 +128,14 @@ impl Policy {
         if waves <= FEW_WAVES { u32::MAX } else { needed.next_power_of_two() }
     }
 
-    fn cut(&self, ranges: u32, length: u32, mean_bucket: u32, enough_buckets: u32, oversampling: u32) -> Option<Cut> {
+    fn cut(
+        &self,
+        ranges: u32,
+        length: u32,
+        mean_bucket: u32,
+        enough_buckets: u32,
+        oversampling: u32,
+    ) -> Option<Cut> {
         let numbers = &self.numbers;
         let least_bucket = numbers.least_bucket.min(mean_bucket / 2);
         let buckets = length.div_ceil(mean_bucket).max((length / least_bucket).min(enough_buckets));

@@ -29,15 +29,20 @@ pub fn classes(_: &dyn Planner) -> Vec<Case> {
         rows(3, 2000),
         rows(2, 10_001).taking("merge sort"),
         uniform(rows(70, 9001)).taking("sample sort"),
-        uniform(pairs(530_001)).taking("Onesweep"),
-        pairs(530_001).taking("Onesweep"),
+        uniform(Case { tuning: &[BY_ONESWEEP], ..pairs(530_001) }),
+        Case { tuning: &[BY_ONESWEEP], ..pairs(530_001) },
         // The capacity decides the shapes.
         Case { order: Order::of(Key::U64), count: Count::Gpu(99_999), ..pairs(530_001) }
             .taking("sort, on both halves"),
         Case { top: Some(50), ..uniform(rows(2, 100_001)) }.taking("thresholds"),
         Case { top: Some(600), ..uniform(rows(1, 400_001)) },
     ];
-    tunings.into_iter().flat_map(|tuning| cases.clone().map(|case| Case { tuning, ..case })).collect()
+    tunings
+        .into_iter()
+        .flat_map(|tuning| {
+            cases.clone().map(|case| Case { tuning: [tuning, case.tuning].concat().leak(), ..case })
+        })
+        .collect()
 }
 
 fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
