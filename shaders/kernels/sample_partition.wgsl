@@ -8,6 +8,7 @@
 
 #flag MANY_TILES // there may be more tiles than workgroups
 #flag MAKES_INDICES
+#param lead // how many items ahead the next wave of workgroups starts
 #flag STABLE // a bucket's items keep their order
 
 // Each thread keeps the books for whole rows of the table.
@@ -58,8 +59,9 @@ fn partition_tile(tile: u32) {
     let tree = plant_tree(number, bucket_count(range.length), first);
 
     var leads = to_ordinals(loaded);
+    let touched = touch_tile(start + params.lead, range.start + range.length - 1u);
     let turns = count_buckets(find_buckets(tree, leads), length);
-    scan_buckets(tile, length, tree.buckets, by_subgroup);
+    scan_buckets(tile | (touched & params.zero), length, tree.buckets, by_subgroup);
     var ways = find_places(turns);
 #if STABLE
     ways = tag_origins(turns, ways, length);
@@ -74,6 +76,20 @@ fn partition_tile(tile: u32) {
         leads = load_leads(numbered(start, length), length);
     }
     move_tile(leads, ways, Range(start, length), first);
+}
+
+// Tiles take equally long, so all workgroups would wait for memory at the same time, and then all leave it idle. This starts
+// a later tile on its way into the cache. WGSL has no prefetch, so the caller must seem to use the word.
+fn touch_tile(start: u32, last: u32) -> u32 {
+    var touched = 0u;
+    #unroll
+    for (var nth = 0u; nth < KEY_WORDS; nth++) {
+        let at = start + (nth * THREADS + thread) * ITEMS / KEY_WORDS;
+        if at <= last {
+            touched |= read_keys_in(at);
+        }
+    }
+    return touched;
 }
 
 const COUNTS_EACH = (TEAMS * COUNTS_ROW + THREADS - 1u) / THREADS;

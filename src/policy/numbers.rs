@@ -160,10 +160,13 @@ numbers! {
     oversized_tile: u32 = 2048,
 
     // The sample sort. A short sort ends soonest with few items a thread, and a long one has less to do with many.
-    bucket_slots: BySize<u32> = BySize(&[(SMALL, 3072), (1 << 19, 6144)], 12_288), // by the items in the sort
-    bucket_items: BySize<u32> = BySize(&[(SMALL, 4), (1 << 19, 6)], 18),
-    partition_slots: BySize<u32> = BySize(&[(SMALL, 1024), (1 << 19, 2560), (1 << 21, 8192)], 12_288),
-    partition_items: BySize<u32> = BySize(&[(SMALL, 2), (1 << 19, 4), (1 << 21, 10)], 14),
+    bucket_slots: BySize<u32> = BySize(&[(SMALL, 3072), (1 << 19, 6144), (1 << 21, 12_096)], 12_288), // by the items in the sort
+    bucket_items: BySize<u32> = BySize(&[(3072, 4), (6144, 6), (12_096, 14)], 18), // by the slots
+    partition_slots: BySize<u32> = BySize(&[(SMALL, 1024), (1 << 19, 2560), (1 << 21, 4096)], 12_288),
+    partition_items: BySize<u32> = BySize(&[(SMALL, 2), (1 << 21, 4)], 14),
+    // With more, a key of two words spills.
+    wide_bucket_items: u32 = 14,
+    wide_partition_items: u32 = 10,
     // A thread takes on up to so many where the device allows too few threads.
     most_slot_items: u32 = 18,
     // So many buckets are a wave, which fills the device. A short sort takes one, of buckets down to this size.
@@ -176,11 +179,11 @@ numbers! {
     // With two levels, the first leaves ranges of about so many buckets.
     buckets_a_range: u32 = 32,
     range_samples: u32 = 16,
-    collecting_workgroups: u32 = 1024,
+    collecting_workgroups: u32 = 4096,
     // One workgroup sorts a sample of up to this length, and any longer one is cut into pieces.
     whole_sample: u32 = 6144,
-    sample_piece: BySize<u32> = BySize(&[(1 << 17, 1152)], 2304), // by the samples
-    sample_items: u32 = 6,
+    sample_piece: BySize<u32> = BySize(&[(1 << 17, 1024)], 2048), // by the samples
+    sample_items: u32 = 4,
     // A line that is longer than this has so many buckets that fuller ones repay twice the samples.
     ample_samples_above: u32 = 1 << 23,
 

@@ -55,9 +55,15 @@ impl Policy {
     /// None if the device is too small. The tables of a level may take `spare_words`.
     pub fn cuts(&self, lines: u32, length: u32, key_words: u32, spare_words: u32) -> Option<Cuts> {
         let (numbers, items) = (&self.numbers, lines * length);
-        let bucket = self.holding(numbers.bucket_slots.at(items), numbers.bucket_items.at(items))?;
-        let tile = numbers.partition_slots.at(items).min(bucket.tile());
-        let partition = self.holding(tile, numbers.partition_items.at(items))?;
+        let slots = numbers.bucket_slots.at(items).min(self.workgroup_words());
+        let [most_sorted, most_partitioned] = match key_words {
+            1 => [u32::MAX; 2],
+            _ => [numbers.wide_bucket_items, numbers.wide_partition_items],
+        };
+        let bucket = self.holding(slots, numbers.bucket_items.at(slots).min(most_sorted))?;
+        let each = numbers.partition_items.at(items).min(most_partitioned);
+        let tile = numbers.partition_slots.at(items).min(bucket.tile()).min(each.saturating_mul(1024));
+        let partition = self.holding(tile, each)?;
         let table_words = |cut: Cut, ranges: u32| {
             let table = u64::from(items / partition.tile() + ranges) * u64::from(cut.buckets / 2 + 2);
             table + u64::from(ranges) * u64::from(((key_words + 1) << cut.bucket_bits) + 3)
@@ -155,7 +161,7 @@ impl Policy {
 
         let (samples, items) = (buckets.checked_mul(oversampling)?, numbers.sample_items);
         let wanted = if is_few { numbers.whole_sample } else { samples.min(numbers.whole_sample) };
-        let whole = self.holding(wanted.div_ceil(items).next_power_of_two().max(64) * items, items)?;
+        let whole = self.holding(wanted.next_power_of_two().max(64 * items).min(numbers.whole_sample), items)?;
         if samples <= whole.tile().min(numbers.whole_sample) {
             return Some(cut(oversampling, whole, None));
         }

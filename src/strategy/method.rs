@@ -102,7 +102,8 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
         _ if digits <= 3 && may(Onesweep) => Onesweep,
         _ if digits <= 2 => Radix,
         _ if may(Sample) && sample::has_one_level(job) => Sample,
-        _ if may(Onesweep) => Onesweep,
+        // Two levels take about as long as four passes, unless those must do without subgroups or uniform keys spare some.
+        _ if may(Onesweep) && (!word.is_float() || policy.device.subgroup_widths.is_some()) => Onesweep,
         _ if may(Sample) => Sample,
         _ => Radix,
     }
