@@ -108,7 +108,8 @@ impl<'a> Level<'a> {
 
     fn partition(self, graph: &mut Graph, arrays: Arrays, to: Place, stable: bool) {
         let (many_tiles, makes_indices) = (self.job.loops_over(self.tiles), arrays.indices.is_some());
-        let lead = self.job.policy.numbers.enough_buckets.saturating_mul(self.cuts.partition.tile()).min(1 << 30);
+        let lead =
+            self.job.policy.numbers.enough_buckets.saturating_mul(self.cuts.partition.tile()).min(1 << 30);
         let kernel = wgsl::SamplePartition { many_tiles, makes_indices, lead, stable };
         let from = Place::of(arrays, |array: DoubleBuffer| array.source);
         graph.push(

@@ -161,7 +161,8 @@ impl Policy {
 
         let (samples, items) = (buckets.checked_mul(oversampling)?, numbers.sample_items);
         let wanted = if is_few { numbers.whole_sample } else { samples.min(numbers.whole_sample) };
-        let whole = self.holding(wanted.next_power_of_two().max(64 * items).min(numbers.whole_sample), items)?;
+        let whole =
+            self.holding(wanted.next_power_of_two().max(64 * items).min(numbers.whole_sample), items)?;
         if samples <= whole.tile().min(numbers.whole_sample) {
             return Some(cut(oversampling, whole, None));
         }

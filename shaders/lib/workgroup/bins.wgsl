@@ -194,8 +194,10 @@ fn cut_crowds(items: ptr<function, Items>, spots: ptr<function, Words>, length: 
     if is_busy(length) {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            if bins[k] >= CROWD << 16u {
-                unused |= measure_in_crowd(items, k, crowd_of(bins[k]));
+            // From both ends, since positions rise with the slots, and each would otherwise be the greatest so far.
+            let item = select(k / 2u, ITEMS - 1u - k / 2u, k % 2u == 1u);
+            if bins[item] >= CROWD << 16u {
+                unused |= measure_in_crowd(items, item, crowd_of(bins[item]));
             }
         }
     }
