@@ -2,10 +2,11 @@
 // Meanwhile the first workgroups may make the spot checks.
 
 #import onesweep/tables
+#import radix/loads
 
 #const PLACES
 #flag SPOT_CHECKS
-#array keys_in, totals
+#array totals
 #array keys_out? // where the keys are copied to, if the passes start elsewhere
 #atomic totals
 
@@ -39,7 +40,7 @@ fn main(
     let counters = max(grid.x, CHECKERS + 1u) - CHECKERS;
     let counter = grid.x - 1u - workgroup.x;
     // From the end, which leaves in the cache the keys that the first scatter starts with.
-    let ranges = div_ceil(count, THREADS * ITEMS);
+    let ranges = div_ceil(word_count(), THREADS * ITEMS);
     for (var nth = select(ranges, counter, counter < counters); nth < ranges; nth += counters) {
         count_keys((ranges - 1u - nth) * THREADS * ITEMS + thread);
     }
@@ -56,23 +57,35 @@ fn main(
     }
 }
 
+fn word_count() -> u32 {
+    return div_ceil(keys_before_array() + count, KEYS_A_WORD);
+}
+
 fn count_keys(first: u32) {
-    var keys: array<u32, ITEMS>;
+    var words: array<u32, ITEMS>;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        keys[k] = read_keys_in(min(first + k * THREADS, count - 1u));
+        words[k] = read_keys_in(min(first + k * THREADS, word_count() - 1u));
     }
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        if first + k * THREADS < count {
-            let word = ordinal(keys[k]) & params.key_mask;
-            #unroll
-            for (var place = 0u; place < PLACES; place++) {
-                atomicAdd(&counts[place * RADIX + (word >> shift_of_place(place)) % RADIX], 1u);
-            }
-#if keys_out
-            write_keys_out(first + k * THREADS, keys[k]);
-#endif
+        #unroll
+        for (var part = 0u; part < KEYS_A_WORD; part++) {
+            // A place before the array wraps round to past its end.
+            count_key((first + k * THREADS) * KEYS_A_WORD + part - keys_before_array(), key_in_word(words[k], part));
         }
+    }
+}
+
+fn count_key(at: u32, key: u32) {
+    if at < count {
+        let word = ordinal(key) & params.key_mask;
+        #unroll
+        for (var place = 0u; place < PLACES; place++) {
+            atomicAdd(&counts[place * RADIX + (word >> shift_of_place(place)) % RADIX], 1u);
+        }
+#if keys_out
+        write_keys_out(at, key);
+#endif
     }
 }

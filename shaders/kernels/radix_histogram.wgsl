@@ -1,14 +1,16 @@
 // Counts the digits of `keys_in` into `tables`, for each block and each tile.
 
 #import radix/digit
+#import radix/loads
 #import radix/tables
-
-#array keys_in
 
 // The last word counts what is past the end, which spares a branch a key.
 var<workgroup> counts: array<atomic<u32>, RADIX + 1u>;
 
-alias Keys = array<u32, ITEMS>;
+// A tile of narrow keys may start within a word.
+const LOADS = ITEMS / KEYS_A_WORD + min(KEYS_A_WORD - 1u, 1u);
+
+alias Keys = array<u32, LOADS>;
 
 @compute @workgroup_size(THREADS)
 fn main(
@@ -50,17 +52,24 @@ fn count_tile(tile: u32, thread: u32) {
     }
 }
 
-fn load_keys(range: Range, thread: u32, keys: ptr<function, Keys>) {
+fn load_keys(range: Range, thread: u32, words: ptr<function, Keys>) {
+    let start = keys_before_array() + range.start;
+    let last = (start + range.length - 1u) / KEYS_A_WORD;
     #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        let position = k * THREADS + thread;
-        (*keys)[k] = read_keys_in(address(select(0u, range.start + position, position < range.length)));
+    for (var k = 0u; k < LOADS; k++) {
+        (*words)[k] = read_keys_in(address(min(start / KEYS_A_WORD + k * THREADS + thread, last)));
     }
 }
 
-fn count_keys(range: Range, thread: u32, keys: ptr<function, Keys>) {
+fn count_keys(range: Range, thread: u32, words: ptr<function, Keys>) {
+    // A position before the tile wraps round to past its end.
+    let first = thread * KEYS_A_WORD - (keys_before_array() + range.start) % KEYS_A_WORD;
     #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        atomicAdd(&counts[select(RADIX, digit_of((*keys)[k]), k * THREADS + thread < range.length)], 1u);
+    for (var k = 0u; k < LOADS; k++) {
+        #unroll
+        for (var part = 0u; part < KEYS_A_WORD; part++) {
+            let is_there = first + k * THREADS * KEYS_A_WORD + part < range.length;
+            atomicAdd(&counts[select(RADIX, digit_of(key_in_word((*words)[k], part)), is_there)], 1u);
+        }
     }
 }

@@ -4,6 +4,12 @@
 #import radix/tables
 #import scatter/phases
 
+#flag GUESSES_RANKS
+
+#if GUESSES_RANKS
+#import radix/guess
+#endif
+
 @compute @workgroup_size(THREADS)
 fn main(
     @builtin(workgroup_id) workgroup: vec3u,
@@ -20,6 +26,21 @@ fn scatter_tile(number: u32) {
     if length == 0u {
         return;
     }
+#if GUESSES_RANKS
+    if length == TILE {
+        var keys = load_full_tile(tile);
+        let by_subgroup = subgroups_line_up();
+        find_runs_in_output(number, tile, by_subgroup);
+        let touched = touch_values(tile, TILE);
+        var slots: Words;
+        var runs = count_by_guess(&keys, &slots, by_subgroup);
+        runs[0].start |= touched & params.zero;
+        if place_by_guess(&keys, &slots) {
+            store_tile(tile, TILE, &runs, &slots);
+            return;
+        }
+    }
+#endif
     // The keys are on their way while the tables are read.
     var keys: Words;
     load_keys(tile, length, &keys);

@@ -2,7 +2,7 @@
 //! chooses which of the scatters run, and whether a local sort takes the place of some.
 
 use super::local_sort::LocalSort;
-use super::radix::Pass;
+use super::radix::{self, Pass};
 use crate::array::Array;
 use crate::graph::{Draft, Graph};
 use crate::job::{Arrays, DoubleBuffer, Job};
@@ -29,6 +29,12 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, mut arrays: Arrays) {
     let local_sort = possible_local_sort(graph, job, places, decisions);
     let with_tables =
         |step: Draft| step.with(tables.clone()).with(job.tiles(shape)).with(job.policy.spot_check());
+
+    // Short runs are dear to write, so 16-bit keys and their indices lie in pairs between the two passes.
+    let pairs_fit = 8 * u64::from(job.lines.extent) <= job.policy.device.max_binding().0;
+    if let Some(indices) = arrays.indices.as_mut().filter(|_| arrays.keys.source.stride == 2 && pairs_fit) {
+        [arrays.keys.alternate, indices.alternate] = job.columns(graph, 2).halves();
+    }
 
     // With no way to sort an oversized bucket, every bucket must be known to fit.
     let may_guess = local_sort.is_some_and(|local_sort| local_sort.has_oversized);
@@ -89,12 +95,13 @@ fn histogram(
         places,
         spot_checks: checkers > 0,
         totals,
-        keys_in: arrays.keys.source,
         keys_out: copied.map(|copied| copied.keys.source),
     };
     let shape = job.policy.onesweep_histogram(job.lines.items);
     let workgroups = (job.tile_count(shape) + checkers).min(job.policy.numbers.resident);
-    job.step("histogram of all digits", kernel, shape, workgroups).with(job.policy.random())
+    job.step("histogram of all digits", kernel, shape, workgroups)
+        .with(job.policy.random())
+        .with(radix::loads(job, arrays.keys.source))
 }
 
 /// The local sort that `onesweep_choose.wgsl` could choose.
@@ -144,15 +151,9 @@ fn choice(
 fn scatter(job: Job<'_>, pass: Pass, shape: Shape) -> Draft {
     let (numbers, label) = (&job.policy.numbers, format!("scatter {}, if chosen", pass.nth + 1));
     let (window, patience, stalled_tiles) = (numbers.window, numbers.patience, numbers.stalled_tiles);
-    pass.scatter(
-        job,
-        label,
-        wgsl::OnesweepScatter { unstable: !job.keeps_ties },
-        shape,
-        job.tile_count(shape),
-    )
-    .with(wgsl::OnesweepDigit { pass_number: pass.nth })
-    .with(wgsl::OnesweepLookBack { window, patience, stalled_tiles })
+    pass.scatter(job, label, wgsl::OnesweepScatter { unstable: !job.keeps_ties }, shape)
+        .with(wgsl::OnesweepDigit { pass_number: pass.nth })
+        .with(wgsl::OnesweepLookBack { window, patience, stalled_tiles })
 }
 
 /// Cuts the array between the buckets that the passes have left.

@@ -13,7 +13,13 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
     for nth in 0..passes {
         tables.pass(graph, job, job.word.digit(nth), Pass { arrays, nth, passes });
     }
-    for (name, array) in arrays.named() {
+    if fills_keys(arrays) {
+        let (keys_out, shape) = (Array::words(arrays.keys.destination.memory), job.policy.fill());
+        let workgroups = job.lines.items.div_ceil(4 * shape.tile()).min(job.policy.numbers.resident);
+        graph
+            .push(job.step("fill in the keys", wgsl::RadixFill { keys_out }, shape, workgroups).with(tables));
+    }
+    for (name, array) in arrays.named().skip(fills_keys(arrays).into()) {
         match array.after(passes, passes) {
             sorted if sorted == array.destination => {}
             Array::NOTHING => gather::words(graph, job, "number the items", None, None, array.destination),
@@ -22,6 +28,17 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
             }
         }
     }
+}
+
+/// Keys that end as bytes are written from the totals, and no scatter moves them.
+fn fills_keys(arrays: Arrays) -> bool {
+    arrays.keys.destination.stride == 1
+}
+
+/// How a histogram reads these keys.
+pub fn loads(job: Job<'_>, keys: Array) -> wgsl::RadixLoads {
+    let keys_a_word = if job.lines.are_rows() { (4 / keys.stride).max(1) } else { 1 };
+    wgsl::RadixLoads { keys_a_word, keys_in: Array { stride: keys.stride * keys_a_word, ..keys } }
 }
 
 /// Through these the three kernels of a pass talk: see `radix/tables.wgsl`.
@@ -45,15 +62,24 @@ impl Tables {
     }
 
     fn pass(self, graph: &mut Graph, job: Job<'_>, digit: Digit, pass: Pass) {
-        let (policy, tiles) = (job.policy, job.tile_count(self.scatter));
-        let histogram = wgsl::RadixHistogram { keys_in: pass.before(pass.arrays.keys) };
+        let policy = job.policy;
         let shape = policy.histogram(self.scatter.tile());
+        // Longer keys write a second array, and the stores then hide what the ballots cost.
+        let guesses_ranks = policy.numbers.guesses_ranks && pass.arrays.keys.source.stride == 1;
         let steps = [
-            job.step(format!("histogram of {digit}"), histogram, shape, self.blocks),
+            job.step(format!("histogram of {digit}"), wgsl::RadixHistogram {}, shape, self.blocks)
+                .with(loads(job, pass.before(pass.arrays.keys))),
             job.step(format!("scan of {digit}"), wgsl::RadixScan {}, policy.scan(self.blocks), RADIX),
-            pass.scatter(job, format!("scatter of {digit}"), wgsl::RadixScatter {}, self.scatter, tiles),
+            pass.scatter(
+                job,
+                format!("scatter of {digit}"),
+                wgsl::RadixScatter { guesses_ranks },
+                self.scatter,
+            )
+            .with(wgsl::RadixGuess { reverses_rounds: policy.numbers.reverses_rounds }),
         ];
-        for step in steps {
+        let moves_any = !fills_keys(pass.arrays) || pass.arrays.payload().is_some();
+        for step in steps.into_iter().take(2 + usize::from(moves_any)) {
             let step = step.with(wgsl::RadixDigit { shift: digit.shift, mask: digit.mask });
             graph.push(step.with(self).with(job.tiles(self.scatter)));
         }
@@ -94,20 +120,20 @@ impl Pass {
     }
 
     /// A step of a kernel that imports `scatter/phases.wgsl`.
-    pub fn scatter(
-        self,
-        job: Job<'_>,
-        label: String,
-        kernel: impl Interface,
-        shape: Shape,
-        tiles: u32,
-    ) -> Draft {
-        let (keys_out, payload) = (self.after(self.arrays.keys), self.arrays.payload());
+    pub fn scatter(self, job: Job<'_>, label: String, kernel: impl Interface, shape: Shape) -> Draft {
+        let (keys, mut payload) = (self.arrays.keys, self.arrays.payload());
+        let (keys_out, narrow) = (self.after(keys), keys.source.stride < 4);
+        let indices = payload.take_if(|payload| narrow && self.before(*payload) == Array::NOTHING);
         let (packs_halves, values_in) = (keys_out.stride == 2, payload.map(|payload| self.before(payload)));
+        let keys_out = if packs_halves { Array::words(keys_out.memory) } else { keys_out };
+        let (tiles, are_pairs) = (job.tile_count(shape), narrow && keys_out.stride == 8);
         job.step(label, kernel, shape, tiles)
             .with(wgsl::ScatterKeys {
-                keys_in: self.before(self.arrays.keys),
-                keys_out: if packs_halves { Array::words(keys_out.memory) } else { keys_out },
+                keys_in: self.before(keys),
+                keys_out: (!fills_keys(self.arrays) && !are_pairs).then_some(keys_out),
+                narrow,
+                indices: indices.filter(|_| !are_pairs).map(|indices| self.after(indices)),
+                pairs_out: are_pairs.then(|| Array::words(keys_out.memory)),
                 packs_halves,
             })
             .with(wgsl::ScatterPhases {

@@ -147,7 +147,12 @@ impl Word {
 
     /// Whether a key can be had back from its ordinal.
     pub fn is_reversible(self) -> bool {
-        self.bit_count() == 32 && self.half_mask.is_none_or(|mask| mask == u32::MAX) && self.nans.is_none()
+        self.ordinal_tells(32) && self.half_mask.is_none_or(|mask| mask == u32::MAX)
+    }
+
+    /// The same, for a key of so many bits.
+    pub fn ordinal_tells(self, bits: u32) -> bool {
+        self.bit_count() == bits && self.nans.is_none()
     }
 
     pub fn digit_count(self) -> u32 {

@@ -26,6 +26,7 @@ pub(crate) const ALLOWED: &[(Allowed, &[&str])] = &[
     (Whole(0, CLASSES.len() as u32 - 1), &["class"]),
     (SWITCH, &["specialize", "shortcuts", "expects_subgroups", "share_bindings", "read_only_bindings"]),
     (SWITCH, &["in_step", "all_atomic", "interlocked", "uniform_atomics"]),
+    (SWITCH, &["guesses_ranks", "reverses_rounds"]),
     (Whole(0, 6), &["method"]),
     // Thresholds, and a mask.
     (ANY, &["small_count"]),

@@ -24,6 +24,7 @@ impl Numbers {
         numbers.take_class(device.class as u32);
         // FXC compiles one kernel at a time, and takes seconds over each that has more items or ranks a whole line.
         if device.slow_compiler && device.api == Api::Dx12 {
+            numbers.guesses_ranks = false;
             (numbers.radix_from, numbers.bitonic_items) = (always(u32::MAX), always(4));
             (numbers.pair_scatter, numbers.segment_tile) = (always((256, 8)), 1024);
         }
@@ -61,7 +62,7 @@ impl Numbers {
 }
 
 /// It counts on nothing that WGSL does not promise.
-const UNKNOWN: Numbers = Numbers { in_step: false, share_bindings: true, ..H100 };
+const UNKNOWN: Numbers = Numbers { in_step: false, guesses_ranks: false, share_bindings: true, ..H100 };
 
 /// Where a thread has 128 registers or its neighbours lose theirs. With 16 items the sorts within a
 /// workgroup take 160, and with 8 they take 72.

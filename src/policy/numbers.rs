@@ -118,6 +118,8 @@ numbers! {
     // The first of these where it divides the tile, and else the second.
     even_histogram_threads: u32 = 384,
     other_histogram_threads: u32 = 512,
+    // Whether a warp's atomics are likely to take effect lane by lane: see `radix/guess.wgsl`.
+    guesses_ranks: bool = true,
     scan_warps: u32 = 4,
     scan_items: BySize<u32> = BySize(&[(256, 2)], 4), // by the blocks
 
@@ -275,5 +277,6 @@ numbers! {
     emulated_width: Option<u32> = None,
     expects_subgroups: Option<bool> = None,
     stalled_tiles: u32 = 0,
+    reverses_rounds: bool = false,
     sample_seed: Option<u32> = None,
 }

@@ -41,13 +41,13 @@ impl Policy {
         (threads, (each..2 * each).find(reaches).unwrap_or(each))
     }
 
-    /// The largest tile up to that of these threads and items which leaves room for `other_words`.
-    pub(super) fn fitting_scatter(&self, (threads, each): (u32, u32), other_words: u32) -> Shape {
+    /// The largest tile up to that of these threads and items which fits.
+    fn fitting_scatter(&self, (threads, each): (u32, u32)) -> Shape {
         let (threads, each) = (self.numbers.threads.unwrap_or(threads), self.numbers.items.unwrap_or(each));
         let largest = threads.saturating_mul(each).min(self.workgroup_words());
         let mut shapes = (1..=largest).rev().map(|tile| self.ranking_shape(threads, tile));
-        let fits =
-            |shape: &Shape| shape.ranking_words(shape.tile()) + RADIX + other_words <= self.workgroup_words();
+        // `radix/guess.wgsl` has a third scalar.
+        let fits = |shape: &Shape| shape.ranking_words(shape.tile()) + RADIX + 4 <= self.workgroup_words();
         shapes.find(fits).unwrap_or(self.ranking_shape(threads, 1))
     }
 
@@ -57,7 +57,7 @@ impl Policy {
             Item::Key => self.numbers.key_scatter,
             _ => self.numbers.pair_scatter,
         };
-        self.fitting_scatter(self.scatter_of(table, items, item, LEAST_KEY_TILE), 0)
+        self.fitting_scatter(self.scatter_of(table, items, item, LEAST_KEY_TILE))
     }
 
     /// The longest short segment. Long ones have a tile's tables for every so many items.
@@ -84,6 +84,10 @@ impl Policy {
         self.shape(self.numbers.scan_warps.saturating_mul(self.lanes()), self.numbers.scan_items.at(blocks))
     }
 
+    pub fn fill(&self) -> Shape {
+        self.shape(RADIX, 4)
+    }
+
     pub fn onesweep_scatter(&self, items: u32, item: Item, digits: u32, count_varies: bool) -> Shape {
         let numbers = &self.numbers;
         let table = if digits == 2 || count_varies {
@@ -91,7 +95,7 @@ impl Policy {
         } else {
             numbers.onesweep_scatter
         };
-        self.fitting_scatter(self.scatter_of(table, items, item, LEAST_ONESWEEP_KEY_TILE), 0)
+        self.fitting_scatter(self.scatter_of(table, items, item, LEAST_ONESWEEP_KEY_TILE))
     }
 
     pub fn onesweep_histogram(&self, items: u32) -> Shape {

@@ -12,13 +12,17 @@ use crate::strategy::WordSort;
 /// Returns where each sorted key lies. Narrow ones are at the top of a word each, unless they are in the caller's output.
 pub fn sort_keys(graph: &mut Graph, job: Job<'_>, sort: &Sort, word_sort: &WordSort) -> Vec<Array> {
     let WordSort { word, arrangement, .. } = *word_sort;
-    // Kernels write whole words, so narrow keys are packed afterwards. Only a second scatter can
-    // do that itself, and only where a run's places are neighbours.
-    let ends_in_scatter = matches!(arrangement, Arrangement::AsTheyLie(Method::Radix | Method::Onesweep));
-    let scatter_packs = ends_in_scatter && word.digit_count() == 2 && job.lines.are_dense();
+    // Kernels write whole words, so narrow keys are packed afterwards. But the passes can write 16 bits in a second
+    // scatter, where a run's places are neighbours, and the bytes of one line from their totals.
+    let by_passes = matches!(arrangement, Arrangement::AsTheyLie(Method::Radix | Method::Onesweep));
+    let fills = sort.keys[0].size() == 1
+        && word.ordinal_tells(8)
+        && job.lines.number == 1
+        && !job.lines.number_varies;
+    let passes_pack = by_passes && job.lines.are_dense() && (word.digit_count() == 2 || fills);
     let top = sort.top.map(|_| sort.kept() as u32);
     let kept = top.map(|top| Job { lines: job.lines.cut_to(top), ..job });
-    let key_way = |nth| KeyWay::new(graph, kept.unwrap_or(job), sort, nth, scatter_packs);
+    let key_way = |nth| KeyWay::new(graph, kept.unwrap_or(job), sort, nth, passes_pack);
     let keys: Vec<_> = (0..sort.keys.len()).map(key_way).collect();
     let (high, low) = match keys[..] {
         [first, second] => (first.way, Some(second.way)),
@@ -116,13 +120,13 @@ struct KeyWay {
 }
 
 impl KeyWay {
-    fn new(graph: &mut Graph, job: Job<'_>, sort: &Sort, nth: usize, scatter_packs: bool) -> Self {
+    fn new(graph: &mut Graph, job: Job<'_>, sort: &Sort, nth: usize, passes_pack: bool) -> Self {
         let (by, column) = (&sort.keys[nth], sort.column_of_key(nth));
         let (size, words) = (column.size as u32, by.key.size().div_ceil(4) as u32);
         let of_items = |role| Array { stride: size, ..Array::caller(role) };
         let source = Array { offset: by.field.unwrap_or(0) as u32, ..of_items(column.input) };
         let output = column.output.filter(|_| column.size == by.key.size());
-        let is_direct = size >= 4 || scatter_packs;
+        let is_direct = size >= 4 || passes_pack;
         let sorted = output.filter(|_| is_direct).map_or_else(|| job.columns(graph, words), of_items);
         let packing = output.filter(|_| !is_direct).map(|output| gather::Items {
             sink: Array::caller(output),

@@ -35,8 +35,8 @@ fn rank_unstably(items: ptr<function, Words>, by_subgroup: bool) -> DigitRuns {
     var owned = 0u;
     #unroll
     for (var nth = 0u; nth < DIGITS_EACH; nth++) {
-        runs[nth].start = owned;
-        owned += select(0u, get_exchange(own_digit(nth) % RADIX), own_digit(nth) < RADIX);
+        runs[nth] = DigitRun(owned, select(0u, get_exchange(own_digit(nth) % RADIX), own_digit(nth) < RADIX));
+        owned += runs[nth].length;
     }
     let smaller = workgroup_scan(owned, by_subgroup).before;
     #unroll

@@ -4,8 +4,14 @@
 #import tiles
 #import workgroup/rank
 
-#array keys_in, keys_out
+#array keys_in, keys_out?
+#flag NARROW // the keys have at most 16 bits, so each takes its position in the tile along, below itself
+#array indices? // where those are the payload, they need no exchange of their own
+#array pairs_out? // of a key and such an index, in place of both arrays
+#pairs pairs_out
 #flag PACKS_HALVES // the keys have 16 bits, and leave two to a word
+
+const POSITION = 0xffffu;
 
 fn source_of(tile: Tile, length: u32, position: u32) -> u32 {
     return address(range_of(tile).start + min(position, length - 1u));
@@ -25,6 +31,9 @@ fn find_digits(length: u32, keys: ptr<function, Words>) -> Words {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         digits[k] = select(RADIX - 1u, digit_of((*keys)[k]), tile_position(k) < length);
+        if NARROW {
+            (*keys)[k] = opaque((*keys)[k] | tile_position(k));
+        }
     }
     return digits;
 }
@@ -41,16 +50,29 @@ fn reorder(items: ptr<function, Words>, slots: ptr<function, Words>) {
     }
 }
 
+fn bare_key(word: u32) -> u32 {
+    return word & ~select(0u, POSITION, NARROW);
+}
+
 // Returns each slot's address in the output.
-fn store_keys(length: u32) -> Words {
+fn store_keys(tile: Tile, length: u32) -> Words {
     var addresses: Words;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         let slot = k * THREADS + thread;
-        let key = get_exchange(swizzled(slot));
-        addresses[k] = address(get_run_offsets(digit_of(key)) + slot);
+        let word = get_exchange(swizzled(slot));
+        addresses[k] = address(get_run_offsets(digit_of(bare_key(word))) + slot);
         if slot < length {
-            store_key(slot, length, addresses[k], key);
+#if keys_out
+            if !PACKS_HALVES {
+                write_keys_out(addresses[k], bare_key(word));
+            }
+#endif
+#if indices
+            write_indices(addresses[k], tile.nth * TILE + (word & POSITION));
+#elif pairs_out
+            write_pairs_out(addresses[k], vec2(bare_key(word), tile.nth * TILE + (word & POSITION)));
+#endif
         }
     }
     return addresses;
@@ -59,22 +81,48 @@ fn store_keys(length: u32) -> Words {
 #if PACKS_HALVES
 #atomic keys_out
 
-// The last pass of 16-bit keys packs them. Two of one run share a plain store; at a run's end the
-// other half of the word is another workgroup's, or not ours at all.
-fn store_key(slot: u32, length: u32, at: u32, key: u32) {
-    let half = params.keys_out_start % 4u / 2u + at;
-    let is_low = half % 2u == 0u;
-    let other_slot = select(slot - 1u, slot + 1u, is_low);
-    let other = get_exchange(swizzled(min(other_slot, TILE - 1u)));
-    if other_slot >= length || digit_of(other) != digit_of(key) {
-        let shift = select(0u, 16u, is_low);
-        replace_keys_out(half / 2u, 0xffff0000u >> shift, key >> shift);
-    } else if is_low {
-        write_keys_out(half / 2u, other | (key >> 16u));
+const PAIRS_EACH = (ITEMS + 1u) / 2u;
+
+fn key_in_slot(slot: u32) -> u32 {
+    return bare_key(get_exchange(swizzled(slot)));
+}
+
+// Which half of the output's words takes this slot's key.
+fn half_for(slot: u32, key: u32) -> u32 {
+    return params.keys_out_start % 4u / 2u + get_run_offsets(digit_of(key)) + slot;
+}
+
+// The last pass of 16-bit keys packs them. Two neighbours of one run share a plain store, and one of them has an odd slot.
+fn store_halves(length: u32, runs: ptr<function, DigitRuns>) {
+    #unroll
+    for (var k = 0u; k < PAIRS_EACH; k++) {
+        let slot = 2u * (k * THREADS + thread) + 1u;
+        let key = key_in_slot(min(slot, TILE - 1u));
+        let half = half_for(slot, key);
+        let other_slot = slot + 1u - half % 2u * 2u;
+        let other = key_in_slot(min(other_slot, TILE - 1u));
+        if (max(slot, other_slot) < length) & (digit_of(other) == digit_of(key)) {
+            write_keys_out(half / 2u, select(key | (other >> 16u), other | (key >> 16u), half % 2u == 0u));
+        }
+    }
+    #unroll
+    for (var nth = 0u; nth < DIGITS_EACH; nth++) {
+        let start = (*runs)[nth].start;
+        let end = min(start + (*runs)[nth].length, length);
+        if start < end {
+            store_if_alone(start, 1u);
+            store_if_alone(end - 1u, 0u);
+        }
     }
 }
-#else
-fn store_key(slot: u32, length: u32, at: u32, key: u32) {
-    write_keys_out(at, key);
+
+// At a run's end the other half of the word is another workgroup's, or not ours at all.
+fn store_if_alone(slot: u32, lone_half: u32) {
+    let key = key_in_slot(slot);
+    let half = half_for(slot, key);
+    if half % 2u == lone_half {
+        let shift = 16u - 16u * lone_half;
+        replace_keys_out(half / 2u, 0xffff0000u >> shift, key >> shift);
+    }
 }
 #endif

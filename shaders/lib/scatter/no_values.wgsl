@@ -1,4 +1,4 @@
-// Stands in for `values.wgsl` in a scatter of keys alone.
+// Stands in for `values.wgsl` in a scatter that loads none.
 
 fn touch_values(tile: Tile, length: u32) -> u32 {
     return 0u;
@@ -6,4 +6,4 @@ fn touch_values(tile: Tile, length: u32) -> u32 {
 
 fn load_values(tile: Tile, length: u32, values: ptr<function, Words>) {}
 
-fn store_values(tile: Tile, values: ptr<function, Words>, slots: ptr<function, Words>, addresses: ptr<function, Words>) {}
+fn store_values(length: u32, values: ptr<function, Words>, slots: ptr<function, Words>, addresses: ptr<function, Words>) {}

@@ -47,8 +47,11 @@ fn store_tile(tile: Tile, length: u32, runs: ptr<function, DigitRuns>, slots: pt
     load_values(tile, length, &values);
     subtract_runs_in_tile(runs);
     workgroupBarrier();
-    var addresses = store_keys(length);
-    store_values(tile, &values, slots, &addresses);
+#if PACKS_HALVES
+    store_halves(length, runs);
+#endif
+    var addresses = store_keys(tile, length);
+    store_values(length, &values, slots, &addresses);
 }
 
 fn subtract_runs_in_tile(runs: ptr<function, DigitRuns>) {

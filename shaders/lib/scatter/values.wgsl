@@ -27,7 +27,7 @@ fn load_values(tile: Tile, length: u32, values: ptr<function, Words>) {
     }
 }
 
-fn store_values(tile: Tile, values: ptr<function, Words>, slots: ptr<function, Words>, addresses: ptr<function, Words>) {
+fn store_values(length: u32, values: ptr<function, Words>, slots: ptr<function, Words>, addresses: ptr<function, Words>) {
     workgroupBarrier();
     reorder(values, slots);
     workgroupBarrier();
@@ -35,7 +35,7 @@ fn store_values(tile: Tile, values: ptr<function, Words>, slots: ptr<function, W
     for (var k = 0u; k < ITEMS; k++) {
         let slot = k * THREADS + thread;
         let value = get_exchange(swizzled(slot));
-        if slot < range_of(tile).length {
+        if slot < length {
             write_values_out((*addresses)[k], value);
         }
     }

@@ -151,15 +151,19 @@ fn scan_counters(by_subgroup: bool) -> DigitRuns {
     return runs;
 }
 
-// Replaces each item's digit with its slot, and returns the runs of this thread's own digits.
-// Begins and ends with a barrier, so `exchange` may be in use right before and after.
-fn rank_tile(items: ptr<function, Words>, by_subgroup: bool) -> DigitRuns {
+fn clear_counters() {
     workgroupBarrier();
     #unroll
     for (var k = 0u; k < COUNTERS_EACH; k++) {
         set_exchange(k * THREADS + thread, 0u);
     }
     workgroupBarrier();
+}
+
+// Replaces each item's digit with its slot, and returns the runs of this thread's own digits.
+// Begins and ends with a barrier, so `exchange` may be in use right before and after.
+fn rank_tile(items: ptr<function, Words>, by_subgroup: bool) -> DigitRuns {
+    clear_counters();
     count_in_warps(items, by_subgroup);
     workgroupBarrier();
     let runs = scan_counters(by_subgroup);

@@ -73,6 +73,9 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
             .taking("sample sort, on"),
         Case { count: Count::Gpu(8000), ..rows(sweeping, 1, 9001) }.taking("Onesweep"),
         Case { tuning: sweeping, ..Case::new(Key::U16, 9001) }.taking("Onesweep"),
+        Case { tuning: sweeping, indices: true, ..Case::new(Key::F16, 9001) }.taking("Onesweep"),
+        Case { tuning: with(&[("guesses_ranks", 1)]), indices: true, ..Case::new(Key::U8, 9001) }
+            .taking("plain radix sort"),
         Case { algorithm: Algorithm::Bitonic, ..rows(long, 2, 1000) }.taking("bitonic network"),
         Case { indices: true, ..tuned(short, Layout::tensor(&[1000, 2], 0)) }.taking("between transposes"),
         tuned(long, Layout::segmented(5000, Segments::UpTo(700))).taking("plain radix sort of long ones"),

@@ -44,6 +44,7 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
         data: Data::Extremes,
         ..paired(Layout::tensor(&[3001], 0))
     }));
+    cases.push(Case { indices: true, ..Case::new(Key::U8, 9001) });
     // Software drivers take these kernels only when told to.
     const STALLED: Tuning =
         &[SHORTCUTS, BY_ONESWEEP, ONESWEEP[2], ONESWEEP[3], ("patience", 3), ("stalled_tiles", 6)];
