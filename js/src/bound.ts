@@ -9,7 +9,6 @@ export interface Ready {
   pipeline: GPUComputePipeline;
   bindGroup: GPUBindGroup;
   workgroups: number;
-  leastCount: number;
   cpuCount: 0 | 1 | null;
 }
 
@@ -21,7 +20,6 @@ export class BoundSort {
   readonly #owned: GPUBuffer[];
   #dispatches: Ready[];
   #isDestroyed = false;
-  #items = Infinity;
   /** A count travels as the dynamic offsets of its four bytes, so each recording keeps its own. */
   readonly #offsets = [new Uint32Array(4), new Uint32Array(4)] as const;
 
@@ -45,8 +43,7 @@ export class BoundSort {
       throw new WgsortError("InvalidSort", "this records into a GPUCommandEncoder or a GPUComputePassEncoder: give it one");
     }
     const pass = "beginComputePass" in into ? into.beginComputePass({ label: "wgsort" }) : into;
-    for (const { pipeline, bindGroup, workgroups, leastCount, cpuCount } of this.#dispatches) {
-      if (this.#items < leastCount) continue;
+    for (const { pipeline, bindGroup, workgroups, cpuCount } of this.#dispatches) {
       pass.setPipeline(pipeline);
       if (cpuCount === null) pass.setBindGroup(0, bindGroup);
       else pass.setBindGroup(0, bindGroup, this.#offsets[cpuCount], 0, 4);
@@ -58,7 +55,6 @@ export class BoundSort {
   /** How many items the next recordings take, for `count: "cpu"`. It starts at the capacity, and more is an error. */
   setCount(items: number): void {
     this.#set(0, items, "count");
-    this.#items = items;
   }
 
   /** The same for rows or segments, with `lineCount: "cpu"`. */

@@ -51,10 +51,10 @@ export class Engine {
           binding,
           resource: { buffer: owners[owner][nth], offset, size },
         });
-        const ready = dispatches.map(({ label, bindings, workgroups, leastCount, cpuCount }, nth) => {
+        const ready = dispatches.map(({ label, bindings, workgroups, cpuCount }, nth) => {
           const { layout, pipeline } = compiled[nth];
           const bindGroup = device.createBindGroup({ label: `wgsort: ${label}`, layout, entries: bindings.map(entry) });
-          return { pipeline, bindGroup, workgroups, leastCount, cpuCount };
+          return { pipeline, bindGroup, workgroups, cpuCount };
         });
         const notes = status.map((note) => ({ ...note, buffer: owners.new[note.nth] }));
         return new BoundSort(device, summary, ready, notes, owned);

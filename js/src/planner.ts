@@ -62,8 +62,6 @@ export interface Dispatch {
   code: string;
   bindings: Binding[];
   workgroups: number;
-  /** With a CPU count below this it is not recorded. */
-  leastCount: number;
   /** Which of the CPU's counts its dynamic offsets carry. */
   cpuCount: 0 | 1 | null;
 }

@@ -9,9 +9,7 @@ use crate::policy::Shape;
 /// What the workgroups take, a range each.
 #[derive(Clone, Copy)]
 pub enum Ranges {
-    Tiles,
-    /// Whole lines, unless the count exceeds a tile. Then it is passed on to this word.
-    ShortLines(Array),
+    Rows,
     /// At most so many.
     Segments(u32),
     /// The same. They may lie in the output.
@@ -25,7 +23,7 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
     let Job { policy, lines, .. } = job;
     let Some(bins) = job.bins else {
         let shape = policy.counting_of_lines(lines.length, lines.number, job.item);
-        return graph.push(step(job, "line", Ranges::Tiles, shape, arrays));
+        return graph.push(step(job, "line", Ranges::Rows, shape, arrays));
     };
     for (above, up_to) in policy.counted_segments().filter(|&(above, _)| above < lines.length) {
         let (name, most) =
@@ -35,27 +33,10 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
     }
 }
 
-/// Sorts the lines if their count is small, and then the longer sort finds a count of zero.
-pub fn sort_short_or(
-    graph: &mut Graph,
-    job: Job<'_>,
-    arrays: Arrays,
-    longer_sort: impl FnOnce(&mut Graph, Job<'_>),
-) {
-    let (long_count, shape) = (graph.state(1), job.policy.counting_of_small_counts(job.item));
-    graph.push(step(job, "short line", Ranges::ShortLines(long_count), shape, arrays));
-    let first = graph.steps.len();
-    longer_sort(graph, Job { count: Some(long_count), ..job });
-    if job.lines.has_cpu_count {
-        graph.steps[first..].iter_mut().for_each(|step| step.least_count = shape.tile() + 1);
-    }
-}
-
 pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arrays) -> Draft {
     let numbers = &job.policy.numbers;
     let (most, workgroups) = match ranges {
-        Ranges::Tiles => (job.tile_count(shape), u32::MAX),
-        Ranges::ShortLines(_) => (job.lines.number, u32::MAX),
+        Ranges::Rows => (job.lines.number, u32::MAX),
         // Many of these may not exist.
         Ranges::Segments(most) => (most, numbers.segment_workgroups.at(shape.tile())),
         Ranges::Chunks { most, .. } => (most, numbers.local_workgroups.at(shape.tile())),
@@ -66,7 +47,6 @@ pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arra
         listed: matches!(ranges, Ranges::Segments(_)),
         long_values_in_place: arrays.has_long_values_in_place(),
         chunks: if let Ranges::Chunks { list, .. } = ranges { Some(list) } else { None },
-        long_count: if let Ranges::ShortLines(count) = ranges { Some(count) } else { None },
     };
     job.step(format!("counting sort of each {name}"), kernel, shape, most.min(workgroups))
         .with(SortedWords::by_slot(job, arrays))

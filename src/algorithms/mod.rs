@@ -10,7 +10,6 @@ mod counting;
 mod filter;
 pub mod gather;
 mod local_sort;
-mod merge;
 mod minima;
 pub mod onesweep;
 mod radix;
@@ -34,7 +33,6 @@ pub(crate) enum Method {
     TileRadix,
     Window,
     Counting,
-    Merge,
     Sample,
     Onesweep,
     Radix,
@@ -48,7 +46,6 @@ impl Method {
             Self::TileRadix => "radix tile sort",
             Self::Window => "odd-even sort",
             Self::Counting => "counting sort",
-            Self::Merge => "merge sort",
             Self::Sample => "sample sort",
             Self::Onesweep => "Onesweep",
             Self::Radix => "plain radix sort",
@@ -62,7 +59,6 @@ impl Method {
             Self::TileRadix => tile::sort(graph, job, arrays, tile::Work::Radix),
             Self::Window => window::sort(graph, job, arrays),
             Self::Counting => counting::sort(graph, job, arrays),
-            Self::Merge => gather::with_one_payload(graph, job, arrays, merge::sort),
             Self::Sample => gather::with_one_payload(graph, job, arrays, sample::sort),
             Self::Onesweep => gather::with_one_payload(graph, job, arrays, onesweep::sort),
             Self::Radix => gather::with_one_payload(graph, job, arrays, radix::sort),
@@ -75,8 +71,6 @@ impl Method {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Arrangement {
     AsTheyLie(Method),
-    /// The same, but the counting sort takes any count that fits its tile.
-    UnlessShort(Method),
     Transposed(Method),
     /// Segments, with a method for each length that they can have.
     Binned {
@@ -95,7 +89,7 @@ impl Arrangement {
     /// None if those are short segments.
     pub fn of_longest_lines(self) -> Option<Method> {
         match self {
-            Self::AsTheyLie(method) | Self::UnlessShort(method) | Self::Transposed(method) => Some(method),
+            Self::AsTheyLie(method) | Self::Transposed(method) => Some(method),
             Self::Binned { long, .. } => long,
         }
     }
@@ -104,9 +98,6 @@ impl Arrangement {
     pub fn sort<'a>(self, graph: &mut Graph, job: Job<'a>, arrays: Arrays) -> Job<'a> {
         match self {
             Self::AsTheyLie(method) => method.sort(graph, job, arrays),
-            Self::UnlessShort(method) => {
-                counting::sort_short_or(graph, job, arrays, |graph, job| method.sort(graph, job, arrays));
-            }
             Self::Transposed(method) => {
                 transpose::around(graph, job, arrays, |graph, job, arrays| method.sort(graph, job, arrays));
             }

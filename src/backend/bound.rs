@@ -48,8 +48,7 @@ impl BoundSort {
         let count_offsets = self
             .cpu_counts
             .map(|count| count.unwrap_or(0).to_le_bytes().map(|byte| u32::from(byte) * UNIFORM_SLOT as u32));
-        let items = self.cpu_counts[Counted::Items as usize].unwrap_or(u32::MAX);
-        for dispatch in self.dispatches.iter().filter(|dispatch| dispatch.least_count <= items) {
+        for dispatch in &self.dispatches {
             let offsets = dispatch.cpu_count.map_or(&[][..], |what| &count_offsets[what as usize]);
             pass.set_pipeline(&dispatch.pipeline);
             pass.set_bind_group(0, &dispatch.bind_group, offsets);

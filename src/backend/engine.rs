@@ -28,7 +28,6 @@ pub(super) struct Ready {
     pub pipeline: wgpu::ComputePipeline,
     pub bind_group: wgpu::BindGroup,
     pub workgroups: u32,
-    pub least_count: u32,
     pub cpu_count: Option<Counted>,
 }
 
@@ -122,7 +121,7 @@ impl Engine {
 
     fn ready<'a>(
         &self,
-        Dispatch { label, bindings, workgroups, least_count, cpu_count, .. }: &Dispatch,
+        Dispatch { label, bindings, workgroups, cpu_count, .. }: &Dispatch,
         Compiled { layout, pipeline }: Compiled,
         buffer: impl Fn(BufferId) -> Result<&'a wgpu::Buffer>,
     ) -> Result<Ready> {
@@ -142,7 +141,6 @@ impl Engine {
             pipeline,
             bind_group,
             workgroups: *workgroups,
-            least_count: *least_count,
             cpu_count: *cpu_count,
         })
     }

@@ -185,7 +185,7 @@ fn owner(buffer: BufferId) -> (&'static str, usize) {
     }
 }
 
-fn dispatch(Dispatch { label, program, bindings, workgroups, least_count, cpu_count }: &Dispatch) -> Value {
+fn dispatch(Dispatch { label, program, bindings, workgroups, cpu_count }: &Dispatch) -> Value {
     let binding = |(span, kind): (&Span, _)| {
         let (owner, nth) = owner(span.buffer);
         let (kind, has_dynamic_offset) = match kind {
@@ -207,7 +207,6 @@ fn dispatch(Dispatch { label, program, bindings, workgroups, least_count, cpu_co
         "code": program.source(true),
         "bindings": Value::from_iter(bindings.iter().zip(program.bindings()).map(binding)),
         "workgroups": *workgroups,
-        "leastCount": *least_count,
         "cpuCount": cpu_count.map(|what: Counted| what as usize),
     }
 }

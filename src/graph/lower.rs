@@ -37,7 +37,6 @@ pub(crate) struct Dispatch {
     /// In the program's order.
     pub bindings: Vec<Span>,
     pub workgroups: u32,
-    pub least_count: u32,
     /// Which count its dynamic offsets carry, if it has any.
     pub cpu_count: Option<Counted>,
 }
@@ -124,7 +123,7 @@ impl Lowering<'_> {
         span
     }
 
-    fn dispatch(&mut self, Step { label, workgroups, least_count, call }: &Step) -> Result<Dispatch> {
+    fn dispatch(&mut self, Step { label, workgroups, call }: &Step) -> Result<Dispatch> {
         let named = call.kernel.arrays.iter().zip(&call.arrays);
         let arrays: Vec<_> = named.map(|(&name, array)| (name, self.span(array.memory))).collect();
         let (storage, holders) = bindings::bind(&arrays, self.style.share, self.device)?;
@@ -156,7 +155,6 @@ impl Lowering<'_> {
             program: Program::new(call, holders, read_only),
             bindings,
             workgroups: *workgroups,
-            least_count: *least_count,
             cpu_count: call.uniforms.iter().find_map(|memory| match *memory {
                 Memory::CountByte(what) => Some(what),
                 _ => None,

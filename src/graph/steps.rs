@@ -79,12 +79,7 @@ impl Draft {
     }
 
     pub fn link(self) -> Step {
-        Step {
-            label: self.label,
-            workgroups: self.workgroups,
-            least_count: 0,
-            call: Call::link(&self.offers),
-        }
+        Step { label: self.label, workgroups: self.workgroups, call: Call::link(&self.offers) }
     }
 }
 
@@ -93,8 +88,6 @@ impl Draft {
 pub(crate) struct Step {
     pub label: String,
     pub workgroups: u32,
-    /// With a CPU count below this it has nothing to do, and is not recorded.
-    pub least_count: u32,
     pub call: Call,
 }
 

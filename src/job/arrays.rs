@@ -92,12 +92,7 @@ impl Arrays {
         self.map(|array| DoubleBuffer { source: array.destination, ..array })
     }
 
-    /// The way as far as the alternate buffers.
-    pub fn to_alternates(self) -> Self {
-        self.map(|array| DoubleBuffer::new(array.source, array.alternate, array.destination))
-    }
-
-    /// The way on from there, for the keys and the payload. By then any indices are values like others.
+    /// The way on from the alternate buffers, for the keys and the payload. By then any indices are values like others.
     pub fn back_from_alternates(self) -> Self {
         Self { values: self.payload(), indices: None, ..self }
             .map(|array| DoubleBuffer { source: array.alternate, ..array })

@@ -16,8 +16,6 @@ pub(crate) struct Lines {
     pub length: u32,
     /// Whether fewer may take part, by a CPU or GPU count, or by the longest of the rows' lengths.
     pub count_varies: bool,
-    /// Whether no more take part than a recording's own count says.
-    pub has_cpu_count: bool,
     /// Whether fewer lines may take part.
     pub number_varies: bool,
     /// Whether each row has a length of its own. That of a lone row is simply its count.
@@ -52,7 +50,6 @@ impl Lines {
             number: sort.line_count() as u32,
             length,
             count_varies: sort.count != Count::Fixed || sort.has_lengths,
-            has_cpu_count: sort.count == Count::Cpu,
             number_varies: sort.lines_counted != Count::Fixed,
             ragged: sort.has_lengths && sort.line_count() > 1,
             paired: sort.has_ranges,

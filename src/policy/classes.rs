@@ -101,7 +101,6 @@ const INTEL: Numbers = Numbers {
     most_threads: 512,
     largest_tile: 2048,
     radix_from: always(u32::MAX),
-    merged_piece: always(1024),
     short_sort: 400_000,
     // With more, these spill.
     wide_items: 6,

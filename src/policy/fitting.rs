@@ -1,9 +1,11 @@
 //! The numbers of a device's class, with the limits that they must fit.
 
-use super::allowed;
-use super::numbers::{Numbers, SETTERS};
+use super::allowed::Allowed;
+use super::classes::CLASSES;
+use super::numbers::{ENTRIES, Numbers};
 use super::shape::Shape;
-use crate::api::error::{Error, ErrorKind, Result};
+use super::tunable::Entry;
+use crate::api::error::{Error, ErrorKind, Result, ensure};
 use crate::device::Capabilities;
 use crate::kernels::wgsl::{self, RADIX};
 
@@ -19,15 +21,29 @@ pub(crate) struct Policy {
     pub numbers: Numbers,
 }
 
+/// All that can be set by name. The class replaces every number, and so comes first.
+pub(crate) fn entries() -> impl Iterator<Item = Entry<Numbers>> {
+    let class = Entry {
+        name: "class",
+        allowed: Allowed::Whole(0, CLASSES.len() as u32 - 1),
+        set: Numbers::take_class,
+    };
+    [class].into_iter().chain(ENTRIES.iter().copied())
+}
+
 /// The function that replaces the number of this name, if it may have this value.
 pub(crate) fn setter(name: &str, value: u32) -> Result<fn(&mut Numbers, u32)> {
-    allowed::check(name, value)?;
-    let setters = || SETTERS.iter().copied().chain([("class", Numbers::take_class as _)]);
-    setters().find(|(known, _)| *known == name).map(|(_, set)| set).ok_or_else(|| {
-        let names: Vec<_> = setters().map(|(known, _)| known).collect();
+    let Entry { allowed, set, .. } = entries().find(|entry| entry.name == name).ok_or_else(|| {
+        let names: Vec<_> = entries().map(|entry| entry.name).collect();
         let message = format!("there is no tuning value `{name}`: choose among {}", names.join(", "));
         Error::new(ErrorKind::InvalidSort, message)
-    })
+    })?;
+    ensure!(
+        allowed.contains(value),
+        InvalidSort,
+        "the tuning value `{name}` cannot be {value}: it must be {allowed}"
+    );
+    Ok(set)
 }
 
 impl Policy {

@@ -6,7 +6,7 @@ pub(crate) mod allowed;
 mod around;
 mod classes;
 mod filter;
-mod fitting;
+pub(crate) mod fitting;
 mod numbers;
 mod radix;
 mod sample;

@@ -4,12 +4,25 @@
 //! features and limits, and `classes.rs` has where other devices differ.
 //! `docs/performance.md` gives the reasons, and shows how to try others by name.
 
-use super::tunable::{BySize, Tunable, numbers};
+use super::allowed::Allowed::{self, Even, PowerOfTwo, Whole};
+use super::shape::{LARGEST_TILE, SMALLEST_TILE};
+use super::tunable::{BySize, Entry, Tunable, numbers};
 
 /// Up to this many items cannot fill the device, so latency counts and throughput does not.
 const SMALL: u32 = 1 << 17;
 /// Up to here one pass leaves buckets that fit a workgroup.
 const SHORT: u32 = 1_200_000;
+
+// After an entry's `=>` come the values that it may be set to by name. They leave out only what cannot work.
+const POSITIVE: Allowed = Whole(1, u32::MAX);
+/// Of an unrolled loop. No driver would compile more in good time.
+const ROUNDS: Allowed = Whole(1, 1024);
+/// The local sort swaps a thread's items in pairs, and its padding suits no power of two above 32.
+const SWAPPED: Allowed = Even(2, 62);
+/// A thread has a bit of one word for each item.
+const BITS: Allowed = Whole(1, 31);
+/// Each reads a word or more of every other.
+const BLOCKS: Allowed = Whole(1, 1 << 14);
 
 numbers! {
     H100;
@@ -34,12 +47,12 @@ numbers! {
     // Whether `Algorithm::Auto` may take the counting sort, and all that builds on it.
     shortcuts: bool = true,
     // The narrowest subgroups that a class's compilers choose, whatever its drivers claim.
-    least_width: Option<u32> = None,
+    least_width: Option<u32> = None => PowerOfTwo(4, 32),
     // The largest workgroup that pays, where a device allows more.
-    most_threads: u32 = 1024,
-    most_kib: u32 = 64,
+    most_threads: u32 = 1024 => Whole(128, u32::MAX),
+    most_kib: u32 = 64 => Whole(16, 1024),
     // The smallest workgroup that may have a barrier. With 32 threads, Metal's barrier has given wrong results on an M2.
-    least_threads: u32 = 1,
+    least_threads: u32 = 1 => PowerOfTwo(1, 64),
     // Each is explained where the shaders declare it.
     in_step: bool = true,
     all_atomic: bool = false,
@@ -51,69 +64,58 @@ numbers! {
     read_only_bindings: bool = false,
     small_sort: u32 = SMALL,
     // The largest grid. Where the count varies it stays small, since idle workgroups cost time too.
-    workgroups: Option<u32> = None,
-    varying_workgroups: u32 = 4096,
+    workgroups: Option<u32> = None => POSITIVE,
+    varying_workgroups: u32 = 4096 => POSITIVE,
     // Enough workgroups to fill a large GPU.
-    resident: u32 = 396,
+    resident: u32 = 396 => POSITIVE,
     // For kernels that take each item or segment by itself.
     elementwise_threads: u32 = 256,
-    elementwise_items: u32 = 4,
+    elementwise_items: u32 = 4 => ROUNDS,
     short_gather: u32 = 1 << 18,
-    transpose_threads: u32 = 256,
-    transpose_items: u32 = 8,
+    transpose_threads: u32 = 256 => PowerOfTwo(32, SMALLEST_TILE),
+    transpose_items: u32 = 8 => PowerOfTwo(1, LARGEST_TILE / SMALLEST_TILE),
 
     // The tile sort.
-    largest_tile: u32 = 8192,
-    smallest_tile: u32 = 1024,
+    largest_tile: u32 = 8192 => PowerOfTwo(SMALLEST_TILE, LARGEST_TILE),
+    smallest_tile: u32 = 1024 => PowerOfTwo(32, LARGEST_TILE),
     tile_threads: u32 = 512,
-    tile_items: Option<u32> = None,
+    tile_items: Option<u32> = None => PowerOfTwo(1, SMALLEST_TILE / 2),
     // Many items a thread keep the work in registers, but a small sort ends sooner on more threads.
-    small_tile_items: u32 = 4,
-    bitonic_items: BySize<u32> = BySize(&[(32, 8)], 16), // by the slots of a sequence
-    radix_items: BySize<u32> = BySize(&[(1024, 8), (2048, 16), (4096, 32)], 16), // by the tile
+    small_tile_items: u32 = 4 => PowerOfTwo(1, 32),
+    bitonic_items: BySize<u32> = BySize(&[(32, 8)], 16) => PowerOfTwo(1, 32), // by the slots of a sequence
+    radix_items: BySize<u32> = BySize(&[(1024, 8), (2048, 16), (4096, 32)], 16) => PowerOfTwo(1, 32), // by the tile
     // The network's cost an item grows with the length of a sequence, and the radix sort's does not.
     radix_from: BySize<u32> = BySize(&[(SMALL, 2048)], 1024), // by the items in the sort
     // The longest short segment, unless some are counted. Shorter ones pay for a larger tile's registers.
-    segment_tile: u32 = 2048,
+    segment_tile: u32 = 2048 => PowerOfTwo(1, LARGEST_TILE),
     // The tile in which the bitonic network works on long lines.
-    piece: u32 = 4096,
+    piece: u32 = 4096 => PowerOfTwo(1, LARGEST_TILE),
     // How many interleaved lines fill a sector of memory.
-    lines_abreast: u32 = 8,
+    lines_abreast: u32 = 8 => PowerOfTwo(1, LARGEST_TILE / SMALLEST_TILE),
 
     // The counting sort. Shorter lines leave most of a workgroup idle.
     counting_from: u32 = 65,
-    counting_items: Option<u32> = None,
-    large_counting_items: BySize<u32> = BySize(&[(128, 4), (1024, 8)], 16), // by the length
-    small_counting_items: BySize<u32> = BySize(&[(2048, 4)], 8),
+    counting_items: Option<u32> = None => SWAPPED,
+    large_counting_items: BySize<u32> = BySize(&[(128, 4), (1024, 8)], 16) => SWAPPED, // by the length
+    small_counting_items: BySize<u32> = BySize(&[(2048, 4)], 8) => SWAPPED,
     // So few lines leave the device idle, and a tile that is too large costs them little. Theirs are powers of two from
     // this one up, so that sorts of changing shapes share pipelines.
     few_lines: u32 = 64,
     few_lines_tile: u32 = 1024,
-    // Up to this count, it stands in for a sort of many dispatches.
-    small_count: u32 = 4096,
     // Segments of up to the first length share windows, and up to the second they are counted. Each dispatch of that
     // takes lengths down to this part of its tile.
-    tiny_segment: u32 = 64,
-    counted_segment: u32 = 4096,
-    segment_spread: u32 = 2,
+    tiny_segment: u32 = 64 => PowerOfTwo(1, LARGEST_TILE),
+    counted_segment: u32 = 4096 => PowerOfTwo(1, LARGEST_TILE),
+    segment_spread: u32 = 2 => PowerOfTwo(2, LARGEST_TILE),
     window_threads: u32 = 128,
-    window_items: u32 = 8,
+    window_items: u32 = 8 => PowerOfTwo(4, 16),
     // An idle workgroup of the largest tile costs 5 ns, and that adds up to more than the loop's registers do.
-    segment_workgroups: BySize<u32> = BySize(&[(256, 4224), (2560, 2112)], 528), // by the tile
+    segment_workgroups: BySize<u32> = BySize(&[(256, 4224), (2560, 2112)], 528) => POSITIVE, // by the tile
     // A thread takes on up to so many where its workgroup would not fit.
-    most_counting_items: u32 = 16,
-
-    // The merge sort. Beyond this length a lone workgroup is slower.
-    merge_above: u32 = 4096,
-    // Short pieces are sorted sooner, but each item searches every piece.
-    merged_piece: BySize<u32> = BySize(&[(1 << 14, 1024), (1 << 15, 2048)], 4096), // by the length
-    merge_searches: u32 = 3 << 19,
-    merge_threads: u32 = 256,
-    // The most pieces that a thread searches at once.
-    merge_items: u32 = 16,
+    most_counting_items: u32 = 16 => SWAPPED,
 
     // The plain radix sort. Few blocks shorten the scan, but there must be enough to fill the device.
-    blocks: BySize<u32> = BySize(&[(256, 128)], 512), // by the tiles
+    blocks: BySize<u32> = BySize(&[(256, 128)], 512) => POSITIVE, // by the tiles
     histogram_threads: Option<u32> = None,
     // The first of these where it divides the tile, and else the second.
     even_histogram_threads: u32 = 384,
@@ -121,105 +123,108 @@ numbers! {
     // Whether a warp's atomics are likely to take effect lane by lane: see `radix/guess.wgsl`.
     guesses_ranks: bool = true,
     scan_warps: u32 = 4,
-    scan_items: BySize<u32> = BySize(&[(256, 2)], 4), // by the blocks
+    scan_items: BySize<u32> = BySize(&[(256, 2)], 4) => ROUNDS, // by the blocks
 
     // Onesweep.
     short_sort: u32 = SHORT,
     onesweep_histogram_threads: BySize<u32> = BySize(&[(SHORT, 1024)], 512), // by the items in the sort
-    onesweep_histogram_items: u32 = 8,
-    window: u32 = 4,
+    onesweep_histogram_items: u32 = 8 => ROUNDS,
+    window: u32 = 4 => ROUNDS,
     // Waiting this many reads takes about as long as counting a few late tiles.
     patience: u32 = 500,
     // The longest bucket that may be expected, in sixteenths of a chunk or in items.
-    bucket_sixteenths: u32 = 15,
+    bucket_sixteenths: u32 = 15 => Whole(1, 32),
     longest_bucket: Option<u32> = None,
     choice_threads: u32 = 256,
     // The spot check's keys find a bucket of about a three-hundredth of the array.
-    spot_samples: u32 = 4096,
+    spot_samples: u32 = 4096 => PowerOfTwo(4, 1 << 16),
     least_buckets: u32 = 2048,
     // A chunk ends where a bucket does, so only so many thirty-seconds of a tile lie between two cuts.
-    spacing: u32 = 28,
+    spacing: u32 = 28 => Whole(1, 32),
     // The search for the ends of buckets waits on memory, so it takes many probes at once.
     search_threads: u32 = 32,
-    search_items: BySize<u32> = BySize(&[(1 << 25, 16)], 8), // by the items in the sort
+    search_items: BySize<u32> = BySize(&[(1 << 25, 16)], 8) => Whole(2, 1024), // by the items in the sort
 
     // The local sort. These two replace the shape of either algorithm's.
-    local_tile: Option<u32> = None,
-    local_items: Option<u32> = None,
+    local_tile: Option<u32> = None => POSITIVE,
+    local_items: Option<u32> = None => SWAPPED,
     // Onesweep's takes a small tile, unless only a larger one holds the buckets of uniform keys.
-    smallest_local_tile: u32 = 2048,
-    largest_local_tile: u32 = 5632,
+    smallest_local_tile: u32 = 2048 => POSITIVE,
+    largest_local_tile: u32 = 5632 => POSITIVE,
     // Many items a thread are faster on a full device, and slower on a few chunks. They also compile longer
     // than is worth it for floats, which seldom get a local sort.
-    few_local_items: u32 = 8,
+    few_local_items: u32 = 8 => SWAPPED,
     few_local_items_up_to: u32 = 1 << 19,
-    many_local_items: BySize<u32> = BySize(&[(4096, 16), (4608, 18)], 16), // by the tile
-    varying_local_items: BySize<u32> = BySize(&[(4096, 8), (4608, 18)], 8),
+    many_local_items: BySize<u32> = BySize(&[(4096, 16), (4608, 18)], 16) => SWAPPED, // by the tile
+    varying_local_items: BySize<u32> = BySize(&[(4096, 8), (4608, 18)], 8) => SWAPPED,
     // A workgroup that finds no chunk costs a nanosecond, so small ones take several chunks each. Large ones
     // have no registers for that loop.
-    local_workgroups: BySize<u32> = BySize(&[(2560, 2112)], u32::MAX), // by the tile
+    local_workgroups: BySize<u32> = BySize(&[(2560, 2112)], u32::MAX) => POSITIVE, // by the tile
     oversized_threads: u32 = 256,
-    oversized_tile: u32 = 2048,
+    oversized_tile: u32 = 2048 => Whole(SMALLEST_TILE, LARGEST_TILE),
 
     // The sample sort. A short sort ends soonest with few items a thread, and a long one has less to do with many.
-    bucket_slots: BySize<u32> = BySize(&[(SMALL, 3072), (1 << 19, 6144), (1 << 21, 12_096)], 12_288), // by the items in the sort
-    bucket_items: BySize<u32> = BySize(&[(3072, 4), (6144, 6), (12_096, 14)], 18), // by the slots
-    partition_slots: BySize<u32> = BySize(&[(SMALL, 1024), (1 << 19, 2560), (1 << 21, 4096)], 12_288),
-    partition_items: BySize<u32> = BySize(&[(SMALL, 2), (1 << 21, 4)], 14),
+    bucket_slots: BySize<u32> = BySize(&[(SMALL, 3072), (1 << 19, 6144), (1 << 21, 12_096)], 12_288) => Whole(SMALLEST_TILE, u32::MAX), // by the items in the sort
+    bucket_items: BySize<u32> = BySize(&[(3072, 4), (6144, 6), (12_096, 14)], 18) => SWAPPED, // by the slots
+    partition_slots: BySize<u32> = BySize(&[(SMALL, 1024), (1 << 19, 2560), (1 << 21, 4096)], 12_288) => Whole(SMALLEST_TILE, u32::MAX),
+    partition_items: BySize<u32> = BySize(&[(SMALL, 2), (1 << 21, 4)], 14) => SWAPPED,
     // With more, a key of two words spills.
-    wide_bucket_items: u32 = 14,
-    wide_partition_items: u32 = 10,
+    wide_bucket_items: u32 = 14 => SWAPPED,
+    wide_partition_items: u32 = 10 => SWAPPED,
     // A thread takes on up to so many where the device allows too few threads.
-    most_slot_items: u32 = 18,
+    most_slot_items: u32 = 18 => SWAPPED,
     // So many buckets are a wave, which fills the device. A short sort takes one, of buckets down to this size.
     enough_buckets: u32 = 132,
     least_bucket: u32 = 768,
     // These two replace what `policy/sample.rs` works out: the samples for each bucket, and its percentage of a workgroup.
-    oversampling: Option<u32> = None,
-    bucket_fill: Option<u32> = None,
-    most_bucket_bits: u32 = 12,
+    oversampling: Option<u32> = None => Whole(1, 256),
+    bucket_fill: Option<u32> = None => Whole(1, 1000),
+    most_bucket_bits: u32 = 12 => Whole(1, 12),
     // With two levels, the first leaves ranges of about so many buckets.
-    buckets_a_range: u32 = 32,
-    range_samples: u32 = 16,
+    buckets_a_range: u32 = 32 => Whole(1, 256),
+    range_samples: u32 = 16 => Whole(1, 256),
     collecting_workgroups: u32 = 4096,
     // One workgroup sorts a sample of up to this length, and any longer one is cut into pieces.
     whole_sample: u32 = 6144,
-    sample_piece: BySize<u32> = BySize(&[(1 << 17, 1024)], 2048), // by the samples
-    sample_items: u32 = 4,
+    sample_piece: BySize<u32> = BySize(&[(1 << 17, 1024)], 2048) => Whole(SMALLEST_TILE, u32::MAX), // by the samples
+    sample_items: u32 = 4 => SWAPPED,
     // A line that is longer than this has so many buckets that fuller ones repay twice the samples.
     ample_samples_above: u32 = 1 << 23,
 
     // In the counting sort a wide item takes five registers, and two workgroups should fit a multiprocessor.
-    wide_items: u32 = 8,
+    wide_items: u32 = 8 => SWAPPED,
     wide_tile: u32 = 4096,
     // Up to this many long values are gathered, after a sort of their addresses.
     gather_up_to: u32 = 1 << 21,
 
+    // A top-k of so few items in all is soonest had from their full sort.
+    brief_top: u32 = 1 << 16,
+
     // Top-k by thresholds. A thread holds this many words of keys.
     team_threads: u32 = 256,
-    team_items: u32 = 16,
+    team_items: u32 = 16 => Whole(2, 32),
     // With fewer, the steps between the read and the result cost more than a sort of the row.
-    least_team_items: u32 = 4,
+    least_team_items: u32 = 4 => Whole(0, 1024),
     // With two groups for each item to keep, about 1.4 survive. A list has room for this many a group.
-    groups_an_item: u32 = 2,
+    groups_an_item: u32 = 2 => Whole(1, 1024),
     least_groups: u32 = 8,
-    list_room: u32 = 16,
+    list_room: u32 = 16 => Whole(0, 1024),
     // Half as many, where a sort of the row could keep the first items itself.
-    pairs_an_item: u32 = 8,
+    pairs_an_item: u32 = 8 => Whole(0, 1024),
     // Each dispatch of short segments takes lengths down to this part of its piece.
-    team_spread: u32 = 4,
+    team_spread: u32 = 4 => PowerOfTwo(2, 16),
     // Up to this length all their items are ranked, with no threshold.
-    tiny_top_segment: u32 = 64,
-    tiny_team: u32 = 8,
+    tiny_top_segment: u32 = 64 => PowerOfTwo(8, 128),
+    tiny_team: u32 = 8 => PowerOfTwo(4, 32),
     // Up to this k, thresholds win whatever the segments' lengths.
     top_of_any_segments: u32 = 16,
-    team_workgroups: u32 = 2112,
+    team_workgroups: u32 = 2112 => POSITIVE,
     // In a larger sort of long rows, a descent through minima is the faster.
     thresholds_up_to: u32 = 1 << 22,
 
     // That descent. Larger groups leave fewer minima, but more survivors.
-    group: u32 = 16,
-    minima_tile: u32 = 4096,
+    group: u32 = 16 => Whole(2, u32::MAX),
+    minima_tile: u32 = 4096 => Whole(SMALLEST_TILE, LARGEST_TILE),
     descent_up_to: u32 = 1024,
     descent_threads: u32 = 128,
     // Beyond this many groups, another level of minima costs less than a larger workgroup.
@@ -227,54 +232,54 @@ numbers! {
 
     // Top-k by a filter. It draws one item in so many, or fewer if that would draw more than so many of the first k, or
     // of a row.
-    draw_stride: u32 = 32,
-    top_draws: u32 = 256,
-    most_draws: u32 = 1 << 18,
-    draw_items: u32 = 4,
+    draw_stride: u32 = 32 => POSITIVE,
+    top_draws: u32 = 256 => POSITIVE,
+    most_draws: u32 = 1 << 18 => POSITIVE,
+    draw_items: u32 = 4 => PowerOfTwo(1, 32),
     // In tenths. With these, the sample misleads in fewer than one row in a million.
-    filter_deviations: u32 = 54,
+    filter_deviations: u32 = 54 => Whole(0, 200),
     filter_threads: u32 = 256,
-    filter_items: u32 = 8, // of one word each
+    filter_items: u32 = 8 => PowerOfTwo(1, 32), // of one word each
     // It serves if at most this part of a row survives.
-    survivors_share: u32 = 3,
+    survivors_share: u32 = 3 => Whole(2, 1 << 16),
     // Up to so many survivors of all rows are ranked pair by pair, and so are the groups' minima up to so many pairs.
-    ranked_survivors: u32 = 1 << 15,
+    ranked_survivors: u32 = 1 << 15 => Whole(0, 1 << 16),
     longest_ranked: u32 = 20_000, // of one row
     ranked_minima: u32 = 1 << 24,
     rank_threads: u32 = 256,
-    rank_items: u32 = 4,
-    ranked_entries: u32 = 4, // by a workgroup
+    rank_items: u32 = 4 => PowerOfTwo(1, 32),
+    ranked_entries: u32 = 4 => PowerOfTwo(1, 32), // by a workgroup
 
     // The steps around a sort. Three such tiles of sums fit a multiprocessor's workgroup
     // memory, and all the blocks then run at once.
     sum_threads: u32 = 256,
-    sum_items: u32 = 11, // of one word each
-    sum_blocks: u32 = 396,
+    sum_items: u32 = 11 => BITS, // of one word each
+    sum_blocks: u32 = 396 => BLOCKS,
     // A thread loads its items ahead, but waits for each offset. So a line's end takes as long as several items.
-    line_end_steps: u32 = 4,
+    line_end_steps: u32 = 4 => POSITIVE,
     // Longer sums of integers look back, which saves a dispatch and a read. A scan's span is so many tiles.
     one_pass_above: u32 = 1 << 11,
-    one_pass_rounds: BySize<u32> = BySize(&[(1 << 20, 1), (1 << 22, 2)], 3), // by the length
+    one_pass_rounds: BySize<u32> = BySize(&[(1 << 20, 1), (1 << 22, 2)], 3) => Whole(1, 8), // by the length
     // All spans read one another's statuses at once, so with more a reduction by key is faster in two passes.
-    run_spans: u32 = 256,
+    run_spans: u32 = 256 => POSITIVE,
     span_threads: u32 = 512,
     run_threads: u32 = 128,
-    run_items: u32 = 9,
-    run_blocks: u32 = 1056,
+    run_items: u32 = 9 => BITS,
+    run_blocks: u32 = 1056 => BLOCKS,
     collect_threads: u32 = 128,
-    collect_items: u32 = 2,
+    collect_items: u32 = 2 => BITS,
     mark_threads: u32 = 256,
-    mark_items: BySize<u32> = BySize(&[(1 << 21, 8)], 32), // by the length
-    mark_blocks: u32 = 2048,
+    mark_items: BySize<u32> = BySize(&[(1 << 21, 8)], 32) => PowerOfTwo(8, 32), // by the length
+    mark_blocks: u32 = 2048 => BLOCKS,
 
-    // Forces the method of `Algorithm::Auto`: 0 is the bitonic tile sort, 1 the radix tile sort, 2 the counting sort, 3 the merge
-    // sort, 4 the sample sort, 5 Onesweep and 6 the plain radix sort. A sort that it cannot take is an error.
-    method: Option<u32> = None,
+    // Forces the method of `Algorithm::Auto`: 0 is the bitonic tile sort, 1 the radix tile sort, 2 the counting sort, 3 the sample
+    // sort, 4 Onesweep and 5 the plain radix sort. A sort that it cannot take is an error.
+    method: Option<u32> = None => Whole(0, 5),
 
     // For tests, which pretend to have other devices.
-    lanes: Option<u32> = None,
-    max_width: Option<u32> = None,
-    emulated_width: Option<u32> = None,
+    lanes: Option<u32> = None => PowerOfTwo(4, 32),
+    max_width: Option<u32> = None => PowerOfTwo(4, 128),
+    emulated_width: Option<u32> = None => PowerOfTwo(32, 128),
     expects_subgroups: Option<bool> = None,
     stalled_tiles: u32 = 0,
     reverses_rounds: bool = false,

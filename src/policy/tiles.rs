@@ -1,4 +1,4 @@
-//! Sorts within a workgroup, and the merge of what they leave.
+//! Sorts within a workgroup.
 
 use super::fitting::Policy;
 use super::numbers::Numbers;
@@ -98,12 +98,6 @@ impl Policy {
         }
     }
 
-    /// For long lines of which only a few items take part.
-    pub fn counting_of_small_counts(&self, item: Item) -> Shape {
-        let longest = if item.is_wide() { self.numbers.wide_tile } else { u32::MAX };
-        self.counting_of_lines(self.numbers.small_count.min(longest).min(self.largest_tile()), 1, item)
-    }
-
     pub fn wide_counting_wins(&self, length: u32) -> bool {
         (self.numbers.counting_from..=self.numbers.wide_tile.min(self.largest_tile())).contains(&length)
     }
@@ -154,33 +148,5 @@ impl Policy {
         self.numbers.shortcuts
             && self.longest_tiny_segment() < longest.min(items)
             && self.counted_segments().all(|(_, up_to)| self.counting(up_to, u32::MAX).tile() >= up_to)
-    }
-
-    /// A power of two.
-    fn merged_length(&self, length: u32) -> u32 {
-        self.numbers.merged_piece.at(length).min(self.largest_tile())
-    }
-
-    /// The merge takes only sorts that leave the device idle.
-    pub fn merged_piece(&self, length: u32) -> Shape {
-        self.counting(self.merged_length(length), 0)
-    }
-
-    pub fn can_merge(&self, length: u32) -> bool {
-        self.merged_piece(length).tile() == self.merged_length(length)
-    }
-
-    pub fn merge_wins(&self, length: u32, items: u32) -> bool {
-        let searches = u64::from(items) * u64::from(length.div_ceil(self.merged_length(length)));
-        length > self.largest_tile().min(self.numbers.merge_above)
-            && searches <= self.numbers.merge_searches.into()
-    }
-
-    /// A thread's items are the pieces that it searches at once.
-    pub fn merge(&self, pieces: u32) -> Shape {
-        self.shape(
-            self.numbers.merge_threads,
-            pieces.next_power_of_two().max(8).min(self.numbers.merge_items),
-        )
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::method::{FAST_KERNELS_BUFFERS, arrangement, as_they_lie, forced, method};
+use super::method::{FAST_KERNELS_BUFFERS, arrangement, forced, method};
 use super::wide;
 use crate::algorithms::{Arrangement, Method, Selection, threshold};
 use crate::api::by::By;
@@ -93,9 +93,9 @@ impl Strategy {
         let items = items(sort, job.policy);
         if items != Items::Direct
             && need_for_addresses(sort).is_none()
-            && let Some((wide @ Job { word, item, lines, .. }, method)) = wide::choose(sort, job)
+            && let Some((Job { word, item, lines, .. }, method)) = wide::choose(sort, job)
         {
-            let (fields, arrangement) = (Field::all(sort), as_they_lie(wide, method));
+            let (fields, arrangement) = (Field::all(sort), Arrangement::AsTheyLie(method));
             let whole = WordSort { fields: 0..fields.len(), is_compared: false, word, item, arrangement };
             return Self { selection: None, lines, items: Items::Direct, fields, words: vec![whole] };
         }
@@ -210,8 +210,9 @@ fn selection_that_sorts(sort: &Sort, job: Job<'_>, word: Word, sort_is_direct: b
 
 fn selection(sort: &Sort, job: Job<'_>, has_one_number: bool) -> Option<Selection> {
     let (Job { policy, lines, .. }, top) = (job, sort.kept() as u32);
-    // A sort of one dispatch or two is cheaper than any selection, and a comparison has no digits.
-    let is_brief = !job.has_long_lines() || method(job, sort.algorithm) == Method::Merge;
+    // A sort of a few short dispatches is cheaper than any selection, and a comparison has no digits.
+    let is_brief = !job.has_long_lines()
+        || (lines.items <= policy.numbers.brief_top && method(job, sort.algorithm) == Method::Sample);
     if top == lines.length || is_brief || sort.has_comparison() {
         let has_gaps = lines.extent > lines.items && !lines.segments;
         return has_gaps.then_some(Selection::All);

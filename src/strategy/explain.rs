@@ -39,7 +39,6 @@ fn name(arrangement: Arrangement) -> String {
     match arrangement {
         Arrangement::AsTheyLie(method)
         | Arrangement::Binned { short: method, middling: None, long: None } => method.name().into(),
-        Arrangement::UnlessShort(method) => format!("counting sort of a small count or {}", method.name()),
         Arrangement::Transposed(method) => format!("{} between transposes", method.name()),
         Arrangement::Binned { short, middling, long } => {
             let middling =

@@ -8,8 +8,6 @@ use crate::policy::Policy;
 /// A local sort binds the caller's arrays, their outputs and their alternates, and cannot do with fewer.
 /// Nor can a sort that keeps its top, or a selection that sorts, which needs two more to write the outputs.
 pub(crate) const FAST_KERNELS_BUFFERS: u32 = 6;
-/// The keys, the payload and their alternates.
-const MERGE_BUFFERS: u32 = 4;
 
 pub(super) fn arrangement(job: Job<'_>, algorithm: Algorithm) -> Arrangement {
     if job.lines.segments {
@@ -23,21 +21,8 @@ pub(super) fn arrangement(job: Job<'_>, algorithm: Algorithm) -> Arrangement {
         Arrangement::Binned { short, middling, long: job.has_long_lines().then(|| method(job, algorithm)) }
     } else if job.lines.interleaved && job.has_long_lines() && algorithm != Algorithm::Bitonic {
         Arrangement::Transposed(method(Job { lines: job.lines.transposed(), ..job }, algorithm))
-    } else if algorithm == Algorithm::Auto {
-        as_they_lie(job, method(job, algorithm))
     } else {
         Arrangement::AsTheyLie(method(job, algorithm))
-    }
-}
-
-/// Each dispatch takes a tile's time however small the count, so a sort with many of them is spared the smallest.
-pub(super) fn as_they_lie(job: Job<'_>, method: Method) -> Arrangement {
-    let is_lengthy = (method == Method::Sample && job.lines.has_cpu_count)
-        || (method == Method::Radix && job.word.digit_count() > 2);
-    if is_lengthy && job.lines.count_varies && may_sort_locally(job) {
-        Arrangement::UnlessShort(method)
-    } else {
-        Arrangement::AsTheyLie(method)
     }
 }
 
@@ -47,8 +32,8 @@ pub(super) fn may_sort_locally(job: Job<'_>) -> bool {
 
 /// What the tuning value `method` names, for tests and measurements. The network has `Algorithm::Bitonic`.
 pub(super) fn forced(policy: &Policy) -> Option<Method> {
-    use Method::{Counting, Merge, Onesweep, Radix, Sample, TileBitonic, TileRadix};
-    let methods = [TileBitonic, TileRadix, Counting, Merge, Sample, Onesweep, Radix];
+    use Method::{Counting, Onesweep, Radix, Sample, TileBitonic, TileRadix};
+    let methods = [TileBitonic, TileRadix, Counting, Sample, Onesweep, Radix];
     policy.numbers.method.map(|nth| methods[nth as usize])
 }
 
@@ -65,7 +50,6 @@ pub(super) fn can_take(method: Method, job: Job<'_>) -> bool {
         }
         Method::Sample => lines.are_rows() && has_buffers && sample::fits(job),
         _ if item.is_wide() => false,
-        Method::Merge => lines.are_rows() && job.binds(MERGE_BUFFERS) && policy.can_merge(lines.length),
         Method::Onesweep => is_one_array && has_buffers && job.word.digit_count() > 1 && onesweep::fits(job),
         Method::TileBitonic | Method::TileRadix | Method::Window => !job.has_long_lines(),
         Method::Radix | Method::Bitonic => job.has_long_lines(),
@@ -74,12 +58,12 @@ pub(super) fn can_take(method: Method, job: Job<'_>) -> bool {
 
 /// The first arm that matches wins. Wide items that their method cannot take are sorted a word at a time.
 pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
-    use Method::{Bitonic, Counting, Merge, Onesweep, Radix, Sample, TileBitonic, TileRadix};
+    use Method::{Bitonic, Counting, Onesweep, Radix, Sample, TileBitonic, TileRadix};
     let Job { policy, lines, word, .. } = job;
     let (numbers, length, items, digits) = (&policy.numbers, lines.length, lines.items, word.digit_count());
     let (is_short, is_wide) = (!job.has_long_lines(), job.item.is_wide());
     let is_swept_once =
-        !word.is_float() && !job.makes_indices && (numbers.small_sort..numbers.short_sort).contains(&items);
+        !word.is_float() && (numbers.small_sort..numbers.short_sort).contains(&items);
     let may = |method| numbers.shortcuts && can_take(method, job);
     match (algorithm, forced(policy)) {
         (Algorithm::Bitonic, _) if is_short => TileBitonic,
@@ -94,8 +78,7 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
         _ if is_wide && !word.is_wide() && items <= numbers.gather_up_to => Radix,
         _ if is_wide => Sample,
 
-        // Short lines. One digit's plain pass takes no longer than a merge.
-        _ if digits > 1 && policy.merge_wins(length, items) && may(Merge) => Merge,
+        // Short lines.
         _ if is_short && policy.counting_wins(length, items) && may(Counting) => Counting,
         _ if is_short && length.next_power_of_two() < numbers.radix_from.at(items) => TileBitonic,
         _ if is_short => TileRadix,

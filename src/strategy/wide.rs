@@ -27,8 +27,7 @@ pub(super) fn choose<'a>(sort: &Sort, job: Job<'a>) -> Option<(Job<'a>, Method)>
     };
     let job = Job { word, item: if word.is_wide() { Item::WideKey } else { Item::LongValue }, ..job };
     let method = method(job, Algorithm::Auto);
-    let gives_way = method == Method::Sample && halves_are_merged(sort, job);
-    (can_take(method, job) && !gives_way).then_some((job, method))
+    can_take(method, job).then_some((job, method))
 }
 
 /// Those that fit one word together are packed into it instead.
@@ -36,15 +35,6 @@ fn make_one_key(first: &By, second: &By) -> bool {
     let have_a_word_each = first.key.size() <= 4 && second.key.size() <= 4;
     let are_too_many_bits = first.bits.len() + second.bits.len() > 32;
     have_a_word_each && are_too_many_bits && second.is_plain_number() && second.place_of_nans().is_none()
-}
-
-/// Each half of a bare integer can be the other's payload, and in a small sort two merge sorts end sooner.
-fn halves_are_merged(sort: &Sort, job: Job<'_>) -> bool {
-    let half = Job { word: Word::UNSIGNED, item: Item::Pair, ..job };
-    sort.is_bare()
-        && sort.moves_keys
-        && !job.word.is_float()
-        && method(half, Algorithm::Auto) == Method::Merge
 }
 
 /// An item has one payload of whole words: the values, the indices, or the record that the key lies in. A second, of

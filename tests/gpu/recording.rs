@@ -69,17 +69,16 @@ fn a_gpu_count_is_read_anew_each_frame() {
     }
 }
 
-/// A small count leaves the sample sort idle or unrecorded, and its state as the last large one left it.
+/// A small count leaves most of the sample sort's tables as the last large one left it.
 #[test]
 fn small_and_large_counts_take_turns() {
     const ROW: usize = LEN / 2;
-    let sorter = FAST.sorter().clone().__with_tuning("shortcuts", 1).__with_tuning("method", 4);
+    let sorter = FAST.sorter().clone().__with_tuning("shortcuts", 1).__with_tuning("method", 3);
     let rows = Sort::tensor(Key::U32, &[2, ROW]);
     let (unsorted, live, word) = (upload(&FAST, &keys(1)), upload(&FAST, &keys(1)), upload(&FAST, &[0]));
     let on_gpu = sorter.plan(rows.clone().gpu_count()).unwrap();
     let on_gpu = on_gpu.bind(Buffers::keys(live.slice(..)).count(word.slice(..))).unwrap();
     let on_cpu = sorter.plan(rows.cpu_count()).unwrap();
-    assert!(on_cpu.to_string().contains("small count or sample sort"), "{on_cpu}");
     let mut on_cpu = on_cpu.bind(Buffers::keys(live.slice(..))).unwrap();
 
     let (mut encoder, mut results) = (FAST.device().create_command_encoder(&Default::default()), Vec::new());

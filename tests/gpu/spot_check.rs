@@ -13,7 +13,7 @@ const OVERSIZED_SORT: &str = "radix sort of oversized buckets";
 
 /// Onesweep, with chunks of 512 items, and two passes or more before them.
 const TUNING: [(&str, u32); 5] =
-    [("shortcuts", 1), ("method", 5), ("local_tile", 512), ("short_sort", 0), ("sample_seed", 1)];
+    [("shortcuts", 1), ("method", 4), ("local_tile", 512), ("short_sort", 0), ("sample_seed", 1)];
 
 fn is_sorted_without(step: &str, keys: &[u64], further: (&str, u32)) -> bool {
     let tuned = |sorter: Sorter, (name, value)| sorter.__with_tuning(name, value);

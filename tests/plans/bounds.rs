@@ -92,7 +92,7 @@ fn lowered_limits_give_a_plan_or_name_the_limit() {
 #[test]
 fn onesweep_fits_half_the_default_workgroup_memory() {
     let policy = without_subgroups(Limits { max_compute_workgroup_storage_size: 8192, ..DEFAULT_LIMITS });
-    let policy = policy.with("method", 5).unwrap();
+    let policy = policy.with("method", 4).unwrap();
     assert!(policy.explain_sort(&Sort::new(Key::U32, 500_000)).unwrap().contains("strategy: Onesweep"));
 }
 

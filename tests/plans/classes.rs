@@ -74,7 +74,7 @@ fn every_class_has_onesweep_for_bare_keys_where_its_memory_allows() {
     for policy in classes().iter().filter(has_room).filter(|policy| !policy.device.slow_compiler) {
         for len in [1 << 21, 3 << 20, 1 << 24] {
             let plan =
-                policy.clone().with("method", 5).unwrap().explain_sort(&Sort::new(Key::U32, len)).unwrap();
+                policy.clone().with("method", 4).unwrap().explain_sort(&Sort::new(Key::U32, len)).unwrap();
             assert!(plan.contains("strategy: Onesweep"), "{:?}{plan}", policy.device);
         }
     }

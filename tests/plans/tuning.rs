@@ -13,7 +13,8 @@ use super::variants::{further_sorts, programs_of};
 use crate::__conformance::case::Case;
 use crate::__conformance::suite;
 use crate::policy::Policy;
-use crate::policy::allowed::{ALLOWED, Allowed};
+use crate::policy::allowed::Allowed;
+use crate::policy::fitting::entries;
 use crate::schedule::Schedule;
 use crate::{Error, ErrorKind, Key, Sort};
 
@@ -21,10 +22,10 @@ type Tuning = Vec<(&'static str, u32)>;
 
 /// Each name with its least and its greatest value.
 fn ranges() -> impl Iterator<Item = (&'static str, [u32; 2])> {
-    ALLOWED.iter().flat_map(|&(allowed, names)| {
+    entries().map(|entry| {
         let (Allowed::Whole(least, most) | Allowed::Even(least, most) | Allowed::PowerOfTwo(least, most)) =
-            allowed;
-        names.iter().map(move |&name| (name, [least, most]))
+            entry.allowed;
+        (entry.name, [least, most])
     })
 }
 
@@ -67,16 +68,6 @@ fn plans(policy: &Policy, tuning: &Tuning, len: usize, turn: usize) -> Vec<Sched
 }
 
 #[test]
-fn every_name_has_one_range() {
-    let message = crate::__check_tuning("", 0).unwrap_err().to_string();
-    let mut names: Vec<_> = message.split_once("choose among ").unwrap().1.split(", ").collect();
-    let mut ranged: Vec<_> = ranges().map(|(name, _)| name).collect();
-    names.sort_unstable();
-    ranged.sort_unstable();
-    assert_eq!(names, ranged, "list each entry of numbers.rs in src/policy/allowed.rs");
-}
-
-#[test]
 fn every_default_is_allowed() {
     for policy in devices() {
         for (name, _) in ranges() {
@@ -102,7 +93,7 @@ fn a_refusal_names_the_values_that_would_do() {
 
 #[test]
 fn a_forced_method_is_taken_or_refused() {
-    let names = ["bitonic tile", "radix tile", "counting", "merge", "sample", "Onesweep", "plain radix"];
+    let names = ["bitonic tile", "radix tile", "counting", "sample", "Onesweep", "plain radix"];
     for ((nth, name), (_, policy)) in (0..).zip(names).zip(profiles()) {
         let policy = policy.with("method", nth).unwrap();
         let len = if nth < 3 { 1000 } else { 100_000 };

@@ -4,7 +4,7 @@ use super::*;
 
 macro_rules! filtering {
     ($($further:expr),*) => {&[
-        SHORTCUTS, NO_MERGE, NO_THRESHOLDS, ("descent_up_to", 1), ("descent_threads", 1), $($further),*
+        SHORTCUTS, SELECTS, NO_THRESHOLDS, ("descent_up_to", 1), ("descent_threads", 1), $($further),*
     ]};
 }
 

@@ -13,8 +13,6 @@ pub(super) const SHORT_ONESWEEP: Tuning = &[SHORTCUTS, BY_ONESWEEP, ONESWEEP[2],
 pub(super) const TRUSTING: Tuning =
     &[SHORTCUTS, BY_ONESWEEP, ONESWEEP[2], ONESWEEP[3], ONESWEEP[4], ("longest_bucket", 1 << 20)];
 
-pub(super) const MERGE: Tuning = &[BY_MERGE, SMALL_TILE];
-
 pub(super) fn taking(strategy: &'static str, cases: impl IntoIterator<Item = Case>) -> Vec<Case> {
     cases.into_iter().map(|case| case.taking(strategy)).collect()
 }
@@ -195,28 +193,14 @@ pub fn windows(_: &dyn Planner) -> Vec<Case> {
     taking("odd-even sort", cases)
 }
 
-/// From two pieces to more than are searched at once, the last of any length.
-pub fn merges(_: &dyn Planner) -> Vec<Case> {
-    const MERGE: Tuning = &[BY_MERGE, SMALL_TILE, ("merge_items", 4)];
-    let case = |len| Case { tuning: MERGE, ..pairs(len) };
-    let mut cases: Vec<_> = around([258, 512, 1024, 1280, 5000]).map(case).collect();
-    cases.extend(payloads(&Case { data: Data::Extremes, ..case(3000) }));
-    cases.extend([Key::U16, Key::I64].map(|key| Case { tuning: MERGE, ..Case::new(key, 3000) }));
-    let mut cases = taking("merge sort", cases);
-    cases.extend(
-        layouts(&case(0)).map(|case| Case { tuning: &[SHORTCUTS, SMALL_TILE, ("merge_items", 4)], ..case }),
-    );
-    cases
-}
-
 /// A top-k by the minima of groups, with ties across groups and a last group that is not whole.
 pub fn groups(_: &dyn Planner) -> Vec<Case> {
     let layouts = [Layout::tensor(&[20_480], 0), Layout { row_gap: 5, ..Layout::tensor(&[3, 20_511], 1) }];
     let mut cases = Vec::new();
     // Down one level and two.
-    const DESCENT: Tuning = &[NO_THRESHOLDS, NO_RANKS, NO_MERGE];
-    const DEEP: Tuning = &[NO_THRESHOLDS, NO_RANKS, NO_MERGE, ("most_groups", 1), ("descent_threads", 1)];
-    const TO_THRESHOLDS: Tuning = &[("thresholds_up_to", 0), NO_RANKS, NO_MERGE];
+    const DESCENT: Tuning = &[NO_THRESHOLDS, NO_RANKS, SELECTS];
+    const DEEP: Tuning = &[NO_THRESHOLDS, NO_RANKS, SELECTS, ("most_groups", 1), ("descent_threads", 1)];
+    const TO_THRESHOLDS: Tuning = &[("thresholds_up_to", 0), NO_RANKS, SELECTS];
     let [array, rows] = layouts;
     for (layout, tuning) in [(array, DESCENT), (rows.clone(), DEEP), (rows, TO_THRESHOLDS)] {
         let first = cases.len();
@@ -243,7 +227,7 @@ pub fn groups(_: &dyn Planner) -> Vec<Case> {
 
 pub fn random_shortcuts(_: &dyn Planner) -> Vec<Case> {
     let tunings: [Tuning; 2] =
-        [&[SHORTCUTS, NO_MERGE, SMALL_TILE, SEED, ONESWEEP[3], ONESWEEP[4]], &[SHORTCUTS, SMALL_TILE]];
+        [&[SHORTCUTS, SELECTS, SMALL_TILE, SEED, ONESWEEP[3], ONESWEEP[4]], &[SHORTCUTS, SMALL_TILE]];
     let cases = (1000..).map(Case::random).filter(|case| case.layout.extent() > 1000);
     cases
         .zip(tunings.into_iter().cycle())

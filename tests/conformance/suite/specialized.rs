@@ -27,7 +27,7 @@ pub fn classes(_: &dyn Planner) -> Vec<Case> {
     let uniform = |case| Case { data: Data::Uniform, ..case };
     let cases = [
         rows(3, 2000),
-        rows(2, 10_001).taking("merge sort"),
+        rows(2, 10_001).taking("sample sort"),
         uniform(rows(70, 9001)).taking("sample sort"),
         uniform(Case { tuning: &[BY_ONESWEEP], ..pairs(530_001) }),
         Case { tuning: &[BY_ONESWEEP], ..pairs(530_001) },
@@ -50,7 +50,7 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
     let common = [SHORTCUTS, ("items", 2), ("local_items", 4), SMALL_TILE, SEED];
     let with = |further: &[_]| -> Tuning { [device, &common, further].concat().leak() };
     let short = with(&[TWO_PASSES]);
-    let long = with(&[NO_MERGE, ("group", 4), NO_THRESHOLDS, NO_RANKS]);
+    let long = with(&[SELECTS, ("group", 4), NO_THRESHOLDS, NO_RANKS]);
     let (sweeping, deep) = (with(&ONESWEEP), with(LEVELS));
     let tuned = |tuning, layout| Case { tuning, layout, data: Data::Uniform, ..pairs(1) };
     let rows = |tuning, rows, length| tuned(tuning, Layout::tensor(&[rows, length], 1));
@@ -63,7 +63,6 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
         rows(with(&[BY_TILE_BITONIC]), 9, 37).taking("bitonic tile sort"),
         rows(with(&[BY_TILE_RADIX]), 9, 100).taking("radix tile sort"),
         rows(with(&[BY_COUNTING]), 9, 250).taking("counting sort"),
-        rows(with(MERGE), 2, 1000).taking("merge sort"),
         rows(with(PIECES), 2, 3001).taking("sample sort"),
         Case { tuning: with(CROWDED), data: Data::Extremes, indices: true, ..Case::new(Key::F32, 5001) }
             .taking("sample sort"),

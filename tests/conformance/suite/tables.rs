@@ -194,7 +194,6 @@ pub fn row_lengths(planner: &dyn Planner) -> Vec<Case> {
 /// Rows of their own lengths take the algorithms of fixed ones.
 pub fn long_ragged_rows(_: &dyn Planner) -> Vec<Case> {
     let ways = [
-        (Key::F32, 1000, MERGE, "merge sort"),
         (Key::F32, 3001, SAMPLE, "sample sort"),
         (Key::F64, 1000, &[BY_COUNTING], "counting sort, on both"),
         (Key::F64, 3001, SAMPLE, "sample sort, on both"),
@@ -222,7 +221,7 @@ pub fn long_ragged_rows(_: &dyn Planner) -> Vec<Case> {
     cases
 }
 
-/// On each side of the count up to which one dispatch stands in for a long sort.
+/// Counts that leave a long sort one tile, or two.
 pub fn small_counts(_: &dyn Planner) -> Vec<Case> {
     const RADIX: Tuning = &[BY_RADIX, SHORTCUTS, SMALL_TILE];
     let items = |key, tuning| wide::rows(key, 3, 8001, tuning);
@@ -237,11 +236,9 @@ pub fn small_counts(_: &dyn Planner) -> Vec<Case> {
     ] {
         let counts =
             [0, 1, 200, 256, 257, 513].into_iter().flat_map(|count| [Count::Gpu(count), Count::Cpu(count)]);
-        // The sample sort has too few dispatches to gain by it, unless they are not even recorded.
-        let counts = counts.filter(|count| case.tuning == RADIX || count.on_gpu().is_none());
         cases.extend(counts.map(|count| Case { count, scratch: true, ..case.clone() }));
     }
-    taking("of a small count", cases)
+    cases
 }
 
 pub fn ranges(planner: &dyn Planner) -> Vec<Case> {
@@ -268,7 +265,7 @@ pub fn ranges(planner: &dyn Planner) -> Vec<Case> {
     }
     // So many that their own sort is a long one, by each method that it can take.
     cases.extend(
-        [&[SHORTCUTS, NO_MERGE, SMALL_TILE][..], &[SHORTCUTS], &[]]
+        [&[SHORTCUTS, SELECTS, SMALL_TILE][..], &[SHORTCUTS], &[]]
             .map(|tuning| Case { tuning, ..ranges(70_001, Segments::UpTo(7)) }),
     );
     cases
@@ -305,10 +302,9 @@ pub fn line_counts(planner: &dyn Planner) -> Vec<Case> {
         };
         cases.extend([
             rows(&[BY_COUNTING], 700).taking("counting sort"),
-            rows(MERGE, 1000).taking("merge sort"),
             rows(SAMPLE, 3001).taking("sample sort"),
             Case { top: Some(20), ..rows(SMALL_PIECES, 21_001) }.taking("thresholds"),
-            Case { top: Some(40), ..rows(&[SMALL_TILE, NO_THRESHOLDS, NO_RANKS, NO_MERGE], 21_001) }
+            Case { top: Some(40), ..rows(&[SMALL_TILE, NO_THRESHOLDS, NO_RANKS, SELECTS], 21_001) }
                 .taking("descent"),
             Case { top: Some(40), ..rows(FILTER, 21_001) }.taking("filter"),
         ]);

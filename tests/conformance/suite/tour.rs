@@ -55,8 +55,6 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
         (&ONESWEEP, Data::Bits(0xff_00ff), 5001),
         (STALLED, Data::Bits(0xffff), 9001),
         (TRUSTING, Data::And(2), 3001),
-        (MERGE, Data::Normal, 1000),
-        (MERGE, Data::Few, 1000),
     ] {
         cases.push(Case { tuning, data, ..pairs(len) });
     }
@@ -88,7 +86,7 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
         Case {
             order: Order::of(Key::F16),
             data: Data::Uniform,
-            tuning: &[NO_THRESHOLDS, NO_RANKS, NO_MERGE],
+            tuning: &[NO_THRESHOLDS, NO_RANKS, SELECTS],
             ..top(Layout::tensor(&[21_001], 0))
         },
         Case { data: Data::Normal, indices: true, ..top(Layout::tensor(&[21_001], 0)) },

@@ -59,8 +59,7 @@ pub fn check(policy: &Policy, case: &Case, compile: impl Fn(&Program) -> PathBuf
             bindings: bindings.iter().map(place).collect(),
         }
     };
-    let is_due = |dispatch: &&Dispatch| counts[0].is_none_or(|items| dispatch.least_count <= items);
-    let mut after = machine::run(&buffers, &Vec::from_iter(dispatches.iter().filter(is_due).map(launch)))?;
+    let mut after = machine::run(&buffers, &Vec::from_iter(dispatches.iter().map(launch)))?;
 
     let is_fault = |&&(Note { word, limit, .. }, buffer): &&(Note, BufferId)| {
         bytemuck::pod_read_unaligned::<u32>(&after[number(buffer)][4 * word as usize..][..4]) > limit

@@ -16,7 +16,7 @@ const AGENDA: &[(&str, Kind, &[&str])] = &[
     // One digit always takes the plain radix sort.
     ("pairs-8bit/L", Fine, &["threads", "items"]),
     ("pairs/S", Fine, &["shortcuts", "threads", "items"]),
-    ("pairs/T", Threshold, &["merge_searches", "short_sort"]),
+    ("pairs/T", Threshold, &["short_sort"]),
     // Rows.
     ("rows-32/L", Fine, &["tile_items", "smallest_tile"]),
     ("rows-1024/L", Fine, &["shortcuts", "counting_items", "tile_items"]),
@@ -29,7 +29,7 @@ const AGENDA: &[(&str, Kind, &[&str])] = &[
     ("argsort/L", Fine, &["shortcuts", "bucket_slots", "bucket_items", "partition_slots", "partition_items"]),
     ("hundredth/L", Coarse, &["varying_workgroups"]),
     ("rows-256/T", Threshold, &["small_sort"]),
-    ("pairs/T", Threshold, &["merge_above", "few_local_items_up_to"]),
+    ("pairs/T", Threshold, &["few_local_items_up_to"]),
     // Long rows, segments and top-k.
     ("rows-32768/L", Fine, &["shortcuts", "bucket_slots", "partition_slots", "oversampling"]),
     ("argsort-f64/L", Fine, &["bucket_slots", "bucket_items", "partition_items", "oversampling"]),
@@ -45,7 +45,7 @@ const AGENDA: &[(&str, Kind, &[&str])] = &[
     ("pairs-8bit/L", Coarse, &["blocks"]),
     ("keys-8bit/L", Fine, &["threads", "items"]),
     ("keys-u16/L", Fine, &["shortcuts", "threads", "items"]),
-    ("pairs/2^14", Fine, &["merged_piece", "merge_threads", "counting_items"]),
+    ("pairs/2^14", Fine, &["bucket_slots", "partition_slots"]),
     ("pairs-16B/M", Fine, &["elementwise_threads", "elementwise_items"]),
     ("columns-4096/L", Fine, &["transpose_items", "transpose_threads"]),
     ("columns-256/L", Fine, &["lines_abreast"]),
