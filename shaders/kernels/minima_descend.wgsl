@@ -69,7 +69,7 @@ fn load_members(line: Line) -> Members {
     return members;
 }
 
-// Radix select, as in `lib/cut.wgsl`.
+// Radix select: it counts the top digit, keeps to the one in which the last wanted member falls, and goes on with the next.
 fn find_cut(members: ptr<function, Members>, by_subgroup: bool) -> Cut {
     var cut = Cut(0u, params.top, 0u);
     for (var known = 0u; known < 32u && cut.is_settled == 0u; known += RADIX_BITS) {

@@ -13,7 +13,6 @@ mod local_sort;
 mod minima;
 pub mod onesweep;
 mod radix;
-mod radix_select;
 pub mod sample;
 mod segments;
 pub mod sums;
@@ -126,7 +125,6 @@ pub(crate) enum Selection {
     Descent,
     FilterToRanks,
     Filter,
-    RadixSelect,
     /// Every item survives, and only the gaps between rows are left out.
     All,
 }
@@ -139,7 +137,6 @@ impl Selection {
             Self::Descent => "descent through minima",
             Self::FilterToRanks => "filter, then ranks",
             Self::Filter => "filter",
-            Self::RadixSelect => "radix select",
             Self::All => "a list without the gaps",
         }
     }
@@ -157,26 +154,22 @@ impl Selection {
         })
     }
 
-    /// Lists the survivors' addresses in `order`. The least significant of `keys` comes first, and only radix select
-    /// takes several. Only those that also sort take any `outputs`.
+    /// Lists the survivors' addresses in `order`. Only those that also sort take any `outputs`.
     pub fn select(
         self,
         graph: &mut Graph,
         job: Job<'_>,
-        keys: &[StoredKey<'_>],
+        key: StoredKey<'_>,
         top: u32,
         order: Array,
         outputs: threshold::Outputs,
     ) {
         match self {
-            Self::Thresholds => threshold::select(graph, job, keys[0], top, order, outputs),
-            Self::DescentToThresholds => {
-                threshold::select_in_groups(graph, job, keys[0], top, order, outputs)
-            }
-            Self::Descent => minima::descend(graph, job, keys[0], top, order),
-            Self::FilterToRanks => filter::select_and_rank(graph, job, keys[0], top, order, outputs),
-            Self::Filter => filter::select(graph, job, keys[0], top, order),
-            Self::RadixSelect => radix_select::select(graph, job, keys, top, order),
+            Self::Thresholds => threshold::select(graph, job, key, top, order, outputs),
+            Self::DescentToThresholds => threshold::select_in_groups(graph, job, key, top, order, outputs),
+            Self::Descent => minima::descend(graph, job, key, top, order),
+            Self::FilterToRanks => filter::select_and_rank(graph, job, key, top, order, outputs),
+            Self::Filter => filter::select(graph, job, key, top, order),
             Self::All => gather::addresses(graph, job, order),
         }
     }

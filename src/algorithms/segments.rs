@@ -11,9 +11,7 @@ use crate::policy::Shape;
 pub fn bin<'a>(graph: &mut Graph, job: Job<'a>, long_shape: Shape) -> Job<'a> {
     let (lines, longest_short) = (job.lines, job.longest_short_line());
     let spacing = (long_shape.tile() / 2).clamp(1, longest_short);
-    if !lines.segments
-        || job.bins.is_some_and(|bins| (bins.spacing, bins.survivors) == (spacing, lines.survivors))
-    {
+    if !lines.segments || job.bins.is_some_and(|bins| bins.spacing == spacing) {
         return job;
     }
     let numbers = (lines.length / spacing).max(1);
@@ -22,7 +20,6 @@ pub fn bin<'a>(graph: &mut Graph, job: Job<'a>, long_shape: Shape) -> Job<'a> {
     let bins @ Bins { sizes, tile_lines, short_lines, .. } = Bins {
         spacing,
         long_bin: longest_short.ilog2() + 1,
-        survivors: lines.survivors,
         sizes: graph.state(4 * BINS_VECTORS),
         tile_lines: graph.scratch(3 * numbers),
         short_lines: graph.scratch(lines.number.min(lines.length)),

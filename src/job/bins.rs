@@ -8,7 +8,6 @@ pub(crate) struct Bins {
     /// The items from one tile number to the next: see `segments_locate.wgsl`.
     pub spacing: u32,
     pub long_bin: u32,
-    pub survivors: u32,
     pub sizes: Array,
     pub tile_lines: Array,
     pub short_lines: Array,

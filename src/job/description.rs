@@ -77,11 +77,7 @@ impl<'a> Job<'a> {
         let count = self.count.map_or(Memory::Word(lines.length), |count| count.memory);
         step.with(policy.build(shape))
             .with(lines.interface(count, self.line_count.map(|count| count.memory)))
-            .with(wgsl::SegmentsOffsets {
-                is_paired: lines.paired,
-                survivors: lines.survivors,
-                offsets: self.offsets,
-            })
+            .with(wgsl::SegmentsOffsets { is_paired: lines.paired, offsets: self.offsets })
             .with(self.tiles(shape))
             .with(self.word)
             .with(policy.warps(shape))
@@ -158,7 +154,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn has_long_lines(&self) -> bool {
-        self.lines.length.min(self.lines.survivors) > self.longest_short_line()
+        self.lines.length > self.longest_short_line()
     }
 
     /// How many rows of a table, with a word for each digit, stay within the promised 10% of so many copies of

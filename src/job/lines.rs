@@ -31,8 +31,6 @@ pub(crate) struct Lines {
     pub inner: u32,
     /// Whether a line's items lie `inner` apart, and not side by side.
     pub interleaved: bool,
-    /// What a top-k's selection has left of each long segment.
-    pub survivors: u32,
     pub slab: u32,
     row_length: u32,
     /// The gap after each row, unless `slab` already skips it.
@@ -58,17 +56,16 @@ impl Lines {
             segments: sort.segments.is_some(),
             inner,
             interleaved: inner > 1,
-            survivors: u32::MAX,
             slab: if rows_are_lines { length.wrapping_add(gap) } else { length * inner },
             row_length,
             row_gap: if rows_are_lines { 0 } else { gap },
         }
     }
 
-    /// The lines of a selection's survivors: see `select_collect.wgsl`.
+    /// The lines of a selection's survivors, which lie end to end. Those of segments stay where they are.
     pub fn cut_to(self, length: u32) -> Self {
         if self.segments {
-            return Self { survivors: length, ..self };
+            return self;
         }
         let items = self.number * length;
         Self { length, items, extent: items, slab: length * self.inner, row_gap: 0, ..self }

@@ -58,18 +58,14 @@ fn select<'a>(
     keys: &[StoredKey<'a>],
 ) -> (Job<'a>, Array) {
     let joined = Field::joined(&strategy.fields, sort).filter(|_| selection == Selection::Filter);
-    let fields = joined.as_ref().map_or(&strategy.fields[..], std::slice::from_ref);
-    let fields: Vec<_> = fields.iter().map(|&field| keys[field.key].field(field)).collect();
+    let field = joined.unwrap_or(strategy.fields[0]);
+    let key = keys[field.key].field(field);
     let lines = strategy.lines;
     let order = graph.scratch(lines.extent);
-    if lines.segments && selection.also_sorts() {
-        job = threshold::bin(graph, job, fields[0], sort.kept() as u32);
-    } else if lines.segments {
-        // Short segments take no part in the selection, and keep the first order.
-        let unused = job.column(graph);
-        extract(graph, job, &fields[..1], unused, order, true);
+    if lines.segments {
+        job = threshold::bin(graph, job, key, sort.kept() as u32);
     }
-    selection.select(graph, job, &fields, sort.kept() as u32, order, selected_outputs(job, sort, strategy));
+    selection.select(graph, job, key, sort.kept() as u32, order, selected_outputs(job, sort, strategy));
     let cut = |count| count::cut(graph, job.policy, count, lines.length);
     let count = if lines.length < job.lines.length { job.count.map(cut) } else { job.count };
     (Job { lines, count, ..job }, order)

@@ -213,16 +213,13 @@ fn selection(sort: &Sort, job: Job<'_>, has_one_number: bool) -> Option<Selectio
     // A sort of a few short dispatches is cheaper than any selection, and a comparison has no digits.
     let is_brief = !job.has_long_lines()
         || (lines.items <= policy.numbers.brief_top && method(job, sort.algorithm) == Method::Sample);
-    if top == lines.length || is_brief || sort.has_comparison() {
-        let has_gaps = lines.extent > lines.items && !lines.segments;
-        return has_gaps.then_some(Selection::All);
-    }
-    let may_filter = lines.are_rows() && has_one_number && policy.filter_wins(lines.length, top);
+    let may_select = top < lines.length && !is_brief && !sort.has_comparison() && lines.are_rows();
     let has_one_word = Field::all(sort).len() == 1 && sort.custom().is_none();
-    let may_descend = lines.are_rows() && has_one_word && !lines.count_varies && policy.descent_wins(top);
-    Some(match (may_descend, may_filter) {
-        (true, _) => Selection::Descent,
-        (_, true) => Selection::Filter,
-        _ => Selection::RadixSelect,
-    })
+    if may_select && has_one_word && !lines.count_varies && policy.descent_wins(top) {
+        Some(Selection::Descent)
+    } else if may_select && has_one_number && policy.filter_wins(lines.length, top) {
+        Some(Selection::Filter)
+    } else {
+        (lines.extent > lines.items && !lines.segments).then_some(Selection::All)
+    }
 }

@@ -62,8 +62,7 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
     let Job { policy, lines, word, .. } = job;
     let (numbers, length, items, digits) = (&policy.numbers, lines.length, lines.items, word.digit_count());
     let (is_short, is_wide) = (!job.has_long_lines(), job.item.is_wide());
-    let is_swept_once =
-        !word.is_float() && (numbers.small_sort..numbers.short_sort).contains(&items);
+    let is_swept_once = !word.is_float() && (numbers.small_sort..numbers.short_sort).contains(&items);
     let may = |method| numbers.shortcuts && can_take(method, job);
     match (algorithm, forced(policy)) {
         (Algorithm::Bitonic, _) if is_short => TileBitonic,

@@ -1,10 +1,8 @@
 // The lines of a segmented sort, from `offsets`: one more than there are lines, or a begin and an end for each.
 
 #import lines
-#import segments/bins
 
 #switch is_paired
-#param survivors
 #array offsets
 
 // Where the line's begin is among the offsets. Its end is the next.
@@ -12,12 +10,10 @@ fn begin_cell(number: u32) -> u32 {
     return number << u32(is_paired());
 }
 
-// Whatever the offsets hold, the line lies within the count. A top-k's selection leaves only
-// params.survivors items of a long one.
+// Whatever the offsets hold, the line lies within the count.
 fn line_at(number: u32) -> Line {
     let start = min(read_offsets(begin_cell(number)), count);
-    let length = clamp(read_offsets(begin_cell(number) + 1u), start, count) - start;
-    return Line(start, select(length, min(length, params.survivors), length > LONGEST_SHORT));
+    return Line(start, clamp(read_offsets(begin_cell(number) + 1u), start, count) - start);
 }
 
 // The last segment that starts at or before `item`, or the first.
