@@ -239,7 +239,7 @@ fn without_buckets(tagged: Words) -> Words {
     var origins: Words;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        origins[k] = tagged[k] & low_mask(SLOT_BITS);
+        origins[k] = min(tagged[k] & low_mask(SLOT_BITS), EXCHANGE_WORDS - 1u);
     }
     return origins;
 }

@@ -2,6 +2,7 @@
 // short ones in `short_lines`, bin after bin. The order within a bin changes no result.
 
 #import math
+#import segments/bins
 #import segments/offsets
 
 #param capacity

@@ -4,6 +4,7 @@
 // half a tile, so it is done before the next segment's begin, with no prefix sum to agree on. A
 // number's owner is then the segment that holds the last item of that number's spacing.
 
+#import segments/bins
 #import segments/offsets
 
 #array bins, tile_lines

@@ -175,7 +175,7 @@ numbers! {
     most_slot_items: u32 = 18 => SWAPPED,
     // So many buckets are a wave, which fills the device. A short sort takes one, of buckets down to this size.
     enough_buckets: u32 = 132,
-    least_bucket: u32 = 768,
+    least_bucket: u32 = 768 => POSITIVE,
     // These two replace what `policy/sample.rs` works out: the samples for each bucket, and its percentage of a workgroup.
     oversampling: Option<u32> = None => Whole(1, 256),
     bucket_fill: Option<u32> = None => Whole(1, 1000),
@@ -185,8 +185,8 @@ numbers! {
     range_samples: u32 = 16 => Whole(1, 256),
     collecting_workgroups: u32 = 4096,
     // One workgroup sorts a sample of up to this length, and any longer one is cut into pieces.
-    whole_sample: u32 = 6144,
-    sample_piece: BySize<u32> = BySize(&[(1 << 17, 1024)], 2048) => Whole(SMALLEST_TILE, u32::MAX), // by the samples
+    whole_sample: u32 = 6144 => Whole(0, 1 << 14),
+    sample_piece: BySize<u32> = BySize(&[(1 << 17, 1024)], 2048) => Whole(SMALLEST_TILE, LARGEST_TILE), // by the samples
     sample_items: u32 = 4 => SWAPPED,
     // A line that is longer than this has so many buckets that fuller ones repay twice the samples.
     ample_samples_above: u32 = 1 << 23,

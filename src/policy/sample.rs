@@ -63,7 +63,7 @@ impl Policy {
         let bucket = self.holding(slots, numbers.bucket_items.at(slots).min(most_sorted))?;
         let each = numbers.partition_items.at(items).min(most_partitioned);
         let tile = numbers.partition_slots.at(items).min(bucket.tile()).min(each.saturating_mul(1024));
-        let partition = self.holding(tile, each)?;
+        let partition = self.holding(tile, each).filter(|shape| shape.tile() <= bucket.tile())?;
         let table_words = |cut: Cut, ranges: u32| {
             let table = u64::from(items / partition.tile() + ranges) * u64::from(cut.buckets / 2 + 2);
             table + u64::from(ranges) * u64::from(((key_words + 1) << cut.bucket_bits) + 3)
