@@ -162,7 +162,7 @@ impl Policy {
         let (samples, items) = (buckets.checked_mul(oversampling)?, numbers.sample_items);
         let wanted = if is_few { numbers.whole_sample } else { samples.min(numbers.whole_sample) };
         let whole =
-            self.holding(wanted.next_power_of_two().max(64 * items).min(numbers.whole_sample), items)?;
+            self.holding(wanted.next_power_of_two().min(numbers.whole_sample).max(64 * items), items)?;
         if samples <= whole.tile().min(numbers.whole_sample) {
             return Some(cut(oversampling, whole, None));
         }
