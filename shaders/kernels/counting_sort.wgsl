@@ -5,39 +5,20 @@
 #import arrays
 #import kept
 #import key
+#import workgroup/entry
 #import workgroup/local_sort
 
 #flag REVERSIBLE // the keys can be had back from their ordinals
-#flag MANY_TILES // there may be more ranges than workgroups
 #flag LONG_VALUES_IN_PLACE
 #flag LISTED // the ranges are short segments
 #array chunks? // they may lie in the output, and not where the inputs say
 
 const EXCHANGE_WORDS = LOCAL_SORT_WORDS;
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) index: u32,
-) {
-    join_slots(index);
-#if MANY_TILES
-    for (var number = workgroup.x; number < range_count(); number += grid.x) {
-        sort_range(number);
-        next_phase();
-    }
-#else
-    if workgroup.x < range_count() {
-        sort_range(workgroup.x);
-    }
-#endif
-}
-
 #if chunks
 #import decisions/reader
 
-fn range_count() -> u32 {
+fn work_count() -> u32 {
     return local_sort().chunks;
 }
 
@@ -47,7 +28,7 @@ fn range_at(number: u32) -> Range {
 #elif LISTED
 #import segments/listed
 
-fn range_count() -> u32 {
+fn work_count() -> u32 {
     return listed_before(END_BIN) - listed_before(FIRST_BIN);
 }
 
@@ -55,7 +36,7 @@ fn range_at(number: u32) -> Range {
     return listed_line(listed_before(FIRST_BIN) + number);
 }
 #else
-fn range_count() -> u32 {
+fn work_count() -> u32 {
     return line_count();
 }
 
@@ -64,7 +45,8 @@ fn range_at(number: u32) -> Range {
 }
 #endif
 
-fn sort_range(number: u32) {
+fn take_work(number: u32) {
+    join_slots(number);
     let range = range_at(number);
     var keys = load(KEYS, range);
     var halves = load(HALVES, range);

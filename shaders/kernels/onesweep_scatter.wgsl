@@ -2,6 +2,7 @@
 
 #import onesweep/look_back
 #import scatter/phases
+#import workgroup/entry
 #import workgroup/notice
 
 #flag UNSTABLE // equal keys may end in any order
@@ -13,20 +14,11 @@
 #import onesweep/stable
 #endif
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) index: u32,
-) {
-    join_warp(index);
-    if chosen_pass().earlier_bits == IDLE {
-        return;
-    }
-    scatter_tiles(workgroup.x, grid.x);
+fn work_count() -> u32 {
+    return select(tile_count(), 0u, chosen_pass().earlier_bits == IDLE);
 }
 
-fn scatter_tile(nth_in_grid: u32) {
+fn take_work(nth_in_grid: u32) {
     let number = claim_tile();
     let tile = uniform_tile_at(number, thread);
     let length = range_of(tile).length;

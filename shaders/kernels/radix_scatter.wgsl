@@ -3,6 +3,7 @@
 #import radix/digit
 #import radix/tables
 #import scatter/phases
+#import workgroup/entry
 
 #flag GUESSES_RANKS
 
@@ -10,17 +11,11 @@
 #import radix/guess
 #endif
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) index: u32,
-) {
-    join_warp(index);
-    scatter_tiles(workgroup.x, grid.x);
+fn work_count() -> u32 {
+    return tile_count();
 }
 
-fn scatter_tile(number: u32) {
+fn take_work(number: u32) {
     let tile = uniform_tile_at(number, thread);
     let length = range_of(tile).length;
     if length == 0u {

@@ -4,9 +4,9 @@
 #import sample/search
 #import sample/sink
 #import sample/table
+#import workgroup/entry
 #import workgroup/local_sort
 
-#flag MANY_TILES // there may be more tiles than workgroups
 #flag MAKES_INDICES
 #param lead // how many items ahead the next wave of workgroups starts
 #flag STABLE // a bucket's items keep their order
@@ -24,26 +24,12 @@ const TEAMS = 1u;
 const TEAM_WARPS = (WARPS + TEAMS - 1u) / TEAMS;
 const EXCHANGE_WORDS = max(LOCAL_SORT_WORDS, COUNTS + TEAMS * COUNTS_ROW + SCAN_CELLS);
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) index: u32,
-) {
-    join_slots(index);
-#if MANY_TILES
-    for (var tile = workgroup.x; tile < tile_count(); tile += grid.x) {
-        partition_tile(tile);
-        next_phase();
-    }
-#else
-    if workgroup.x < tile_count() {
-        partition_tile(workgroup.x);
-    }
-#endif
+fn work_count() -> u32 {
+    return tile_count();
 }
 
-fn partition_tile(tile: u32) {
+fn take_work(tile: u32) {
+    join_slots(tile);
     let number = range_of_tile(tile);
     let range = uniform_range_at(number, thread);
     if tile - range.first_tile >= tiles_in(range) {

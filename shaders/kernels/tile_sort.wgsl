@@ -7,9 +7,9 @@
 #import kept
 #import tile/slots
 #import tile/transfer
+#import workgroup/entry
 
 #flag MERGE
-#flag MANY_TILES // there may be more tiles than workgroups
 
 // Each defines `index_of`, `has_work` and `sort_items`.
 #if MERGE
@@ -18,25 +18,12 @@
 #import tile/sorting
 #endif
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) index: u32,
-) {
-    join_warp(index);
-#if MANY_TILES
-    for (var number = workgroup.x; number < packing_count(); number += grid.x) {
-        sort_tile(packing_at(number, thread));
-    }
-#else
-    if workgroup.x < packing_count() {
-        sort_tile(packing_at(workgroup.x, thread));
-    }
-#endif
+fn work_count() -> u32 {
+    return packing_count();
 }
 
-fn sort_tile(packing: Packing) {
+fn take_work(number: u32) {
+    let packing = packing_at(number, thread);
     if !has_work(packing) {
         return;
     }

@@ -4,10 +4,9 @@
 #import segments/binned
 #import segments/windows
 #import tile/transfer
+#import workgroup/entry
 #import workgroup/notice
 #import workgroup/warp
-
-#flag MANY_TILES // there may be more windows than workgroups
 
 const EXCHANGE_WORDS = PADDED_SLOTS;
 
@@ -18,27 +17,11 @@ const EXCHANGE_WORDS = PADDED_SLOTS;
 // The window's first item.
 alias Packing = u32;
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) index: u32,
-) {
-    join_warp(index);
-    let end = select(window_count(), 0u, offsets_fell());
-#if MANY_TILES
-    for (var number = workgroup.x; number < end; number += grid.x) {
-        sort_window(number);
-        workgroupBarrier();
-    }
-#else
-    if workgroup.x < end {
-        sort_window(workgroup.x);
-    }
-#endif
+fn work_count() -> u32 {
+    return select(window_count(), 0u, offsets_fell());
 }
 
-fn sort_window(number: u32) {
+fn take_work(number: u32) {
     for (var word = thread; word < WINDOW_WORDS; word += THREADS) {
         set_bits(word, read_windows(number * WINDOW_WORDS + word));
     }

@@ -43,12 +43,12 @@ pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arra
     };
     let kernel = wgsl::CountingSort {
         reversible: job.word.is_reversible(),
-        many_tiles: job.loops_over(most) || workgroups < most,
         listed: matches!(ranges, Ranges::Segments(_)),
         long_values_in_place: arrays.has_long_values_in_place(),
         chunks: if let Ranges::Chunks { list, .. } = ranges { Some(list) } else { None },
     };
     job.step(format!("counting sort of each {name}"), kernel, shape, most.min(workgroups))
+        .with(wgsl::WorkgroupEntry { loops: job.loops_over(most) || workgroups < most })
         .with(SortedWords::by_slot(job, arrays))
         .with(job.kept())
         .with(arrays)

@@ -106,8 +106,8 @@ fn histogram(
 
 /// The local sort that `onesweep_choose.wgsl` could choose.
 fn possible_local_sort(graph: &mut Graph, job: Job<'_>, places: u32, decisions: Array) -> Option<LocalSort> {
-    let Job { policy, lines, word, .. } = job;
-    let shape = policy.onesweep_local_sort(lines.items, word.is_float(), lines.count_varies);
+    let Job { policy, lines, .. } = job;
+    let shape = policy.onesweep_local_sort(lines.items, lines.count_varies);
     if lines.items > policy.numbers.short_sort {
         // A mark has a second chunk only if the two exceed a tile.
         let most_chunks = RADIX.max(marks(job, shape) + LocalSort::most_oversized(job, shape));

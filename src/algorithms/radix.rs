@@ -137,7 +137,6 @@ impl Pass {
                 packs_halves,
             })
             .with(wgsl::ScatterPhases {
-                many_tiles: job.loops_over(tiles),
                 values_in,
                 values_out: payload.map(|payload| self.after(payload)),
                 generate_indices: (values_in == Some(Array::NOTHING)).into(),

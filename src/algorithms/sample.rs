@@ -107,10 +107,9 @@ impl<'a> Level<'a> {
     }
 
     fn partition(self, graph: &mut Graph, arrays: Arrays, to: Place, stable: bool) {
-        let (many_tiles, makes_indices) = (self.job.loops_over(self.tiles), arrays.indices.is_some());
         let lead =
             self.job.policy.numbers.enough_buckets.saturating_mul(self.cuts.partition.tile()).min(1 << 30);
-        let kernel = wgsl::SamplePartition { many_tiles, makes_indices, lead, stable };
+        let kernel = wgsl::SamplePartition { makes_indices: arrays.indices.is_some(), lead, stable };
         let from = Place::of(arrays, |array: DoubleBuffer| array.source);
         graph.push(
             self.step("partition each tile", kernel, self.cuts.partition, self.tiles)
@@ -132,7 +131,6 @@ impl<'a> Level<'a> {
         // A listed range may have twice the mean's tiles.
         let runs = self.tiles.div_ceil(self.ranges * slices) * if self.lists.is_some() { 2 } else { 1 };
         self.step(label, kernel, shape, buckets)
-            .with(wgsl::SampleEachBucket { many_buckets: self.job.loops_over(buckets) })
             .with(wgsl::SampleRuns { runs_each: runs.div_ceil(shape.threads).min(shape.items.div_ceil(3)) })
     }
 }

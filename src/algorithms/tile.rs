@@ -40,7 +40,7 @@ pub fn step(job: Job<'_>, label: &str, work: Work, shape: Shape, tiles: u32) -> 
     let (bitonic, merge) = (work != Work::Radix, matches!(work, Work::Merge { .. }));
     let label = format!("{} {label}", if bitonic { "bitonic" } else { "radix" });
     let words = if work == (Work::Merge { stable: true }) { 3 } else { 2 };
-    job.step(label, wgsl::TileSort { merge, many_tiles: job.loops_over(tiles) }, shape, tiles)
+    job.step(label, wgsl::TileSort { merge }, shape, tiles)
         .with(wgsl::TileTransfer { reversible: job.word.is_reversible(), carries_indices: merge })
         .with(wgsl::TileSorting { bitonic })
         .with(job.kept())

@@ -6,9 +6,8 @@ use crate::kernels::wgsl;
 
 pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
     let windows = job.policy.window_count(job.lines.length);
-    let kernel = wgsl::WindowSort { many_tiles: job.loops_over(windows) };
     graph.push(
-        job.step("odd-even sort of each window", kernel, job.policy.window(), windows)
+        job.step("odd-even sort of each window", wgsl::WindowSort {}, job.policy.window(), windows)
             .with(wgsl::TileTransfer { reversible: job.word.is_reversible(), carries_indices: false })
             .with(wgsl::WorkgroupItem { words: 2, comparison: false })
             .with(arrays),

@@ -68,7 +68,8 @@ impl<'a> Job<'a> {
     /// It has the interfaces of `shape`, `lines`, `tiles`, `key`, `workgroup/warp`, `workgroup/rank`
     /// and `segments/`. Add those of the kernel's other imports with [`Draft::with`].
     pub fn step(&self, label: impl Into<String>, kernel: impl Interface, shape: Shape, pieces: u32) -> Draft {
-        self.lend(Draft::new(label, kernel, self.grid(pieces)), shape)
+        let entry = wgsl::WorkgroupEntry { loops: self.loops_over(pieces) };
+        self.lend(Draft::new(label, kernel, self.grid(pieces)).with(entry), shape)
     }
 
     /// Apart from `step`, which is compiled once for each kernel.

@@ -151,8 +151,7 @@ numbers! {
     // Onesweep's takes a small tile, unless only a larger one holds the buckets of uniform keys.
     smallest_local_tile: u32 = 2048 => POSITIVE,
     largest_local_tile: u32 = 5632 => POSITIVE,
-    // Many items a thread are faster on a full device, and slower on a few chunks. They also compile longer
-    // than is worth it for floats, which seldom get a local sort.
+    // Many items a thread are faster on a full device, and slower on a few chunks.
     few_local_items: u32 = 8 => SWAPPED,
     few_local_items_up_to: u32 = 1 << 19,
     many_local_items: BySize<u32> = BySize(&[(4096, 16), (4608, 18)], 16) => SWAPPED, // by the tile

@@ -112,13 +112,13 @@ impl Policy {
         self.shape(self.numbers.choice_threads, 1)
     }
 
-    pub fn onesweep_local_sort(&self, items: u32, floats: bool, count_varies: bool) -> Shape {
+    pub fn onesweep_local_sort(&self, items: u32, count_varies: bool) -> Shape {
         let numbers = &self.numbers;
         let bucket = if items <= numbers.short_sort { items / RADIX } else { items / RADIX / RADIX };
         let roomy = (bucket + bucket / 8).min(numbers.largest_local_tile).max(numbers.smallest_local_tile);
         let tile = numbers.local_tile.unwrap_or(roomy);
         let each = match count_varies {
-            _ if floats || items <= numbers.few_local_items_up_to => numbers.few_local_items,
+            _ if items <= numbers.few_local_items_up_to => numbers.few_local_items,
             true => numbers.varying_local_items.at(tile),
             false => numbers.many_local_items.at(tile),
         };

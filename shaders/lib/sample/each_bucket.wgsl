@@ -1,33 +1,18 @@
-// The entry point of a kernel that gives each bucket SLICES workgroups. The kernel defines that, and `take_bucket`.
+// For a kernel that gives each bucket SLICES workgroups. The kernel defines that, and `take_bucket`.
 //
 // A bucket has a run of items in each partitioned tile. One that is to be sorted is nearly always a single chunk.
 
 #import sample/runs
 #import sample/table
+#import workgroup/entry
 
-#flag MANY_BUCKETS // there may be more than workgroups
-
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) index: u32,
-) {
-    join_slots(index);
-#if MANY_BUCKETS
-    for (var number = workgroup.x; number < range_count() * SLICES * buckets_a_range(); number += grid.x) {
-        take_numbered(number);
-        next_phase();
-    }
-#else
-    if workgroup.x < range_count() * SLICES * buckets_a_range() {
-        take_numbered(workgroup.x);
-    }
-#endif
+fn work_count() -> u32 {
+    return range_count() * SLICES * buckets_a_range();
 }
 
 // Neighbouring buckets share sectors of memory, so they have neighbouring numbers.
-fn take_numbered(number: u32) {
+fn take_work(number: u32) {
+    join_slots(number);
     let slice = select(0u, number / buckets_a_range(), is_batch() || LISTED || SLICES > 1u);
     take_bucket(slice / SLICES, uniform_range_at(slice / SLICES, thread), number - slice * buckets_a_range(), slice % SLICES);
 }

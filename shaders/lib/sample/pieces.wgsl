@@ -1,6 +1,7 @@
 // A range's sample. One that is too long for a workgroup is sorted in pieces, each of which is spread over the whole range.
 
 #import sample/splitters
+#import workgroup/entry
 #import workgroup/local_sort
 
 #const PIECE // the most samples in one
@@ -8,21 +9,17 @@
 #param oversampling // the samples for each bucket
 #array samples?
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) index: u32,
-) {
-    join_slots(index);
-    for (var number = workgroup.x; number < range_count() * params.pieces; number += grid.x) {
-        let range = uniform_range_at(number / params.pieces, thread);
-        let buckets = bucket_count(range.length);
-        let sample = Sample(number / params.pieces, buckets * params.oversampling, div_ceil(buckets * params.oversampling, PIECE));
-        if buckets > 1u && number % params.pieces < sample.pieces {
-            take_piece(range, sample, number % params.pieces);
-        }
-        workgroupBarrier();
+fn work_count() -> u32 {
+    return range_count() * params.pieces;
+}
+
+fn take_work(number: u32) {
+    join_slots(number);
+    let range = uniform_range_at(number / params.pieces, thread);
+    let length = bucket_count(range.length) * params.oversampling;
+    let sample = Sample(number / params.pieces, length, div_ceil(length, PIECE));
+    if length > params.oversampling && number % params.pieces < sample.pieces {
+        take_piece(range, sample, number % params.pieces);
     }
 }
 

@@ -2,12 +2,11 @@
 // by one digit. The tile is first sorted in workgroup memory, so that it leaves in runs of equal
 // digits and not word by word.
 //
-// The kernel defines `scatter_tile` and `digit_of`.
+// The kernel defines `digit_of`.
 
 #import scatter/keys
 #import workgroup/rank
 
-#flag MANY_TILES // there may be more tiles than workgroups
 #array values_in?, values_out?
 #param generate_indices // the values are the keys' positions in their line, and `values_in` is not read
 
@@ -25,20 +24,6 @@ const EXCHANGE_WORDS = RANKING_WORDS;
 #if !INTERLOCKED
 #atomic run_offsets
 #endif
-
-fn scatter_tiles(first: u32, workgroups: u32) {
-#if MANY_TILES
-    for (var nth = first; nth < tile_count(); nth += workgroups) {
-        scatter_tile(nth);
-        workgroupBarrier();
-    }
-#else
-    // A loop would cost registers even if it ran once.
-    if first < tile_count() {
-        scatter_tile(first);
-    }
-#endif
-}
 
 // The keys lie sorted in `exchange`, and `run_offsets` says where each run starts in the output.
 fn store_tile(tile: Tile, length: u32, runs: ptr<function, DigitRuns>, slots: ptr<function, Words>) {

@@ -23,11 +23,10 @@ var<private> first_consecutive: u32;
 // Zero between the calls of `greatest_of`.
 var<workgroup> greatest_offered: atomic<u32>;
 
-// The kernel's first call, in place of `join_warp`. A barrier must follow before the first `greatest_of`.
-fn join_slots(index: u32) {
-    join_warp(index);
-    first_slot = tile_position(0u);
-    first_consecutive = thread * ITEMS;
+// The first call for each piece of work, with its number. A barrier must follow before the first `greatest_of`.
+fn join_slots(number: u32) {
+    first_slot = tile_position(0u) + number * params.zero;
+    first_consecutive = thread * ITEMS + number * params.zero;
     if thread == 0u {
         atomicStore(&greatest_offered, 0u);
     }
