@@ -13,6 +13,7 @@
 #flag LISTED // the ranges are short segments
 #array chunks? // they may lie in the output, and not where the inputs say
 
+const MAY_BE_SMOOTH = true;
 const EXCHANGE_WORDS = LOCAL_SORT_WORDS;
 
 #if chunks

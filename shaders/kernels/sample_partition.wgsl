@@ -22,6 +22,7 @@ const TEAMS = min(max((max(SLOTS, COUNTS + SCAN_CELLS) - COUNTS - SCAN_CELLS) / 
 const TEAMS = 1u;
 #endif
 const TEAM_WARPS = (WARPS + TEAMS - 1u) / TEAMS;
+const MAY_BE_SMOOTH = false;
 const EXCHANGE_WORDS = max(LOCAL_SORT_WORDS, COUNTS + TEAMS * COUNTS_ROW + SCAN_CELLS);
 
 fn work_count() -> u32 {

@@ -4,6 +4,8 @@
 #import sample/overflow
 #import workgroup/local_sort
 
+// The density of keys hardly changes within a bucket, but for that of low words.
+const MAY_BE_SMOOTH = WIDE;
 const EXCHANGE_WORDS = max(LOCAL_SORT_WORDS, RUNS_WORDS);
 // The values are the items' first positions, and break their ties. Otherwise the slots do.
 const SORTS_VALUES = SLOT_WORDS == 0u;
@@ -32,9 +34,7 @@ fn take_bucket(number: u32, range: TiledRange, bucket: u32, slice: u32) {
         let chunk = gather_runs(runs, &addresses, by_subgroup);
         let start = range.start + atomicLoad(&bucket_start);
         sort_chunk(addresses, chunk.length, start + sorted, by_subgroup);
-        if chunk.length > 0u {
-            merge_chunk(start, sorted, chunk.length);
-        }
+        merge_chunk(start, sorted, chunk.length);
         sorted += chunk.length;
         tile += chunk.runs;
     }

@@ -17,6 +17,8 @@ pub(crate) struct Job<'a> {
     pub policy: &'a Policy,
     pub lines: Lines,
     pub item: Item,
+    /// Whether its payload is indices, which a sample sort moves for less than values.
+    pub makes_indices: bool,
     /// What to sort by.
     pub word: Word,
     /// Whether equal words must keep their order.
@@ -51,6 +53,7 @@ impl<'a> Job<'a> {
             policy,
             lines,
             item,
+            makes_indices: sort.indices,
             word,
             keeps_ties: true,
             comparison: None,

@@ -105,6 +105,7 @@ impl Strategy {
     fn by_words(sort: &Sort, mut job: Job<'_>, items: Items, selection: Option<Selection>) -> Self {
         let fields = Field::all(sort);
         job.lines = selection.map_or(job.lines, |selection| selection.survivors(job, sort.kept() as u32));
+        job.makes_indices &= !matches!(items, Items::Indirect(_));
         if items == Items::Joined && sort.value_sizes.is_empty() && !sort.indices {
             job.item = Item::Key;
         }

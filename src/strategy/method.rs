@@ -62,7 +62,6 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
     let Job { policy, lines, word, .. } = job;
     let (numbers, length, items, digits) = (&policy.numbers, lines.length, lines.items, word.digit_count());
     let (is_short, is_wide) = (!job.has_long_lines(), job.item.is_wide());
-    let is_swept_once = !word.is_float() && (numbers.small_sort..numbers.short_sort).contains(&items);
     let may = |method| numbers.shortcuts && can_take(method, job);
     match (algorithm, forced(policy)) {
         (Algorithm::Bitonic, _) if is_short => TileBitonic,
@@ -85,11 +84,13 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
         // Long lines. Onesweep takes only one array, and by two digits or more.
         _ if digits <= 3 && may(Onesweep) => Onesweep,
         _ if digits <= 2 => Radix,
-        // One pass leaves so many uniform integers in buckets that fit, and that is sooner than a sample.
-        _ if is_swept_once && may(Onesweep) => Onesweep,
+        // Integers are often uniform, which spares it passes, or have many copies, which costs a sample sort more.
+        _ if !word.is_float() && !job.makes_indices && items > numbers.small_sort && may(Onesweep) => {
+            Onesweep
+        }
         _ if may(Sample) && sample::has_one_level(job) => Sample,
-        // Two levels take about as long as four passes, unless those must do without subgroups or uniform keys spare some.
-        _ if may(Onesweep) && (!word.is_float() || policy.device.subgroup_widths.is_some()) => Onesweep,
+        // Two levels take about as long as four passes, unless those must do without subgroups.
+        _ if policy.device.subgroup_widths.is_some() && may(Onesweep) => Onesweep,
         _ if may(Sample) => Sample,
         _ => Radix,
     }

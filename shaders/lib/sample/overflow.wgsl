@@ -4,63 +4,48 @@
 #import sample/sink
 
 const ITEM_WORDS = KEY_WORDS + select(0u, VALUE_WORDS, HAS_VALUES);
+// Two blocks are merged at a time. `exchange` has their items' places, and then one word of each.
+const BLOCK = SLOTS / 4u;
 
-// From `start` lie `sorted` items, and then the chunk. The chunk sinks through them, a workgroup's worth at a time: after
-// each merge, all but the chunk's number of items have their places.
+// From `start` lie `sorted` items, and then the chunk. Each block of the chunk sinks through the items before it: after
+// each merge, all but that block's number of items have their places. No loop is unrolled, so that it compiles quickly.
 fn merge_chunk(start: u32, sorted: u32, chunk: u32) {
-    for (var end = sorted; end > 0u; end -= min(end, SLOTS)) {
-        let earlier = Range(start + end - min(end, SLOTS), min(end, SLOTS));
-        merge_neighbours(earlier, Range(start + end, chunk));
+    for (var done = sorted; sorted > 0u && done < sorted + chunk; done += BLOCK) {
+        for (var end = done; end > 0u; end -= min(end, BLOCK)) {
+            merge_blocks(start + end - min(end, BLOCK), min(end, BLOCK), min(sorted + chunk - done, BLOCK));
+        }
     }
 }
 
-fn merge_neighbours(earlier: Range, later: Range) {
+fn merge_blocks(start: u32, earlier: u32, later: u32) {
     storageBarrier();
-    workgroupBarrier();
-    for (var slot = thread; slot < SLOTS; slot += THREADS) {
-        set_exchange(slot, merged_place(earlier, slot, later, false) | (merged_place(later, slot, earlier, true) << 16u));
-    }
     for (var nth = 0u; nth < opaque(ITEM_WORDS); nth++) {
-        let words = load_output(nth, earlier);
-        let later_words = load_output(nth, later);
+        workgroupBarrier();
+        for (var slot = thread; slot < earlier + later; slot += THREADS) {
+            if nth == 0u {
+                set_exchange(slot, merged_place(start, earlier, later, slot));
+            }
+            set_exchange(2u * BLOCK + get_exchange(slot), word_in_output(nth, start + slot));
+        }
         storageBarrier();
         workgroupBarrier();
-        store_output(nth, earlier.start, earlier.length, 0u, words);
-        store_output(nth, earlier.start, later.length, 16u, later_words);
-    }
-}
-
-fn load_output(nth: u32, range: Range) -> Words {
-    var words = numbered(range.start, range.length);
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        words[k] = word_in_output(nth, words[k]);
-    }
-    return words;
-}
-
-fn store_output(nth: u32, start: u32, length: u32, shift: u32, words: Words) {
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        if is_filled(k, length) {
-            put_in_output(nth, start + ((get_exchange(slot_of(k)) >> shift) & 0xffffu), words[k]);
+        for (var slot = thread; slot < earlier + later; slot += THREADS) {
+            put_in_output(nth, start + slot, get_exchange(2u * BLOCK + slot));
         }
     }
 }
 
-// An item follows the earlier ones of its own range, and those of the other that a binary search finds.
-fn merged_place(own: Range, slot: u32, other: Range, follows_ties: bool) -> u32 {
-    var found = Range(0u, select(0u, other.length, slot < own.length));
-    let key = key_in_output(own.start + min(slot, own.length - 1u));
-    while found.length > 0u {
-        let half = found.length / 2u;
-        if key_precedes(key_in_output(other.start + found.start + half), key, follows_ties) {
-            found = Range(found.start + half + 1u, found.length - half - 1u);
-        } else {
-            found.length = half;
-        }
+// An item follows the earlier ones of its own block, and those of the other that a binary search finds.
+fn merged_place(start: u32, earlier: u32, later: u32, slot: u32) -> u32 {
+    let is_later = slot >= earlier;
+    let key = key_in_output(start + slot);
+    var bounds = select(vec2(earlier, earlier + later), vec2(0u, earlier), is_later);
+    while bounds.x < bounds.y {
+        let middle = (bounds.x + bounds.y) / 2u;
+        let precedes = key_precedes(key_in_output(start + middle), key, is_later);
+        bounds = select(vec2(bounds.x, middle), vec2(middle + 1u, bounds.y), precedes);
     }
-    return slot + found.start;
+    return slot + bounds.x - earlier;
 }
 
 fn key_in_output(at: u32) -> vec2u {
@@ -82,17 +67,15 @@ fn word_in_output(nth: u32, at: u32) -> u32 {
 }
 
 fn put_in_output(nth: u32, at: u32, word: u32) {
-#if values_out
-    if nth >= KEY_WORDS {
-        write_values_out(at * VALUE_WORDS + nth - KEY_WORDS, word);
-        return;
-    }
-#endif
+    if nth == 0u {
+        write_keys_out(at, word);
 #if WIDE
-    if nth == 1u {
+    } else if nth == 1u {
         write_halves_out(at, word);
-        return;
-    }
 #endif
-    write_keys_out(at, word);
+#if values_out
+    } else {
+        write_values_out(at * VALUE_WORDS + nth - KEY_WORDS, word);
+#endif
+    }
 }

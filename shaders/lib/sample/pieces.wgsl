@@ -9,6 +9,8 @@
 #param oversampling // the samples for each bucket
 #array samples?
 
+const MAY_BE_SMOOTH = true;
+
 fn work_count() -> u32 {
     return range_count() * params.pieces;
 }

@@ -14,15 +14,16 @@ const SEQUENCE = GIVEN_WORDS + SLOT_WORDS;
 // An item's spot is its bin, with this many bits of fraction.
 const FRACTION = 18u;
 
-// With a fuller bin than this, the bins are cut again. Even keys fill the fullest to about 7.
-const FULLEST_BIN = 14u;
-// Up to this size, the spots' fractions are fine enough for the first cut.
-const FULLEST_SMOOTH_BIN = 256u;
-// Any other cut measures each bin of so many items or more.
+// Even keys fill the fullest bin to about 7. Between these sizes, a cut by the spots' fractions is tried first if the
+// importer says that keys MAY_BE_SMOOTH.
+const SMOOTH_SIZES = vec2(14u, 256u);
+// A cut of the crowds, the bins of CROWD items or more, costs as much as the swaps that a bin of this size needs.
+const FULLEST_BIN = select(20u, 56u, WORDS == 1u);
 const CROWD = 8u;
 const CROWDS = (SLOTS + CROWD - 1u) / CROWD;
 
-const BINS_WORDS = max(PADDED_SLOTS, 2u * SEQUENCE * CROWDS);
+const CROWD_WORDS_EACH = (2u * SEQUENCE * CROWDS + THREADS - 1u) / THREADS;
+const BINS_WORDS = max(PADDED_SLOTS, CROWD_WORDS_EACH * THREADS);
 
 // Of each given word: the least, inverted, and the greatest.
 var<workgroup> extremes: array<atomic<u32>, 2u * GIVEN_WORDS>;
@@ -100,13 +101,12 @@ fn fill_bins(items: ptr<function, Items>, spots: ptr<function, Words>, length: u
     var fullest = 0u;
     for (var is_first = true;; is_first = false) {
         fullest = count_bins(spots, length, by_subgroup);
-        if fullest <= FULLEST_BIN {
-            break;
-        }
-        if is_first && fullest <= FULLEST_SMOOTH_BIN {
+        if MAY_BE_SMOOTH && is_first && fullest > SMOOTH_SIZES.x && fullest <= SMOOTH_SIZES.y {
             cut_by_fractions(spots, length);
-        } else {
+        } else if fullest > FULLEST_BIN {
             cut_crowds(items, spots, length);
+        } else {
+            break;
         }
         next_phase();
     }
@@ -186,18 +186,17 @@ fn cut_crowds(items: ptr<function, Items>, spots: ptr<function, Words>, length: 
         }
     }
     next_phase();
-    for (var at = thread; at < 2u * SEQUENCE * CROWDS; at += THREADS) {
-        set_exchange(at, 0u);
+    #unroll
+    for (var nth = 0u; nth < CROWD_WORDS_EACH; nth++) {
+        set_exchange(nth * THREADS + thread, 0u);
     }
     next_phase();
     var unused = 0u;
     if is_busy(length) {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            // From both ends, since positions rise with the slots, and each would otherwise be the greatest so far.
-            let item = select(k / 2u, ITEMS - 1u - k / 2u, k % 2u == 1u);
-            if bins[item] >= CROWD << 16u {
-                unused |= measure_in_crowd(items, item, crowd_of(bins[item]));
+            if bins[k] >= CROWD << 16u {
+                unused |= measure_in_crowd(items, k, crowd_of(bins[k]));
             }
         }
     }
