@@ -169,7 +169,7 @@ const VALUE_WORDS_EACH = ITEMS * VALUE_WORDS;
 // Neighbouring threads write neighbouring words, and read each from the slot that its item came from.
 fn move_long_values(range: Range, sink: Range, origins: Words) {
     next_phase();
-    store_words(origins, own_slots(), SLOTS);
+    store_words(origins, spaced(first_slot, LANES), SLOTS);
     var words: array<u32, VALUE_WORDS_EACH>;
     #unroll
     for (var k = 0u; k < VALUE_WORDS_EACH; k++) {

@@ -113,7 +113,6 @@ impl<'a> Level<'a> {
         let from = Place::of(arrays, |array: DoubleBuffer| array.source);
         graph.push(
             self.step("partition each tile", kernel, self.cuts.partition, self.tiles)
-                .with(wgsl::SampleSearch { bucket_bits: self.cut.bucket_bits })
                 .with(SortedWords::all_given(1))
                 .with(Move::new(self.job, arrays, from, to)),
         );

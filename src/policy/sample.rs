@@ -109,7 +109,9 @@ impl Policy {
             let needed = length.div_ceil(self.mean_bucket(bucket, fill));
             // Whole waves of workgroups take no longer than partial ones.
             let waves = needed.saturating_mul(lines).div_ceil(wave);
-            let enough = (waves.saturating_mul(wave) / lines).min(self.few_more(needed, waves));
+            // But a long line takes no deeper tree for that.
+            let most = if waves <= FEW_WAVES { u32::MAX } else { needed.next_power_of_two() };
+            let enough = (waves.saturating_mul(wave) / lines).min(most);
             let cut = self.cut(
                 lines,
                 length,
@@ -127,11 +129,6 @@ impl Policy {
             whole.reduce(|best, next| if next.1 <= best.1 && next.1 <= FEW_WAVES { next } else { best });
         let in_pieces = &FILLS[usize::from(length <= self.numbers.ample_samples_above)];
         Some(best.or_else(|| with(in_pieces))?.0)
-    }
-
-    /// The most buckets that a line takes to fill its last wave. More than a few would deepen its tree.
-    fn few_more(&self, needed: u32, waves: u32) -> u32 {
-        if waves <= FEW_WAVES { u32::MAX } else { needed.next_power_of_two() }
     }
 
     fn cut(

@@ -62,6 +62,8 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
     let Job { policy, lines, word, .. } = job;
     let (numbers, length, items, digits) = (&policy.numbers, lines.length, lines.items, word.digit_count());
     let (is_short, is_wide) = (!job.has_long_lines(), job.item.is_wide());
+    // Integers are often uniform, which spares passes, or have many copies, which costs a sample sort more.
+    let suits_passes = digits == 3 || !(word.is_float() || job.makes_indices);
     let may = |method| numbers.shortcuts && can_take(method, job);
     match (algorithm, forced(policy)) {
         (Algorithm::Bitonic, _) if is_short => TileBitonic,
@@ -82,12 +84,9 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
         _ if is_short => TileRadix,
 
         // Long lines. Onesweep takes only one array, and by two digits or more.
-        _ if digits <= 3 && may(Onesweep) => Onesweep,
+        _ if digits <= 2 && may(Onesweep) => Onesweep,
         _ if digits <= 2 => Radix,
-        // Integers are often uniform, which spares it passes, or have many copies, which costs a sample sort more.
-        _ if !word.is_float() && !job.makes_indices && items > numbers.small_sort && may(Onesweep) => {
-            Onesweep
-        }
+        _ if suits_passes && items > numbers.small_sort && may(Onesweep) => Onesweep,
         _ if may(Sample) && sample::has_one_level(job) => Sample,
         // Two levels take about as long as four passes, unless those must do without subgroups.
         _ if policy.device.subgroup_widths.is_some() && may(Onesweep) => Onesweep,

@@ -53,7 +53,7 @@ fn keep_splitters(items: ptr<function, Items>, length: u32, sample: Sample, rank
         workgroupBarrier();
         for (var bucket = div_ceil(ranks.start, params.oversampling) + thread; bucket < end; bucket += THREADS) {
             let slot = ((bucket * params.oversampling - ranks.start) * ((length << 16u) / ranks.length)) >> 16u;
-            write_splitters(splitter_cell(sample.range, nth, node_of(bucket)), get_exchange(slot));
+            write_splitters(splitter_cell(sample.range, nth, mirrored(bucket)), get_exchange(slot));
         }
     }
 }

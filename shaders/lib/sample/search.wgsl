@@ -9,8 +9,6 @@
 #import sample/source
 #import sample/splitters
 
-#const BUCKET_BITS
-
 const BUCKETS = 1u << BUCKET_BITS;
 const NODES_EACH = (BUCKETS + THREADS - 1u) / THREADS;
 // `exchange` starts with the tree. Then each bucket has a word for the kernel to count in, from bit 16, which it has cleared.
@@ -84,11 +82,6 @@ fn plant_tree(range: u32, buckets: u32, first: u32) -> Tree {
     }
     next_phase();
     return tree;
-}
-
-// The bucket that a node starts, and the node that starts a bucket.
-fn mirrored(node: u32) -> u32 {
-    return reverseBits(node) >> (32u - BUCKET_BITS);
 }
 
 fn plant(tree: Tree, node: u32, word: u32, position: u32) {

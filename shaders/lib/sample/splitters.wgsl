@@ -6,16 +6,17 @@
 #import key
 #import sample/buckets
 
-#param bucket_bits // the depth of a tree
+#const BUCKET_BITS // the depth of a tree
 #array splitters
 
 // The high word of a key's bits that count, any low word, and the position.
 const SAMPLE_WORDS = KEY_WORDS + 1u;
 
-fn node_of(bucket: u32) -> u32 {
-    return reverseBits(bucket) >> (32u - params.bucket_bits);
+// The node that starts a bucket, and the bucket that a node starts.
+fn mirrored(number: u32) -> u32 {
+    return reverseBits(number) >> (32u - BUCKET_BITS);
 }
 
 fn splitter_cell(range: u32, word: u32, node: u32) -> u32 {
-    return ((range * SAMPLE_WORDS + word) << params.bucket_bits) + node;
+    return ((range * SAMPLE_WORDS + word) << BUCKET_BITS) + node;
 }

@@ -16,19 +16,9 @@ fn sort_locally(items: ptr<function, Items>, length: u32, by_subgroup: bool) {
     #unroll
     for (var nth = 0u; nth < WORDS; nth++) {
         next_phase();
-        store_words(column(items, nth), consecutive_cells(), length);
+        store_words(column(items, nth), spaced(own_cell(0u), 1u), length);
         set_column(items, nth, load_words(cells_of_slots(), length));
     }
-}
-
-// From the deal until the swaps end, a thread holds consecutive slots.
-fn consecutive_cells() -> Words {
-    var cells: Words;
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        cells[k] = own_cell(k);
-    }
-    return cells;
 }
 
 fn cells_of_slots() -> Words {
@@ -58,6 +48,7 @@ fn column(items: ptr<function, Items>, nth: u32) -> Words {
 }
 
 // A bin's items take its slots in any order. Empty slots come last, with the greatest key.
+// From here until the swaps end, a thread holds consecutive slots.
 fn deal(items: ptr<function, Items>, spots: ptr<function, Words>, length: u32) {
     var cells = *spots;
     if is_busy(length) {
@@ -80,7 +71,7 @@ fn deal(items: ptr<function, Items>, spots: ptr<function, Words>, length: u32) {
     for (var nth = 0u; nth < WORDS; nth++) {
         next_phase();
         store_words(column(items, nth), cells, length);
-        set_column(items, nth, load_words(consecutive_cells(), length));
+        set_column(items, nth, load_words(spaced(own_cell(0u), 1u), length));
     }
 }
 

@@ -103,19 +103,19 @@ fn load_words(cells: Words, length: u32) -> Words {
     return words;
 }
 
-fn own_slots() -> Words {
-    var slots: Words;
+fn spaced(first: u32, step: u32) -> Words {
+    var cells: Words;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        slots[k] = slot_of(k);
+        cells[k] = first + k * step;
     }
-    return slots;
+    return cells;
 }
 
 // Each slot gets the word of the slot that is its origin.
 fn pulled(words: Words, origins: Words, length: u32) -> Words {
     next_phase();
-    store_words(words, own_slots(), length);
+    store_words(words, spaced(first_slot, LANES), length);
     return load_words(origins, length);
 }
 
@@ -123,5 +123,5 @@ fn pulled(words: Words, origins: Words, length: u32) -> Words {
 fn pushed(words: Words, places: Words, length: u32) -> Words {
     next_phase();
     store_words(words, places, length);
-    return load_words(own_slots(), length);
+    return load_words(spaced(first_slot, LANES), length);
 }
