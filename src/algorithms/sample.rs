@@ -10,7 +10,8 @@ use crate::policy::{Cut, Cuts, Item, Shape};
 
 fn cuts(job: Job<'_>) -> Option<Cuts> {
     let spare_words = job.affordable_rows(if job.item == Item::Key { 1 } else { 2 }) * RADIX;
-    job.policy.cuts(job.lines.number, job.lines.length, job.word.key_words(), spare_words)
+    let Job { policy, lines, word, .. } = job;
+    policy.cuts(lines.number, lines.length, word.key_words(), !word.is_reversible(), spare_words)
 }
 
 pub fn fits(job: Job<'_>) -> bool {

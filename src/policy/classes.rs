@@ -77,6 +77,8 @@ const FEW_REGISTERS: Numbers = Numbers {
     varying_local_items: always(8),
     largest_local_tile: 4096,
     short_sort: 900_000,
+    // With 14, a workgroup of 576 threads leaves each 84 registers on GCN, and these spill.
+    reread_bucket_items: 12,
     ..UNKNOWN
 };
 
@@ -103,8 +105,10 @@ const INTEL: Numbers = Numbers {
     radix_from: always(u32::MAX),
     short_sort: 400_000,
     // With more, these spill.
-    wide_items: 6,
-    wide_tile: 1440,
+    most_slot_items: 12,
+    wide_bucket_items: 10,
+    reread_bucket_items: 8,
+    wide_partition_items: 8,
     brief_onesweep_scatter: BySize(&[(1 << 18, (216, 10))], (216, 13)),
     ..with_scatter(FEW_REGISTERS, BySize(&[(1 << 18, (216, 10))], (216, 14)))
 };

@@ -170,6 +170,8 @@ numbers! {
     // With more, a key of two words spills.
     wide_bucket_items: u32 = 14 => SWAPPED,
     wide_partition_items: u32 = 10 => SWAPPED,
+    // For such a key that its ordinal cannot give back, so that it is read again.
+    reread_bucket_items: u32 = 14 => SWAPPED,
     // A thread takes on up to so many where the device allows too few threads.
     most_slot_items: u32 = 18 => SWAPPED,
     // So many buckets are a wave, which fills the device. A short sort takes one, of buckets down to this size.

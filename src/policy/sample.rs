@@ -52,15 +52,17 @@ const FEW_WAVES: u32 = 3;
 const FEW_LINES_BITS: u32 = 8;
 
 impl Policy {
-    /// None if the device is too small. The tables of a level may take `spare_words`.
-    pub fn cuts(&self, lines: u32, length: u32, key_words: u32, spare_words: u32) -> Option<Cuts> {
+    /// None if the device is too small. The tables of a level may take `spare` words.
+    pub fn cuts(&self, lines: u32, length: u32, key_words: u32, rereads: bool, spare: u32) -> Option<Cuts> {
         let (numbers, items) = (&self.numbers, lines * length);
         let slots = numbers.bucket_slots.at(items).min(self.workgroup_words());
         let [most_sorted, most_partitioned] = match key_words {
             1 => [u32::MAX; 2],
+            _ if rereads => [numbers.reread_bucket_items, numbers.wide_partition_items],
             _ => [numbers.wide_bucket_items, numbers.wide_partition_items],
         };
-        let bucket = self.holding(slots, numbers.bucket_items.at(slots).min(most_sorted))?;
+        let held = slots.min(most_sorted.saturating_mul(self.max_threads()));
+        let bucket = self.holding(held, numbers.bucket_items.at(slots).min(most_sorted))?;
         let each = numbers.partition_items.at(items).min(most_partitioned);
         let tile = numbers.partition_slots.at(items).min(bucket.tile()).min(each.saturating_mul(1024));
         let partition = self.holding(tile, each).filter(|shape| shape.tile() <= bucket.tile())?;
@@ -72,7 +74,7 @@ impl Policy {
             cut.bucket_bits <= numbers.most_bucket_bits
                 && (2 << cut.bucket_bits) + 1 + partition.scan_words() + SMALL_VARIABLES
                     <= self.workgroup_words()
-                && table_words(cut, ranges) + other_words <= spare_words.into()
+                && table_words(cut, ranges) + other_words <= spare.into()
         };
 
         // A first level's sample lies where the items will.
