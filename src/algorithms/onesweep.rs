@@ -7,7 +7,7 @@ use crate::array::Array;
 use crate::graph::{Draft, Graph};
 use crate::job::{Arrays, DoubleBuffer, Job};
 use crate::kernels::wgsl::{self, BLOCK_TILES, FINDINGS, MAX_PASSES, RADIX};
-use crate::policy::{Item, Shape};
+use crate::policy::Shape;
 
 /// What a status can count.
 const MAX_ITEMS: u32 = 1 << 28;
@@ -15,8 +15,7 @@ const MAX_ITEMS: u32 = 1 << 28;
 /// Whether the statuses can count the items, and stay within the bound on scratch.
 pub fn fits(job: Job<'_>) -> bool {
     let tiles = job.tile_count(scatter_shape(job));
-    // All but bare 32-bit keys may take two copies, and so larger tables.
-    let affordable = job.affordable_rows(if job.item == Item::Key { 1 } else { 2 });
+    let affordable = job.affordable_rows(job.allowed_copies());
     // The lists of a local sort take less than a row for every 32 tiles.
     job.lines.items <= MAX_ITEMS && table_rows(tiles) + tiles / 32 <= affordable
 }
@@ -31,8 +30,9 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, mut arrays: Arrays) {
         |step: Draft| step.with(tables.clone()).with(job.tiles(shape)).with(job.policy.spot_check());
 
     // Short runs are dear to write, so 16-bit keys and their indices lie in pairs between the two passes.
-    let pairs_fit = 8 * u64::from(job.lines.extent) <= job.policy.device.max_binding().0;
-    if let Some(indices) = arrays.indices.as_mut().filter(|_| arrays.keys.source.stride == 2 && pairs_fit) {
+    if let Some(indices) =
+        arrays.indices.as_mut().filter(|_| arrays.keys.source.stride == 2 && job.pairs_fit())
+    {
         [arrays.keys.alternate, indices.alternate] = job.columns(graph, 2).halves();
     }
 

@@ -6,10 +6,10 @@ use crate::graph::{Draft, Graph};
 use crate::job::{Arrays, DoubleBuffer, Job, Move, Place, SortedWords};
 use crate::kernels::wgsl::{self, RADIX};
 use crate::kernels::{Interface, Offers};
-use crate::policy::{Cut, Cuts, Item, Shape};
+use crate::policy::{Cut, Cuts, Shape};
 
 fn cuts(job: Job<'_>) -> Option<Cuts> {
-    let spare_words = job.affordable_rows(if job.item == Item::Key { 1 } else { 2 }) * RADIX;
+    let spare_words = job.affordable_rows(job.allowed_copies()) * RADIX;
     let Job { policy, lines, word, .. } = job;
     policy.cuts(lines.number, lines.length, word.key_words(), !word.is_reversible(), spare_words)
 }

@@ -166,4 +166,14 @@ impl<'a> Job<'a> {
     pub fn affordable_rows(&self, copies: u32) -> u32 {
         (self.lines.extent / 11 * copies).max(250_000) / wgsl::RADIX
     }
+
+    /// The copies that scratch may take: two for all but bare 32-bit keys.
+    pub fn allowed_copies(&self) -> u32 {
+        if self.item == Item::Key { 1 } else { 2 }
+    }
+
+    /// Whether two words for each item fit one binding.
+    pub fn pairs_fit(&self) -> bool {
+        8 * u64::from(self.lines.extent) <= self.policy.device.max_binding().0
+    }
 }

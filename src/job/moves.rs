@@ -27,8 +27,7 @@ impl Place {
         let (apart, is_wide) = (Self::of(arrays, |array| array.alternate), job.word.is_wide());
         let has_second_word = is_wide || (apart.values.is_some() && arrays.value_words == 1);
         // Between transposes the alternate buffers are the caller's arrays, and pairs would be a second copy.
-        let has_room =
-            job.lines.inner == 1 && 8 * u64::from(job.lines.extent) <= job.policy.device.max_binding().0;
+        let has_room = job.lines.inner == 1 && job.pairs_fit();
         if !(has_second_word && has_room) {
             return apart;
         }

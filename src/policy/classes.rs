@@ -37,26 +37,15 @@ impl Numbers {
 
     /// Replaces all but what the compiler decides.
     pub(super) fn take_class(&mut self, nth: u32) {
-        let Self {
-            specialize,
-            shortcuts,
-            all_atomic,
-            least_threads,
-            interlocked,
-            uniform_atomics,
-            read_only_bindings,
-            ..
-        } = *self;
-        let class = CLASSES[nth as usize];
         *self = Self {
-            specialize,
-            shortcuts,
-            all_atomic,
-            least_threads,
-            interlocked,
-            uniform_atomics,
-            read_only_bindings,
-            ..class
+            specialize: self.specialize,
+            shortcuts: self.shortcuts,
+            all_atomic: self.all_atomic,
+            least_threads: self.least_threads,
+            interlocked: self.interlocked,
+            uniform_atomics: self.uniform_atomics,
+            read_only_bindings: self.read_only_bindings,
+            ..CLASSES[nth as usize]
         };
     }
 }
