@@ -25,8 +25,9 @@ class Case:
     bits: list[int]
     shape: list[int]
     axis: int
-    top: int | None  # Keeps this many of each line along the last axis, greatest first.
+    top: int | None  # Keeps this many of each line along the axis, greatest first.
     portable: bool  # wgsort ran with no subgroups at default limits; rivals run as usual.
+    has_option: bool  # Such as nulls or a comparison, which only its name describes.
     micros: float  # wgsort's time.
     keys_file: str
     order_file: str  # For each output position, the flat input position that belongs there.

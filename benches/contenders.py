@@ -105,6 +105,10 @@ def time_cub(
         kind = step.name.partition("/")[0]
         keep_fastest(step, [kind, step.keys_file, step.values_file, step.flags_file])
     for case in cases:
+        if case.name.partition("/")[0] in ("comparison", "comparison-moved"):
+            keep_fastest(case, ["merge", case.keys_file, case.order_file])
+        if case.has_option or case.axis != len(case.shape) - 1:
+            continue  # CUB's keys are numbers, and its segments are contiguous.
         if case.top is not None:
             row = str(case.shape[-1])
             keep_fastest(case, ["top", case.key, row, case.keys_file, case.order_file])
@@ -113,10 +117,8 @@ def time_cub(
             segments = ["offsets", case.offsets_file]
         elif case.is_single_array:
             segments = []
-        elif case.axis == 1:
-            segments = ["rows", str(case.shape[1])]
         else:
-            continue  # CUB's segments are contiguous.
+            segments = ["rows", str(case.shape[1])]
         sort = [case.key, keys_or_pairs(case), *map(str, case.bits)]
         keep_fastest(case, [*sort, case.keys_file, case.order_file, *segments])
 
@@ -139,7 +141,8 @@ def time_framework(column: Column, cases: Sequence[Case], process: Popen[str]) -
     taken = [
         case
         for case in cases
-        if case.uses_all_bits and (len(case.shape) == 2 or case.top is not None)
+        if case.uses_all_bits
+        and (len(case.shape) == 2 if case.top is None else case.axis == len(case.shape) - 1)
     ]
     if taken:
         column.collect(taken, process, json.dumps([asdict(case) for case in taken]))

@@ -4,6 +4,7 @@
 //   cub KEY PAYLOAD LOW_BIT HIGH_BIT KEYS_FILE ORDER_FILE [rows LENGTH | offsets FILE]
 //   cub STEP KEYS_FILE VALUES_FILE FLAGS_FILE, for the steps of around.cuh
 //   cub top KEY ROW_LENGTH KEYS_FILE ORDER_FILE, for the top-k of top.cuh
+//   cub merge KEYS_FILE ORDER_FILE, for the merge sort of merge.cuh
 //
 // TIMERS lists the keys and payloads. KEYS_FILE holds raw keys, and the other files 32-bit words.
 // A value's words count up from its input position, so the sorted values must follow ORDER_FILE,
@@ -13,6 +14,7 @@
 #define CUB_DISABLE_TOPK_UNSUPPORTED_ARCH_ASSERT
 
 #include "around.cuh"
+#include "merge.cuh"
 #include "timing.cuh"
 #include "top.cuh"
 
@@ -178,8 +180,7 @@ Case<Word> load_case(const std::vector<std::string> &args, int value_words) {
 // The time of the fastest algorithm that fits the case, or nothing if any of them is wrong.
 template <typename Key, typename Value>
 std::optional<float> fastest_micros(const std::vector<std::string> &args) {
-  if (!TAKES_SEGMENTS<Key, Value> && args.size() != 6)
-    fail(args[0] + " " + args[1] + " take no rows or offsets");
+  if (!TAKES_SEGMENTS<Key, Value> && args.size() != 6) refuse();
   const auto c = load_case<Bits<Key>>(args, WORDS<Value>);
   Bench<Key, Value> bench(c);
   if (!c.offsets) return bench.median_micros(Algorithm::Radix);
@@ -212,6 +213,7 @@ const std::map<std::string, std::optional<float> (*)(const std::vector<std::stri
 };
 
 std::optional<float> time_case(const std::vector<std::string> &args) {
+  if (args.size() == 3 && args[0] == "merge") return time_merge(args);
   if (args.size() == 4) return time_step(args);
   if (args.size() == 5 && args[0] == "top") return time_top(args);
   if (args.size() != 6 && args.size() != 8) fail("usage: see the top of cub.cu");

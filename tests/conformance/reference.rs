@@ -242,6 +242,12 @@ impl Sorted {
 pub struct Arrangement(Vec<Sorted>);
 
 impl Arrangement {
+    /// From the position that each sorted item comes from.
+    pub fn of_one_array(positions: Vec<u32>) -> Self {
+        let line = Line { start: 0, stride: 1, length: positions.len() };
+        Self(vec![Sorted { input: line, output: line, positions }])
+    }
+
     /// The cell that each sorted item comes from.
     pub fn sources(&self) -> Vec<usize> {
         self.0.iter().flat_map(Sorted::moves).map(|(from, _)| from).collect()

@@ -198,6 +198,7 @@ pub fn named_buffers<'a>(slices: impl Iterator<Item = (&'static str, wgpu::Buffe
     let first = keys.first().map_or_else(Buffers::new, |&(_, keys)| Buffers::keys(keys));
     let mut buffers = others.into_iter().fold(first, |buffers, (role, slice)| match role {
         "then_by" => buffers.then_by(slice),
+        "uniform" => buffers.uniform(slice),
         "keys_out" => buffers.keys_out(slice),
         "values" => buffers.values(slice),
         "values_out" => buffers.values_out(slice),

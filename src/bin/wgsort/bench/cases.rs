@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use wgsort::{By, Key, Sort};
 
+use super::options::WithOption;
 use super::recipes::{RECIPES, Recipe};
 use crate::Usage;
 use crate::conformance::case::{Count, KEYS};
@@ -106,6 +107,29 @@ const BATCHES: &[&str] = &[
     "segments-exponential-20000/2^24",
 ];
 
+/// Each option beside the plain argsorts. `N` stands for each of [`OPTION_LENGTHS`].
+const OPTIONS: &[&str] = &[
+    "argsort/N",
+    "argsort-i64/N/float-bytes",
+    "depth-function/N",
+    "argsort-with-values/N",
+    "nulls-f32/N",
+    "nulls-i64/N",
+    "i64-then-f64/N",
+    "strings-16/N",
+    "strings-64/N",
+    "segments-poisson-1000/N",
+    "segments-poisson-1000-f64/N/float-bytes",
+    "top-100/N",
+    "top-10-of-1000-columns/N",
+    "comparison/N",
+];
+const OPTION_LENGTHS: [&str; 3] = ["60000", "1000000", "6000000"];
+
+fn option_names() -> impl Iterator<Item = String> {
+    OPTIONS.iter().flat_map(|name| OPTION_LENGTHS.map(|length| name.replace('N', length)))
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Payload {
     None,
@@ -135,12 +159,19 @@ pub struct Case {
     pub is_split: bool,
     /// With no subgroups, at default limits.
     pub portable: bool,
+    /// It makes its own keys, and its own description of the sort.
+    pub option: Option<WithOption>,
 }
 
 impl Case {
     pub fn parse(name: &str) -> Option<Self> {
         let mut parts = name.splitn(3, '/');
         let (kind, len) = (parts.next()?, parse_length(parts.next()?)?);
+        let wanted = parts.next();
+        let option = WithOption::parse(kind, wanted);
+        if let Some(key) = option.map(WithOption::key) {
+            return Some(Self { name: name.into(), option, ..Self::parse(&format!("argsort-{key}/{len}"))? });
+        }
         let (kind, is_split) = kind.strip_suffix("-split").map_or((kind, false), |kind| (kind, true));
         let (kind, key_type) = match kind.rsplit_once('-') {
             Some((kind, word)) if parse_key(word).is_some() => (kind, Some(word)),
@@ -151,7 +182,9 @@ impl Case {
         let (gpu_line_count, kind) = take_count("lines-", kind)?;
         let (is_ragged, kind) = kind.strip_prefix("ragged-").map_or((false, kind), |kind| (true, kind));
         let (top, kind) = match kind.strip_prefix("top-").map(|rest| rest.split_once("-of-").ok_or(rest)) {
-            Some(Ok((k, lines))) if lines.starts_with("segments-") => (Some(parse_length(k)?), lines),
+            Some(Ok((k, lines))) if lines.starts_with("segments-") || lines.ends_with("-columns") => {
+                (Some(parse_length(k)?), lines)
+            }
             Some(Ok((k, row))) => (Some(parse_length(k)?), &*format!("rows-{row}")),
             Some(Err(k)) => (Some(parse_length(k)?), "argsort"),
             None => (None, kind),
@@ -162,6 +195,10 @@ impl Case {
             }
             Some(("columns", _, Some(size))) if size <= len => {
                 ("argsort", Layout::tensor(&[size, len / size], 0))
+            }
+            Some((columns, "columns", _)) => {
+                let columns = parse_length(columns).filter(|&columns| columns <= len)?;
+                ("argsort", Layout::tensor(&[len / columns, columns], 0))
             }
             Some(("segments", lengths, _)) => ("argsort", Layout::segmented(len, parse_segments(lengths)?)),
             _ => (kind, Layout::tensor(&[len], 0)),
@@ -183,7 +220,7 @@ impl Case {
         if is_split && (!(has_high_half || has_four_bytes) || top.is_some()) {
             return None;
         }
-        let keys = match parts.next().unwrap_or(data) {
+        let keys = match wanted.unwrap_or(data) {
             path if path.ends_with(".npy") => Keys::From(path.into()),
             wanted => match RECIPES.iter().find(|recipe| (recipe.name, recipe.key) == (wanted, order.key)) {
                 Some(&recipe) => Keys::Recipe(recipe),
@@ -208,6 +245,7 @@ impl Case {
             line_count: gpu_line_count.map_or(Count::Fixed, Count::Gpu),
             is_split,
             portable: kind == "portable",
+            option: None,
         })
     }
 
@@ -231,6 +269,9 @@ impl Case {
     }
 
     pub fn sort(&self) -> Sort {
+        if let Some(option) = self.option {
+            return option.sort(self.layout.extent());
+        }
         let sort = if let (key, parts @ 2..) = self.parts() {
             let high_bits = self.order.bits.iter().map(|bits| 0..bits.end - 32);
             let first = high_bits.fold(self.layout.sort(key), Sort::bits);
@@ -318,12 +359,13 @@ pub fn select(filters: &[String]) -> Result<Vec<Case>> {
             "field" => among(FIELD, ""),
             "cliffs" => among(CLIFFS, ""),
             "batches" => among(BATCHES, ""),
+            "options" => option_names().filter_map(|name| Case::parse(&name)).collect(),
             _ => Case::parse(filter).map_or_else(|| among(STANDARD, filter), |case| vec![case]),
         };
         ensure!(
             !found.is_empty(),
             Usage(format!(
-                "no case matches `{filter}`: try one of field cliffs batches around {}",
+                "no case matches `{filter}`: try one of field cliffs batches options around {}",
                 STANDARD.join(" ")
             ))
         );
@@ -334,7 +376,9 @@ pub fn select(filters: &[String]) -> Result<Vec<Case>> {
 
 #[test]
 fn every_listed_name_is_a_case() {
-    for name in [STANDARD, FIELD, CLIFFS, BATCHES].concat() {
-        assert!(Case::parse(name).is_some(), "{name}");
+    for name in
+        [STANDARD, FIELD, CLIFFS, BATCHES].concat().into_iter().map(String::from).chain(option_names())
+    {
+        assert!(Case::parse(&name).is_some(), "{name}");
     }
 }

@@ -4,6 +4,7 @@ mod around;
 pub mod cases;
 mod compiling;
 mod frames;
+mod options;
 pub mod recipes;
 pub mod timer;
 mod transfers;
@@ -27,11 +28,11 @@ use trial::Trial;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// `field`, `cliffs`, `batches`, `around`, parts of the standard cases' names, or whole names: KIND/LENGTH[/DATA]
+    /// `field`, `cliffs`, `batches`, `options`, `around`, parts of the standard cases' names, or whole names: KIND/LENGTH[/DATA]
     ///
     /// KIND is keys, pairs, argsort, splats (an argsort of depths with a GPU count), portable, hundredth (pairs with a GPU
-    /// count of 1%), rows-N, columns-N, top-K, top-K-of-N, segments-N (a power law of lengths below N),
-    /// segments-poisson-N or segments-exponential-N (lengths of mean N), or top-K-of- before any segments.
+    /// count of 1%), rows-N, columns-N, M-columns, top-K, top-K-of-N, segments-N (a power law of lengths below N),
+    /// segments-poisson-N or segments-exponential-N (lengths of mean N), or top-K-of- before M-columns or any segments.
     /// Each can end in a key type, as in rows-1024-i64.
     /// The first three also take a number of low bits and a size of values, as in pairs-u64-45bit-8B.
     /// Before any kind can stand, in this order: first-N-of- or cpu-first-N-of- (a count), lines-N-of- (a count of lines),
@@ -39,7 +40,10 @@ pub struct Options {
     /// LENGTH counts all items, and is such as 1000, 2^20 or 2^29-1.
     /// DATA is uniform, normal, unit, masked, and2 to and5, few, sorted, reversed, constant, extremes or the path of a
     /// .npy file. For f32 there are also depths, nearly-sorted and ties; for u32 cells, zipf, twin-bytes, clusters and
-    /// hashed-ids; for u64 tile-depth, morton, twin-6-bits and zeros; for i64 ids, signed-small and timestamps.
+    /// hashed-ids; for u64 tile-depth, morton, twin-6-bits and zeros; for i64 ids, signed-small, timestamps and float-bytes.
+    /// Argsorts with an option are depth-function, argsort-with-values, nulls-f32, nulls-i64, i64-then-f64, strings-BYTES
+    /// and comparison. With -moved at the end they move their keys too. Two keys and strings take the DATA few-starts,
+    /// shared-prefix and few-keys.
     /// The steps around a sort are exclusive-sum, keep-half, runs, sum-by-key, sum-segments and sum-uneven-segments,
     /// each with a /LENGTH.
     #[arg(value_name = "CASE")]
@@ -220,6 +224,7 @@ fn prepare<'a>(
         "axis": case.layout.axis,
         "top": case.top,
         "portable": case.portable,
+        "has_option": case.option.is_some(),
         "offsets_file": null,
     });
     if let Some(folder) = &options.export {

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use wgsort::Key;
 
+use super::options::float_bytes;
 use crate::conformance::data::normal;
 
 /// Makes the bits of so many keys, given a scene's depths.
@@ -19,7 +20,7 @@ const fn recipe(name: &'static str, key: Key, make: Make) -> Recipe {
     Recipe { name, key, make }
 }
 
-pub const RECIPES: [Recipe; 15] = [
+pub const RECIPES: [Recipe; 17] = [
     recipe("depths", Key::F32, |rng, len, scene| depths(rng, len, scene).into_iter().map(bits).collect()),
     recipe("nearly-sorted", Key::F32, nearly_sorted),
     recipe("ties", Key::F32, |rng, len, _| {
@@ -49,6 +50,8 @@ pub const RECIPES: [Recipe; 15] = [
     recipe("twin-6-bits", Key::U64, |rng, len, _| {
         each(len, || rng.u64(..64) * (0x01_0101 << 40) + rng.u64(..1 << 40))
     }),
+    recipe("float-bytes", Key::I64, pairs_of_floats),
+    recipe("float-bytes", Key::F64, pairs_of_floats),
     recipe("zeros", Key::U64, zeros),
     recipe("clusters", Key::U32, |rng, len, _| clusters(rng, len, 2000, 4096)),
     recipe("hashed-ids", Key::U32, |rng, len, _| clusters(rng, len, 500, 1)),
@@ -66,6 +69,10 @@ fn each(len: usize, draw: impl FnMut() -> u64) -> Vec<u64> {
 
 fn bits(float: f32) -> u64 {
     float.to_bits().into()
+}
+
+fn pairs_of_floats(_: &mut Rng, len: usize, _: &[f32]) -> Vec<u64> {
+    bytemuck::pod_collect_to_vec(&float_bytes(8 * len, 0))
 }
 
 /// The scene again and again, with noise of 1% of its deviation so that no depth repeats.

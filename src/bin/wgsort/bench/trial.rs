@@ -3,9 +3,10 @@
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 use wgsort::wgpu::{Backend, Buffer, CommandEncoder, ComputePass};
-use wgsort::{Algorithm, BoundSort, Error, Plan};
+use wgsort::{Algorithm, BoundSort, Error, Gpu, Plan};
 
 use super::cases::{Case, Payload};
+use super::options::{Array, Table, WithOption};
 use super::timer::Timer;
 use crate::conformance::case::Count;
 use crate::conformance::data::pack;
@@ -19,20 +20,24 @@ pub struct Trial<'a> {
     pub keys: Vec<u8>,
     pub arrangement: Arrangement,
     pub output_items: usize,
-    /// The keys or their parts, and then the payload if there is one.
     outputs: Vec<Output>,
-    /// The keys of a top-k, which does not work in place.
-    input: Option<Buffer>,
-    /// The bounds of the lines and the counts, each with its name in `Buffers`.
-    words: Vec<(&'static str, Buffer)>,
+    /// What the sort only reads, each with its name in `Buffers`.
+    inputs: Vec<(&'static str, Buffer)>,
 }
 
 struct Output {
-    name: &'static str,
+    /// Its name in `Buffers`.
+    role: &'static str,
     item: usize,
     before: Buffer,
     live: Buffer,
     expected: Vec<u8>,
+}
+
+impl Output {
+    fn new(gpu: &Gpu, role: &'static str, item: usize, before: &[u8], expected: Vec<u8>) -> Self {
+        Self { role, item, before: upload(gpu, before), live: upload(gpu, before), expected }
+    }
 }
 
 /// Names the first item that differs from the CPU's sort.
@@ -53,8 +58,15 @@ pub fn positions(len: usize, words: usize) -> Vec<u8> {
         .collect()
 }
 
+fn bitmap(bits: &[bool]) -> Vec<u8> {
+    bits.chunks(8).map(|bits| bits.iter().rfold(0, |byte, &bit| byte << 1 | u8::from(bit))).collect()
+}
+
 impl<'a> Trial<'a> {
     pub fn new(case: &'a Case, timer: &'a Timer, scene: &[f32]) -> Result<Self> {
+        if let Some(option) = case.option {
+            return Ok(Self::with_option(case, option, timer));
+        }
         let (gpu, key, len) = (&timer.gpu, case.order.key, case.layout.extent());
         let columns = Columns(vec![(case.order.clone(), case.keys(scene)?)]);
         let keys = pack(key, columns.0[0].1.iter().copied());
@@ -63,28 +75,23 @@ impl<'a> Trial<'a> {
         let arrangement = columns.arrange(lines, output_lines);
 
         let blank = |item: usize| vec![0xff; output_items * item];
-        let output = |name, item, before: &[u8], expected| Output {
-            name,
-            item,
-            before: upload(gpu, before),
-            live: upload(gpu, before),
-            expected,
-        };
-        let sorted = |name, item, input: &[u8]| {
+        let output = |role, item, before: &[u8], expected| Output::new(gpu, role, item, before, expected);
+        let sorted = |role, item, input: &[u8]| {
             // A top-k has k places for each segment, however short.
             let mut before = input.to_vec();
             before.resize(output_items * item, 0);
-            output(name, item, &before, arrangement.items(item, input, before.clone()))
+            output(role, item, &before, arrangement.items(item, input, before.clone()))
         };
         let (part, parts) = case.parts();
         let part_of_each =
             |later: usize| pack(part, columns.0[0].1.iter().map(|key| key >> (8 * part.size() * later)));
         let (sorted_keys, payload): (Vec<_>, _) = rayon::join(
             || match parts {
-                1 => vec![sorted("keys", key.size(), &keys)],
+                1 => vec![sorted(if case.top.is_some() { "keys_out" } else { "keys" }, key.size(), &keys)],
                 _ => (0..parts)
                     .rev()
-                    .map(|later| sorted("parts of keys", part.size(), &part_of_each(later)))
+                    .zip(["keys", "then_by", "then_by", "then_by"])
+                    .map(|(later, role)| sorted(role, part.size(), &part_of_each(later)))
                     .collect(),
             },
             || match case.payload {
@@ -94,12 +101,47 @@ impl<'a> Trial<'a> {
             },
         );
         let outputs = sorted_keys.into_iter().chain(payload).collect();
-        let input = case.top.map(|_| upload(gpu, &keys));
+        let input = case.top.map(|_| ("keys", upload(gpu, &keys)));
         let counts = [("count", case.count), ("line_count", case.line_count)];
         let counts = counts.into_iter().filter_map(|(role, count)| Some((role, vec![count.on_gpu()?])));
         let words = case.layout.bounds().into_iter().chain(counts);
-        let words = words.map(|(role, words)| (role, upload(gpu, &words))).collect();
-        Ok(Self { case, timer, keys, arrangement, output_items, outputs, input, words })
+        let inputs = words.map(|(role, words)| (role, upload(gpu, &words))).chain(input).collect();
+        Ok(Self { case, timer, keys, arrangement, output_items, outputs, inputs })
+    }
+
+    fn with_option(case: &'a Case, option: WithOption, timer: &'a Timer) -> Self {
+        let (gpu, len) = (&timer.gpu, case.layout.extent());
+        let Table { arrays, validity, uniform, order } = option.table(len);
+        let indices = bytemuck::pod_collect_to_vec(&order);
+        let mut outputs = vec![Output::new(gpu, "indices", 4, &vec![0xff; 4 * len], indices)];
+        let mut inputs = Vec::from_iter(uniform.map(|uniform| ("uniform", upload(gpu, &uniform))));
+        let mut add = |role, item, before: &[u8], sorted: &dyn Fn() -> Vec<u8>| match option.moves_keys {
+            true => outputs.push(Output::new(gpu, role, item, before, sorted())),
+            false => inputs.push((role, upload(gpu, before))),
+        };
+        for &Array { role, item, ref bytes } in &arrays {
+            let sorted = || {
+                let mut sorted = vec![0; bytes.len()];
+                let moves = sorted.par_chunks_mut(item).zip(&order);
+                moves.for_each(|(to, &from)| to.copy_from_slice(&bytes[from as usize * item..][..item]));
+                sorted
+            };
+            add(role, item, bytes, &sorted);
+        }
+        if let Some(validity) = validity {
+            let sorted = || bitmap(&Vec::from_iter(order.iter().map(|&from| validity[from as usize])));
+            add("validity", 1, &bitmap(&validity), &sorted);
+        }
+        let keys = arrays.into_iter().next().map(|array| array.bytes).unwrap_or_default();
+        Self {
+            case,
+            timer,
+            keys,
+            arrangement: Arrangement::of_one_array(order),
+            output_items: len,
+            outputs,
+            inputs,
+        }
     }
 
     /// A plan for each tuning. Binding them once, side by side, compiles their pipelines.
@@ -128,19 +170,9 @@ impl<'a> Trial<'a> {
     }
 
     fn bind(&self, plan: &Plan) -> Result<BoundSort, Error> {
-        let live = |nth: usize| self.outputs[nth].live.slice(..);
-        let mut slices = match &self.input {
-            Some(input) => vec![("keys", input.slice(..)), ("keys_out", live(0))],
-            None => vec![("keys", live(0))],
-        };
-        slices.extend((1..self.case.parts().1).map(|nth| ("then_by", live(nth))));
-        slices.extend(self.words.iter().map(|(role, words)| (*role, words.slice(..))));
-        let buffers = named_buffers(slices.into_iter());
-        let mut bound = plan.bind(match self.case.payload {
-            Payload::None => buffers,
-            Payload::Values(_) => buffers.values(live(self.outputs.len() - 1)),
-            Payload::Indices => buffers.indices(live(self.outputs.len() - 1)),
-        })?;
+        let outputs = self.outputs.iter().map(|output| (output.role, output.live.slice(..)));
+        let inputs = self.inputs.iter().map(|(role, input)| (*role, input.slice(..)));
+        let mut bound = plan.bind(named_buffers(outputs.chain(inputs)))?;
         if let Count::Cpu(count) = self.case.count {
             bound.set_count(count as usize)?;
         }
@@ -158,7 +190,7 @@ impl<'a> Trial<'a> {
         let micros = self.timer.time(restore, &passes)?;
         for array in &self.outputs {
             let actual = download(&self.timer.gpu, &array.live).map_err(|error| anyhow!(error))?;
-            expect_equal(array.name, array.item, &actual[..array.expected.len()], &array.expected)
+            expect_equal(array.role, array.item, &actual[..array.expected.len()], &array.expected)
                 .map_err(|wrong| anyhow!(WrongOutput(wrong)))?;
         }
         Ok(micros)
