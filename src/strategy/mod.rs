@@ -3,6 +3,7 @@
 mod choice;
 mod explain;
 mod method;
+mod selection;
 mod wide;
 
 pub(crate) use choice::{Items, Strategy, WordSort};
