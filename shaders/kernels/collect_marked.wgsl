@@ -11,6 +11,7 @@
 #array count_out
 #array kept? // the same number, for later steps, and then the total, for the status
 #array total? // of the marked items, with room or not
+#writes count_out, indices, kept, sink, total
 
 #export const MARKED_TOTAL = 1u;
 

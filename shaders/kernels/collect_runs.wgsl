@@ -10,6 +10,7 @@
 #param last_listed // the last place of the lists
 #array listed_keys, listed_sums, run_keys, count_out
 #array found // how many runs there are, with room or not
+#writes count_out, found, run_keys
 
 var<private> keys: array<vec2u, ITEMS>;
 var<private> run_sums: array<Number, ITEMS>;

@@ -12,6 +12,7 @@
 #flag LONG_VALUES_IN_PLACE
 #flag LISTED // the ranges are short segments
 #array chunks? // they may lie in the output, and not where the inputs say
+#writes halves_out, indices, keys_out, values_out
 
 const MAY_BE_SMOOTH = true;
 const EXCHANGE_WORDS = LOCAL_SORT_WORDS;

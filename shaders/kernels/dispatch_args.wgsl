@@ -4,6 +4,7 @@
 #param widest // the most workgroups along one dimension
 #array count_in, args
 #array given // the count, for the status
+#writes args, given
 
 @compute @workgroup_size(THREADS)
 fn main() {

@@ -8,6 +8,7 @@
 #switch adds_bits // to those of another field
 #param to_bit // where the field's lowest bit goes
 #array words, order
+#writes order, words
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grid: vec3u) {

@@ -7,6 +7,7 @@
 
 #param room
 #array order
+#writes order
 
 @compute @workgroup_size(THREADS)
 fn main(

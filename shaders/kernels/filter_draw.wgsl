@@ -8,6 +8,7 @@
 #param draws // by each thread
 #param span_mask // a draw is any index that has only these bits. Those past the row's end come to nothing
 #array minima
+#writes minima
 
 #shared offered: 3u * THREADS
 

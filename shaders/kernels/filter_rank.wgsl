@@ -11,6 +11,7 @@
 #param rank // of the minimum that becomes the threshold, or the first that is not kept
 #array entries
 #array order? // for the survivors' addresses. Without it, the lists are of the groups' minima
+#writes order
 
 #shared ranks: OWNERS
 #atomic ranks

@@ -3,10 +3,11 @@
 
 #import digits
 #import filter/marking
-#import workgroup/notice
+#import workgroup/broadcast
 #import workgroup/scan
 
 #param top
+#writes marks
 
 #shared counts: RADIX
 #atomic counts
@@ -25,9 +26,9 @@ fn main(
         for (var is_mended = false;; is_mended = true) {
             let is_misled = settle(row, line.length, by_subgroup);
             if thread == 0u {
-                set_notice(0u, u32(is_misled));
+                set_broadcast(0u, u32(is_misled));
             }
-            if uniform_notice().x == 0u || is_mended {
+            if uniform_broadcast().x == 0u || is_mended {
                 break;
             }
 #if entries

@@ -15,6 +15,7 @@
 #array sink
 #array order? // the address that each item comes from
 #array source? // without it, the items' indices
+#writes sink
 
 const WORD_UNITS = 32u / UNIT_BITS;
 const PART_UNITS = WORD_UNITS / PARTS;

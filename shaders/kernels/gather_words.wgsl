@@ -5,6 +5,7 @@
 #array sink
 #array source? // without it, each item's position in its line
 #array order? // the position that each item comes from
+#writes sink
 
 @compute @workgroup_size(THREADS)
 fn main(

@@ -7,6 +7,7 @@
 #array first, second, third?, fourth?
 #param first_size, second_size, third_size // in bytes
 #array words
+#writes words
 
 @compute @workgroup_size(THREADS)
 fn main(

@@ -7,6 +7,7 @@
 #param bound
 #param shift // of the ordinal's lowest bit that counts
 #array table
+#writes table
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grid: vec3u) {

@@ -4,6 +4,7 @@
 
 #param length // of a line in `order`
 #array order
+#writes order
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grid: vec3u) {

@@ -7,12 +7,13 @@
 #import digits
 #import key_word
 #import lines
-#import workgroup/notice
+#import workgroup/broadcast
 #import workgroup/scan
 
 #switch has_list
 #param top, groups
 #array order
+#writes order
 
 // The word at which the chosen end, and how many of the members that equal it are among them.
 struct Cut {
@@ -90,13 +91,13 @@ fn find_cut(members: ptr<function, Members>, by_subgroup: bool) -> Cut {
         }
         workgroupBarrier();
         choose_digit(cut, shift, by_subgroup);
-        let words = uniform_notice();
+        let words = uniform_broadcast();
         cut = Cut(words.x, words.y, words.z);
     }
     return cut;
 }
 
-// Leaves the next cut as the notice.
+// Broadcasts the next cut.
 fn choose_digit(cut: Cut, shift: u32, by_subgroup: bool) {
     var sizes: array<u32, DIGITS_EACH>;
     var owned = 0u;
@@ -112,9 +113,9 @@ fn choose_digit(cut: Cut, shift: u32, by_subgroup: bool) {
         if smaller < cut.ties && cut.ties <= smaller + sizes[nth] {
             let word = cut.word | ((thread * DIGITS_EACH + nth) << shift);
             let is_settled = cut.ties == smaller + sizes[nth];
-            set_notice(0u, word | select(0u, low_mask(shift), is_settled));
-            set_notice(1u, cut.ties - smaller);
-            set_notice(2u, u32(is_settled));
+            set_broadcast(0u, word | select(0u, low_mask(shift), is_settled));
+            set_broadcast(1u, cut.ties - smaller);
+            set_broadcast(2u, u32(is_settled));
         }
         smaller += sizes[nth];
     }

@@ -8,6 +8,7 @@
 
 #param groups // in a row
 #array minima
+#writes minima
 
 // The odd stride spreads a group's words over the banks.
 #shared words: THREADS * (ITEMS + 1u)

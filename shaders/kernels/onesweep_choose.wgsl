@@ -17,6 +17,7 @@
 #flag MAY_GUESS // a bucket that turns out too long can still be sorted
 #array totals
 #array chunks? // if a local sort follows
+#writes chunks, decisions, tables, totals
 
 #if MAY_GUESS
 #import onesweep/spot_verdict

@@ -9,6 +9,7 @@
 #array totals
 #array keys_out? // where the keys are copied to, if the passes start elsewhere
 #atomic totals
+#writes keys_out, tables
 
 #if SPOT_CHECKS
 #import onesweep/spot_tally

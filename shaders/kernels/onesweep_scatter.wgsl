@@ -3,7 +3,7 @@
 #import onesweep/look_back
 #import scatter/phases
 #import workgroup/entry
-#import workgroup/notice
+#import workgroup/broadcast
 
 #flag UNSTABLE // equal keys may end in any order
 
@@ -49,9 +49,9 @@ fn claim_tile() -> u32 {
         }
     }
     if thread == 0u {
-        set_notice(0u, add_tables(ticket_cell(params.pass_number), 1u));
+        set_broadcast(0u, add_tables(ticket_cell(params.pass_number), 1u));
     }
-    return uniform_notice().x;
+    return uniform_broadcast().x;
 }
 
 // Where ties may fall as they like, the first pass may place the tiles' runs in any order. So each

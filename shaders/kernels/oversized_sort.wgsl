@@ -7,10 +7,11 @@
 #import decisions/reader
 #import key
 #import lines
-#import workgroup/notice
+#import workgroup/broadcast
 #import workgroup/rank
 
 #array oversized
+#writes keys_in, keys_out, values_in, values_out
 
 const EXCHANGE_WORDS = RANKING_WORDS;
 
@@ -34,11 +35,11 @@ fn main(
     join_warp(index);
     for (var nth = workgroup.x; nth < local_sort().oversized; nth += grid.x) {
         if thread == 0u {
-            set_notice(0u, read_oversized(2u * nth));
-            set_notice(1u, read_oversized(2u * nth + 1u));
+            set_broadcast(0u, read_oversized(2u * nth));
+            set_broadcast(1u, read_oversized(2u * nth + 1u));
             atomicStore(&differing, 0u);
         }
-        let bucket = uniform_notice();
+        let bucket = uniform_broadcast();
         sort_bucket(Range(bucket.x, bucket.y), subgroups_line_up());
     }
 }
@@ -54,9 +55,9 @@ fn sort_bucket(bucket: Range, by_subgroup: bool) {
     atomicOr(&differing, seen);
     workgroupBarrier();
     if thread == 0u {
-        set_notice(0u, atomicLoad(&differing));
+        set_broadcast(0u, atomicLoad(&differing));
     }
-    let bits = uniform_notice().x;
+    let bits = uniform_broadcast().x;
     // After the 32 bits comes a pass by none, which brings the bucket home.
     for (var shift = 0u; shift <= 32u; shift += RADIX_BITS) {
         if digit_in(bits, shift) != 0u || (shift == 32u && !is_home) {

@@ -4,6 +4,7 @@
 #import lines
 
 #array begins, ends, pairs
+#writes pairs
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grid: vec3u) {

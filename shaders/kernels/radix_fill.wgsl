@@ -5,6 +5,7 @@
 #import workgroup/scan
 
 #array keys_out // as words
+#writes keys_out
 
 #shared ends: RADIX
 

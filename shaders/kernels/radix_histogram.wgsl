@@ -4,6 +4,8 @@
 #import radix/loads
 #import radix/tables
 
+#writes tables
+
 // The last word counts what is past the end, which spares a branch a key.
 var<workgroup> counts: array<atomic<u32>, RADIX + 1u>;
 

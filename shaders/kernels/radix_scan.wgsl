@@ -3,6 +3,8 @@
 #import radix/tables
 #import workgroup/scan
 
+#writes tables
+
 @compute @workgroup_size(THREADS)
 fn main(
     @builtin(workgroup_id) workgroup: vec3u,

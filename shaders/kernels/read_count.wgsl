@@ -13,6 +13,7 @@
 #array ends?
 #uniform end_count?: u32
 #param further_ends // offsets are one more than their segments
+#writes count_out
 
 @compute @workgroup_size(THREADS)
 fn main(

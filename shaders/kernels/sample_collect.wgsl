@@ -6,6 +6,7 @@
 
 #const SLICES
 #array next_ranges, next_tile_ranges
+#writes next_ranges, next_tile_ranges
 
 const EXCHANGE_WORDS = max(SLOTS, RUNS_WORDS);
 

@@ -4,6 +4,7 @@
 #import sample/pieces
 
 #array keys_in, halves_in?
+#writes samples
 
 const EXCHANGE_WORDS = LOCAL_SORT_WORDS;
 

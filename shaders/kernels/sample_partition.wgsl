@@ -10,6 +10,7 @@
 #flag MAKES_INDICES
 #param lead // how many items ahead the next wave of workgroups starts
 #flag STABLE // a bucket's items keep their order
+#writes table
 
 // Each thread keeps the books for whole rows of the table.
 const ROWS_EACH = (BUCKETS / 2u + THREADS - 1u) / THREADS;

@@ -9,6 +9,7 @@
 #array bins, short_lines?
 #atomic bins
 #flag HAS_WINDOWS
+#writes bins, short_lines
 
 #if HAS_WINDOWS
 #import segments/windows

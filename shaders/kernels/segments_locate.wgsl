@@ -9,6 +9,7 @@
 
 #array bins, tile_lines
 #flag HAS_WINDOWS
+#writes bins, tile_lines, windows
 
 #if HAS_WINDOWS
 #import segments/windows

@@ -3,11 +3,12 @@
 #import sums/cells
 #import sums/lines
 #import sums/outputs
-#import workgroup/notice
+#import workgroup/broadcast
 
 #flag HAS_TAILS // from `sum_tails.wgsl`. One block of rows needs none
 #switch is_inclusive
 #param empty_high, empty_low // the total of a line with no items
+#writes tails
 
 #if HAS_TAILS
 #import sums/tails
@@ -47,7 +48,7 @@ fn main(
     set_last_items(thread, 0u);
     if thread == 0u {
         // Empty lines need a round too. If offsets fall, nothing is written.
-        set_notice(0u, select(max(div_ceil(end.item - start.item, TILE), 1u), 0u, carry.z != 0u));
+        set_broadcast(0u, select(max(div_ceil(end.item - start.item, TILE), 1u), 0u, carry.z != 0u));
 #if offsets
         if workgroup.x == 0u {
             write_tails(OFFSETS_FELL, carry.z);
@@ -58,7 +59,7 @@ fn main(
 
     var first = start.item;
     var line = start.line + thread;
-    for (var left = uniform_notice().x; left > 0u; left--) {
+    for (var left = uniform_broadcast().x; left > 0u; left--) {
         let tile_end = Cut(end.line, min(first + TILE, end.item));
         #unroll
         for (var k = 0u; k < ITEMS; k++) {

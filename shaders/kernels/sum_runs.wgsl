@@ -3,6 +3,8 @@
 #import sums/runs
 #import sums/tile_of_runs
 
+#writes tails
+
 @compute @workgroup_size(THREADS)
 fn main(
     @builtin(workgroup_id) workgroup: vec3u,

@@ -5,6 +5,7 @@
 
 #array count_out
 #array found // how many runs there are, with room or not
+#writes count_out, found
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) index: u32) {

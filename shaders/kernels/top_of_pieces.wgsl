@@ -10,7 +10,7 @@
 #import key_word
 #import lines
 #import top_outputs
-#import workgroup/notice
+#import workgroup/broadcast
 
 #flag SHORT_SEGMENTS
 #param groups
@@ -18,6 +18,7 @@
 #param is_last
 #array candidates // the indices that the level before has chosen, or the addresses of the groups' minima
 #array chosen // their indices, or at the last level their addresses
+#writes chosen, first
 
 #if SHORT_SEGMENTS
 #import pieces/of_short_segments
@@ -224,9 +225,9 @@ fn list_survivors(keys: ptr<function, Keys>) {
 
 fn any_list_overflows(thread: u32) -> bool {
     if thread == 0u {
-        set_notice(0u, get_lengths_of_lists(TEAMS));
+        set_broadcast(0u, get_lengths_of_lists(TEAMS));
     }
-    return uniform_notice().x != 0u;
+    return uniform_broadcast().x != 0u;
 }
 
 fn fill_in_keys(piece: Piece, listed: u32) {

@@ -6,6 +6,7 @@
 #import top_outputs
 
 #array chosen? // their addresses
+#writes chosen
 
 // The odd length spreads the teams over the banks.
 const CELLS = PIECE + 1u;

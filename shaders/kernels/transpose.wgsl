@@ -7,6 +7,7 @@
 #switch goes_back
 #param patch_line_bits // a patch covers fewer than 32 lines only if the slab has fewer
 #array source, sink
+#writes sink
 
 const PATCH = THREADS * ITEMS;
 

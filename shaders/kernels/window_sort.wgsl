@@ -5,7 +5,7 @@
 #import segments/windows
 #import tile/transfer
 #import workgroup/entry
-#import workgroup/notice
+#import workgroup/broadcast
 #import workgroup/warp
 
 const EXCHANGE_WORDS = PADDED_SLOTS;
@@ -91,9 +91,9 @@ fn longest_segment() -> u32 {
     }
     workgroupBarrier();
     if thread == 0u {
-        set_notice(0u, get_longest(0u));
+        set_broadcast(0u, get_longest(0u));
     }
-    return uniform_notice().x;
+    return uniform_broadcast().x;
 }
 
 fn swap_within_segments(items: ptr<function, Items>, steps: u32) {

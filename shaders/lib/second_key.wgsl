@@ -2,6 +2,7 @@
 
 #param second_flip // as `flip`, but with a float's sign too
 #param second_magnitude // the bits to invert in a negative number: none of an integer
+#expects spread_sign
 
 fn second_ordinal(key: u32) -> u32 {
     return key ^ (spread_sign(key) & params.second_magnitude) ^ params.second_flip;

@@ -47,17 +47,17 @@ fn tile_at(number: u32) -> Tile {
 #endif
 
 #if TILES_ARE_READ
-#import workgroup/notice
+#import workgroup/broadcast
 
 // As `tile_at`, in a form that browsers accept as a condition around barriers.
 fn uniform_tile_at(number: u32, thread: u32) -> Tile {
     if thread == 0u {
         let tile = tile_at(number);
-        set_notice(0u, tile.line.start);
-        set_notice(1u, tile.line.length);
-        set_notice(2u, tile.nth);
+        set_broadcast(0u, tile.line.start);
+        set_broadcast(1u, tile.line.length);
+        set_broadcast(2u, tile.nth);
     }
-    let words = uniform_notice();
+    let words = uniform_broadcast();
     return Tile(Line(words.x, words.y), words.z);
 }
 #else

@@ -4,6 +4,7 @@
 #import records
 
 #array keys_out?, indices?
+#writes indices, keys_out
 
 fn write_outputs(at: u32, line: Line, index: u32) {
 #if indices

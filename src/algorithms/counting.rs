@@ -47,8 +47,8 @@ pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arra
         long_values_in_place: arrays.has_long_values_in_place(),
         chunks: if let Ranges::Chunks { list, .. } = ranges { Some(list) } else { None },
     };
-    job.step(format!("counting sort of each {name}"), kernel, shape, most.min(workgroups))
-        .with(wgsl::WorkgroupEntry { loops: job.loops_over(most) || workgroups < most })
+    job.step_within(format!("counting sort of each {name}"), kernel, shape, most, workgroups)
+        .with(job.word)
         .with(SortedWords::by_slot(job, arrays))
         .with(job.kept())
         .with(arrays)

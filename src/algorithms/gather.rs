@@ -37,8 +37,7 @@ pub fn words(
     order: Option<Array>,
     sink: Array,
 ) {
-    let shape = job.scatter_shape();
-    graph.push(job.step(label, wgsl::GatherWords { sink, source, order }, shape, job.tile_count(shape)));
+    graph.push(job.step_on_tiles(label, wgsl::GatherWords { sink, source, order }, job.scatter_shape()));
 }
 
 /// A gather of items of any size into one of a sort's outputs.

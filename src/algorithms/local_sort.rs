@@ -54,7 +54,7 @@ impl LocalSort {
             let workgroups = workgroups.min(numbers.resident).max(1);
             let step =
                 job.step("radix sort of oversized buckets", kernel, job.policy.oversized_sort(), workgroups);
-            graph.push(step.with(arrays).with(decisions));
+            graph.push(step.with(job.word).with(arrays).with(decisions));
         }
     }
 }

@@ -10,7 +10,7 @@ fn find<'a>(graph: &mut Graph, job: Job<'a>, key: StoredKey<'a>, groups: u32) ->
     let (shape, lines) = (job.policy.minima(), job.lines.cut_to(groups));
     let minima = graph.scratch(lines.extent);
     let kernel = wgsl::MinimaFind { groups, minima };
-    graph.push(job.step("find each group's least", kernel, shape, job.tile_count(shape)).with(key));
+    graph.push(job.step_on_tiles("find each group's least", kernel, shape).with(key));
     (Job { lines, ..job }, key.read_from(minima))
 }
 

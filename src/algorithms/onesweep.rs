@@ -26,8 +26,9 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, mut arrays: Arrays) {
     let tables = graph.scratch(table_rows(job.tile_count(shape)) * RADIX);
     let tables = wgsl::OnesweepTables { tables, short_sort: job.policy.numbers.short_sort };
     let local_sort = possible_local_sort(graph, job, places, decisions);
-    let with_tables =
-        |step: Draft| step.with(tables.clone()).with(job.tiles(shape)).with(job.policy.spot_check());
+    let with_tables = |step: Draft| {
+        step.with(job.word).with(tables.clone()).with(job.tiles(shape)).with(job.policy.spot_check())
+    };
 
     // Short runs are dear to write, so 16-bit keys and their indices lie in pairs between the two passes.
     if let Some(indices) =
@@ -162,7 +163,9 @@ fn split(graph: &mut Graph, job: Job<'_>, local_sort: LocalSort, keys: DoubleBuf
     let kernel = wgsl::OnesweepSplit { spacing, keys_in: keys.alternate, keys_out: keys.destination };
     let workgroups = marks(job, local_sort.shape).div_ceil(shape.threads - 1);
     graph.push(
-        job.step("split between buckets, if chosen", kernel, shape, workgroups).with(local_sort.lists()),
+        job.step("split between buckets, if chosen", kernel, shape, workgroups)
+            .with(job.word)
+            .with(local_sort.lists()),
     );
 }
 

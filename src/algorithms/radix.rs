@@ -16,8 +16,12 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
     if fills_keys(arrays) {
         let (keys_out, shape) = (Array::words(arrays.keys.destination.memory), job.policy.fill());
         let workgroups = job.lines.items.div_ceil(4 * shape.tile()).min(job.policy.numbers.resident);
-        graph
-            .push(job.step("fill in the keys", wgsl::RadixFill { keys_out }, shape, workgroups).with(tables));
+        graph.push(
+            job.step("fill in the keys", wgsl::RadixFill { keys_out }, shape, workgroups)
+                .with(job.word)
+                .with(tables)
+                .with(job.tiles(tables.scatter)),
+        );
     }
     for (name, array) in arrays.named().skip(fills_keys(arrays).into()) {
         match array.after(passes, passes) {
@@ -81,7 +85,7 @@ impl Tables {
         let moves_any = !fills_keys(pass.arrays) || pass.arrays.payload().is_some();
         for step in steps.into_iter().take(2 + usize::from(moves_any)) {
             let step = step.with(wgsl::RadixDigit { shift: digit.shift, mask: digit.mask });
-            graph.push(step.with(self).with(job.tiles(self.scatter)));
+            graph.push(step.with(job.word).with(self).with(job.tiles(self.scatter)));
         }
     }
 }

@@ -85,7 +85,7 @@ impl<'a> Level<'a> {
     }
 
     fn step(self, label: &str, kernel: impl Interface, shape: Shape, workgroups: u32) -> Draft {
-        self.job.step(label, kernel, shape, workgroups).with(self)
+        self.job.step(label, kernel, shape, workgroups).with(self.job.word).with(self)
     }
 
     fn choose_splitters(self, graph: &mut Graph, arrays: Arrays) {

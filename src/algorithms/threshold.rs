@@ -164,5 +164,5 @@ fn step(
     job.step(format!("keep the first of {length}"), kernel, teams.shape, workgroups)
         .with(key)
         .with(levels)
-        .with(Outputs::default())
+        .with(job.tiles(teams.shape))
 }

@@ -41,6 +41,8 @@ pub fn step(job: Job<'_>, label: &str, work: Work, shape: Shape, tiles: u32) -> 
     let label = format!("{} {label}", if bitonic { "bitonic" } else { "radix" });
     let words = if work == (Work::Merge { stable: true }) { 3 } else { 2 };
     job.step(label, wgsl::TileSort { merge }, shape, tiles)
+        .with(job.word)
+        .with(job.tiles(shape))
         .with(wgsl::TileTransfer { reversible: job.word.is_reversible(), carries_indices: merge })
         .with(wgsl::TileSorting { bitonic })
         .with(job.kept())

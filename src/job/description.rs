@@ -68,11 +68,28 @@ impl<'a> Job<'a> {
 
     /// A step with a workgroup for each of `pieces` pieces of work, or as many as the grid allows.
     ///
-    /// It has the interfaces of `shape`, `lines`, `tiles`, `key`, `workgroup/warp`, `workgroup/rank`
-    /// and `segments/`. Add those of the kernel's other imports with [`Draft::with`].
+    /// It has the interfaces that follow from the job and the shape alone: see `lend`. Add those of the kernel's
+    /// other imports with [`Draft::with`].
     pub fn step(&self, label: impl Into<String>, kernel: impl Interface, shape: Shape, pieces: u32) -> Draft {
-        let entry = wgsl::WorkgroupEntry { loops: self.loops_over(pieces) };
-        self.lend(Draft::new(label, kernel, self.grid(pieces)).with(entry), shape)
+        self.step_within(label, kernel, shape, pieces, u32::MAX)
+    }
+
+    /// The same with at most `most` workgroups, where many of the pieces may not exist.
+    pub fn step_within(
+        &self,
+        label: impl Into<String>,
+        kernel: impl Interface,
+        shape: Shape,
+        pieces: u32,
+        most: u32,
+    ) -> Draft {
+        let entry = wgsl::WorkgroupEntry { loops: self.loops_over(pieces) || most < pieces };
+        self.lend(Draft::new(label, kernel, self.grid(pieces).min(most)).with(entry), shape)
+    }
+
+    /// A step whose pieces of work are the lines' tiles.
+    pub fn step_on_tiles(&self, label: impl Into<String>, kernel: impl Interface, shape: Shape) -> Draft {
+        self.step(label, kernel, shape, self.tile_count(shape)).with(self.tiles(shape))
     }
 
     /// Apart from `step`, which is compiled once for each kernel.
@@ -82,15 +99,13 @@ impl<'a> Job<'a> {
         step.with(policy.build(shape))
             .with(lines.interface(count, self.line_count.map(|count| count.memory)))
             .with(wgsl::SegmentsOffsets { is_paired: lines.paired, offsets: self.offsets })
-            .with(self.tiles(shape))
-            .with(self.word)
             .with(policy.warps(shape))
             .with(policy.ranking(shape.ranking_batch()))
             .with(self.bins)
             .with(self.bins.and_then(|bins| Some(policy.windows(bins.windows?))))
     }
 
-    /// Numbers the lines' tiles by this shape. A step needs it only if that is not its own.
+    /// Numbers the lines' tiles by this shape.
     pub fn tiles(&self, shape: Shape) -> wgsl::Tiles {
         let tile_lines = self.bins.map(|bins| bins.tile_lines);
         wgsl::Tiles {

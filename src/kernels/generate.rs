@@ -48,7 +48,9 @@ fn resolved(file: &str, line: &str, files: &[(String, PathBuf)]) -> String {
 /// They and the spaces would be a tenth of the npm package.
 fn without_comments(text: &str) -> String {
     let code = text.lines().map(|line| line.split("//").next().unwrap_or_default().trim_end());
-    code.filter(|line| !line.is_empty()).map(|line| squeezed(line) + "\n").collect()
+    code.filter(|line| !line.is_empty() && !line.starts_with("#expects"))
+        .map(|line| squeezed(line) + "\n")
+        .collect()
 }
 
 /// Only words or operators need a space between them. But planning parses some lines, and ends a loop by its indent.
@@ -99,7 +101,7 @@ fn fields_of(file: &str, line: &str) -> Vec<Field> {
         "#uniform" => ("Memory", &*format!("Uniform({wgsl_type:?}, VALUE.into())")),
         "#wgsl" => ("Arc<str>", "Wgsl(VALUE)"),
         "#import" | "#if" | "#elif" | "#else" | "#endif" | "#unroll" | "#export" => return vec![],
-        "#atomic" | "#pairs" | "#shared" => return vec![],
+        "#atomic" | "#pairs" | "#shared" | "#writes" | "#expects" => return vec![],
         _ if directive.starts_with('#') => panic!("shaders/{file}.wgsl: there is no directive {directive}"),
         _ => return vec![],
     };
@@ -137,17 +139,6 @@ fn exported_constant(line: &str) -> Option<String> {
 
 /// Planning reads only these lines.
 fn bears_on_linking(line: &str) -> bool {
-    let starts = [
-        "#import",
-        "#if",
-        "#el",
-        "#endif",
-        "#atomic",
-        "#pairs",
-        "#shared",
-        "#export",
-        "const ",
-        "var<workgroup>",
-    ];
-    starts.iter().any(|start| line.trim().starts_with(start)) || line.contains("write_")
+    let starts = ["#", "const ", "var<workgroup>"];
+    starts.iter().any(|start| line.trim().starts_with(start)) && line.trim() != "#unroll"
 }

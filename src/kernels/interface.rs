@@ -26,8 +26,8 @@ pub(crate) enum Argument {
     Wgsl(Arc<str>),
 }
 
-/// Files, each with an argument for every name. A later offer for a file replaces an earlier one, and a kernel ignores
-/// those for files that it does not import.
+/// Files, each with an argument for every name. A kernel needs exactly one for each file that it imports and that
+/// declares anything, and ignores the others.
 pub(crate) type Offers = Vec<(&'static str, Vec<Argument>)>;
 
 /// A struct of `wgsl`, or anything that stands for some of them.

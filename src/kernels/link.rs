@@ -23,7 +23,7 @@ pub(crate) struct Kernel {
     pub arrays: Vec<&'static str>,
     pub atomic_arrays: Vec<&'static str>,
     pub pair_arrays: Vec<&'static str>,
-    /// Among other names, those of the plain arrays that it may write.
+    /// What its files list under `#writes`.
     written: Vec<&'static str>,
     pub wgsl: Vec<Arc<str>>,
     /// What its workgroup variables take, as WebGPU adds it up.
@@ -81,11 +81,13 @@ struct Linker<'a> {
 
 impl Reader for Linker<'_> {
     fn open(&mut self, file: &'static File) -> &'static str {
-        match self.offers.iter().rfind(|(name, _)| *name == file.name) {
+        let mut offers = self.offers.iter().filter(|(name, _)| *name == file.name);
+        match offers.next() {
             Some((_, arguments)) => self.arguments.extend(file.declared.split(' ').zip(arguments)),
             None if file.declared.is_empty() => {}
             None => panic!("{} imports {}, whose interface its step lacks", self.offers[0].0, file.name),
         }
+        assert!(offers.next().is_none(), "a step of {} is given {} twice", self.offers[0].0, file.name);
         file.outline
     }
 
@@ -115,11 +117,15 @@ impl Call {
         }
         let constants = Constants { given: &call.kernel.constants, lines: &outline };
         call.kernel.workgroup_bytes = outline.iter().map(|line| workgroup_bytes(line, &constants)).sum();
-        let marked = |mark| outline.iter().filter_map(|line| line.strip_prefix(mark)).collect();
+        let marked = |mark| {
+            outline
+                .iter()
+                .filter_map(|line| line.strip_prefix(mark))
+                .flat_map(|names| names.split(", "))
+                .collect()
+        };
         (call.kernel.atomic_arrays, call.kernel.pair_arrays) = (marked("#atomic "), marked("#pairs "));
-        let written = |line: &&'static str| Some(line.split_once("write_")?.1.split_once('(')?.0);
-        call.kernel.written =
-            outline.iter().filter(|line| line.contains("write_")).filter_map(written).collect();
+        call.kernel.written = marked("#writes ");
         call
     }
 

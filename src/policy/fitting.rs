@@ -11,8 +11,8 @@ use crate::kernels::wgsl::{self, RADIX};
 
 /// The words that a kernel's two scalar workgroup variables take, with their padding.
 const SCALAR_WORDS: u32 = 8;
-/// Those of the plain copy in `workgroup/notice.wgsl`.
-const NOTICE_COPY_WORDS: u32 = 4;
+/// Those of the plain copy in `workgroup/broadcast.wgsl`.
+const BROADCAST_COPY_WORDS: u32 = 4;
 const LEAST_RANKING_THREADS: u32 = 192;
 
 #[derive(Clone, Debug)]
@@ -151,7 +151,7 @@ impl Policy {
     pub(super) fn workgroup_words(&self) -> u32 {
         let emulation = self.numbers.emulated_width.map_or(0, |_| self.max_threads());
         let copy =
-            if self.numbers.all_atomic && !self.numbers.uniform_atomics { NOTICE_COPY_WORDS } else { 0 };
+            if self.numbers.all_atomic && !self.numbers.uniform_atomics { BROADCAST_COPY_WORDS } else { 0 };
         let bytes = self.device.limits.max_compute_workgroup_storage_size.min(self.numbers.most_kib << 10);
         (bytes / 16 * 4).saturating_sub(SCALAR_WORDS + copy + emulation)
     }

@@ -39,8 +39,9 @@ pub(crate) fn workgroup_wgsl(sort: &Sort, policy: &Policy, threads: u32, prefix:
     let shape =
         Shape { threads, items: (keys / threads as usize) as u32, lanes: policy.lanes().min(threads) };
     let kernel = wgsl::WorkgroupExport { key_alias: format!("alias Key = {};", by.key).into() };
-    let step = Job { word: Word::of(by)[0], ..Job::new(sort, policy) }
+    let step = Job::new(sort, policy)
         .step("", kernel, shape, 1)
+        .with(Word::of(by)[0])
         .with(wgsl::WorkgroupItem { words: 2, comparison: false })
         .link();
     step.check(&policy.device.limits)?;

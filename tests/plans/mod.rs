@@ -7,6 +7,7 @@ mod devices;
 mod layers;
 mod lowering;
 mod metal;
+mod names;
 mod sampling;
 mod shader;
 mod shapes;

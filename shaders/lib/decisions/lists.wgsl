@@ -7,6 +7,7 @@
 #array oversized // buckets that exceed it
 #array decisions
 #atomic decisions
+#writes chunks, oversized
 
 fn list(start: u32, end: u32) {
     if end - start > params.chunk {

@@ -3,6 +3,7 @@
 #import decisions/layout
 
 #array decisions
+#writes decisions
 
 fn start_local_sort(source: u32, sorted_bits: u32, chunks: u32) {
     write_decisions(LOCAL_SORT, source);

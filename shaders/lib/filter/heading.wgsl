@@ -2,6 +2,8 @@
 
 #import filter/layout
 
+#writes marks
+
 fn begin_heading(row: u32, threshold: vec3u) {
     #unroll
     for (var word = 0u; word < 3u; word++) {

@@ -2,6 +2,8 @@
 // tiles, and then a bit for each item. A thread has one word of those in each tile. Where the marked items are listed,
 // it has only the headings.
 
+#import lines
+
 #param tiles // the most that there can be
 #array marks
 

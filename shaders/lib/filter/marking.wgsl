@@ -6,6 +6,7 @@
 
 #param room // for a row's marked items
 #array entries? // where few are marked they are listed here, in any order, in place of the bits
+#writes entries, marks
 
 // A bit for every THREADS-th item.
 fn reaching(tile: Tile, threshold: Entry, thread: u32) -> u32 {

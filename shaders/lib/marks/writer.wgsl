@@ -5,6 +5,8 @@
 #import marks/tally
 
 #switch adds_marks // to those of an earlier dispatch
+#expects marks_from
+#writes marks
 
 @compute @workgroup_size(THREADS)
 fn main(

@@ -16,6 +16,8 @@
 #param patience
 #param stalled_tiles // a bit for each tile in every 32 that never publishes
 #atomic tables
+#expects read_keys_in
+#writes tables
 
 const ARRIVAL = 1u << 28u;
 const SUMMED = 1u << 31u;

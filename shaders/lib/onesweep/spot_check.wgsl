@@ -4,7 +4,10 @@
 // Each key's bucket is hashed to a counter and to a bit. One huge bucket overfills its counter, and many that are
 // too long show as a surplus of keys that find their bit set.
 
+#import digits
+
 #const SAMPLES
+#expects PLACES
 const SEEN_BITS = 16u * SAMPLES;
 
 // For each place, after all the `totals`: the fullest counter, and the keys that found their bit set.

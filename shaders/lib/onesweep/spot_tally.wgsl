@@ -1,7 +1,11 @@
 // The spot check's sample. It borrows the histogram's `counts`.
 
 #import onesweep/spot_check
+#import onesweep/tables
 #import random
+
+#expects counts, get_counts, read_keys_in, set_counts, write_totals
+#writes totals
 
 // The bits, then the counters of a byte each, and then the findings.
 const COUNTERS = SEEN_BITS / 32u;

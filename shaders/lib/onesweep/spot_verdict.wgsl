@@ -1,8 +1,11 @@
 // What the spot check's findings say of a guess.
 
+#import lines
 #import onesweep/spot_check
+#import workgroup/warp
 
 #param least_buckets // one workgroup may be left with this part of the array
+#expects PLACES, read_totals
 
 // With a counter for each key, chance seldom puts more into one.
 const FULLEST_BY_CHANCE = 9.0;

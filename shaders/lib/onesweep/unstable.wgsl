@@ -1,7 +1,8 @@
 // The ranking of a Onesweep whose ties may fall as they like: a cheaper one, where that will do.
 
 #import onesweep/digit
-#import workgroup/notice
+#import scatter/keys
+#import workgroup/broadcast
 #import workgroup/rank
 
 // A pass need only keep the order that earlier ones have made. A tile whose keys all agree in those
@@ -14,9 +15,9 @@ fn takes_any_order(number: u32, length: u32) -> bool {
         let last = read_keys_in(number * TILE + length - 1u);
         let has_order = bits == MANY_BITS || ((ordinal(first) ^ ordinal(last)) & bits) != 0u || length < TILE;
         // Where neighbours share digits, their atomics would queue.
-        set_notice(0u, u32(!has_order && digit_of(first) != digit_of(second)));
+        set_broadcast(0u, u32(!has_order && digit_of(first) != digit_of(second)));
     }
-    return uniform_notice().x != 0u;
+    return uniform_broadcast().x != 0u;
 }
 
 fn rank(items: ptr<function, Words>, in_any_order: bool, by_subgroup: bool) -> DigitRuns {

@@ -2,7 +2,7 @@
 
 #import pieces/levels
 #import tiles
-#import workgroup/notice
+#import workgroup/broadcast
 
 #param later_levels
 
@@ -14,9 +14,9 @@ fn piece_at(first: u32, thread: u32) -> Piece {
     let tile = uniform_tile_at(first, thread);
     // Browsers take a piece to be uniform only if all of it is.
     if thread == 0u {
-        set_notice(0u, segment_of_tile(first));
+        set_broadcast(0u, segment_of_tile(first));
     }
-    let segment = uniform_notice().x;
+    let segment = uniform_broadcast().x;
     var last_level = 0u;
     for (var length = tile.line.length; length > PIECE; last_level++) {
         length = length_after_level(length);

@@ -1,9 +1,11 @@
 // The pieces of rows, all at one level.
 
 #import pieces/levels
+#import workgroup/broadcast
 
 #param level
 #param candidates_slab, chosen_slab // the words from one row's to the next
+#expects member, team
 
 fn pieces_each() -> u32 {
     return div_ceil(length_at_level(count, params.level), PIECE);
@@ -27,9 +29,9 @@ fn piece_at(first: u32, thread: u32) -> Piece {
 // A team that has the workgroup to itself skips the pieces past its row's end.
 fn has_work(piece: Piece) -> bool {
     if member == 0u && team == 0u {
-        set_notice(0u, piece.length);
+        set_broadcast(0u, piece.length);
     }
-    return TEAMS > 1u || uniform_notice().x > 0u;
+    return TEAMS > 1u || uniform_broadcast().x > 0u;
 }
 #else
 fn has_work(piece: Piece) -> bool {

@@ -4,7 +4,7 @@
 
 #import radix/digit
 #import scatter/keys
-#import workgroup/notice
+#import workgroup/broadcast
 
 #flag REVERSES_ROUNDS // for tests: the guess is then wrong on every device
 
@@ -62,9 +62,9 @@ fn place_by_guess(keys: ptr<function, Words>, slots: ptr<function, Words>) -> bo
     }
     workgroupBarrier();
     if thread == 0u {
-        set_notice(0u, atomicLoad(&disorder));
+        set_broadcast(0u, atomicLoad(&disorder));
     }
-    return uniform_notice().x == 0u;
+    return uniform_broadcast().x == 0u;
 }
 
 fn order_in_slot(slot: u32) -> u32 {

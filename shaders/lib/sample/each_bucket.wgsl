@@ -6,6 +6,8 @@
 #import sample/table
 #import workgroup/entry
 
+#expects SLICES, take_bucket
+
 fn work_count() -> u32 {
     return range_count() * SLICES * buckets_a_range();
 }

@@ -3,6 +3,8 @@
 
 #import sample/sink
 
+#writes halves_out, keys_out, values_out
+
 const ITEM_WORDS = KEY_WORDS + select(0u, VALUE_WORDS, HAS_VALUES);
 // Two blocks are merged at a time. `exchange` has their items' places, and then one word of each.
 const BLOCK = SLOTS / 4u;

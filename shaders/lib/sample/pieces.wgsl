@@ -8,6 +8,8 @@
 #param pieces // the most that a range has
 #param oversampling // the samples for each bucket
 #array samples?
+#expects take_piece
+#writes splitters
 
 const MAY_BE_SMOOTH = true;
 

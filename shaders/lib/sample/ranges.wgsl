@@ -58,17 +58,17 @@ fn range_of_tile(tile: u32) -> u32 {
 #endif
 
 #if RANGES_ARE_READ
-#import workgroup/notice
+#import workgroup/broadcast
 
 // In a form that browsers accept as a condition around barriers.
 fn uniform_range_at(number: u32, thread: u32) -> TiledRange {
     if thread == 0u {
         let range = range_at(number);
-        set_notice(0u, range.start);
-        set_notice(1u, range.length);
-        set_notice(2u, range.first_tile);
+        set_broadcast(0u, range.start);
+        set_broadcast(1u, range.length);
+        set_broadcast(2u, range.first_tile);
     }
-    let words = uniform_notice();
+    let words = uniform_broadcast();
     return TiledRange(words.x, words.y, words.z);
 }
 #else

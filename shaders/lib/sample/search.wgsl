@@ -9,6 +9,8 @@
 #import sample/source
 #import sample/splitters
 
+#expects EXCHANGE_WORDS
+
 const BUCKETS = 1u << BUCKET_BITS;
 const NODES_EACH = (BUCKETS + THREADS - 1u) / THREADS;
 // `exchange` starts with the tree. Then each bucket has a word for the kernel to count in, from bit 16, which it has cleared.

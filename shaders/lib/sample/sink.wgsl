@@ -5,6 +5,7 @@
 #array pairs_out?, keys_out?, halves_out?, values_out?
 #pairs pairs_out
 #flag HAS_VALUES // or indices
+#writes halves_out, keys_out, pairs_out, values_out
 
 fn store_leads(leads: Leads, length: u32, sink: u32) {
     if is_busy(length) {

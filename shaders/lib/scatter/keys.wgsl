@@ -10,6 +10,8 @@
 #array pairs_out? // of a key and such an index, in place of both arrays
 #pairs pairs_out
 #flag PACKS_HALVES // the keys have 16 bits, and leave two to a word
+#expects digit_of, get_run_offsets
+#writes indices, keys_out, pairs_out
 
 const POSITION = 0xffffu;
 

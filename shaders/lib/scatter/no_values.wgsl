@@ -1,5 +1,7 @@
 // Stands in for `values.wgsl` in a scatter that loads none.
 
+#import scatter/keys
+
 fn touch_values(tile: Tile, length: u32) -> u32 {
     return 0u;
 }

@@ -2,6 +2,9 @@
 
 #import scatter/keys
 
+#expects params.generate_indices, read_values_in, write_values_out
+#writes values_out
+
 // Starts the values on their way into the cache, at one register a thread. WGSL has no prefetch, so
 // the caller must seem to use the word.
 fn touch_values(tile: Tile, length: u32) -> u32 {

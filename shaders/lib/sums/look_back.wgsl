@@ -8,13 +8,15 @@
 
 #import lines
 #import sums/scan
-#import workgroup/notice
+#import workgroup/broadcast
 
 #const SPAN
 #param patience
 #param stalled_tiles // a bit for each span in every 32 that never publishes
 #array statuses
 #atomic statuses
+#expects sum_alone
+#writes statuses
 
 // The pieces, and last a count of the span's runs. Counting brings that sector of memory into the cache early.
 #export const SPAN_STATUS_WORDS = 8u;
@@ -114,9 +116,9 @@ fn look_back(span: u32, by_subgroup: bool) -> Sum {
         let hidden = get_nearest(0u);
         before = combine(workgroup_scan(select(Sum(), status.sum, thread + 1u >= hidden), by_subgroup).total, before);
         if thread == 0u {
-            set_notice(0u, select(max(end, THREADS) - THREADS, 0u, hidden > 0u));
+            set_broadcast(0u, select(max(end, THREADS) - THREADS, 0u, hidden > 0u));
         }
-        end = uniform_notice().x;
+        end = uniform_broadcast().x;
     }
     return before;
 }

@@ -3,6 +3,7 @@
 #import sums/number
 
 #array sums?, totals?
+#writes sums, totals
 
 fn store_sum(address: u32, sum: Number) {
 #if sums

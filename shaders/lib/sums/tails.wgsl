@@ -4,6 +4,7 @@
 #import sums/scan
 
 #array tails
+#writes tails
 
 #export const TAIL_WORDS = 5u;
 // The tails follow two words of the status.

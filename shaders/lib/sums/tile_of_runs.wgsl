@@ -7,6 +7,7 @@
 #switch are_final // or else the sums stay as they are held
 #param room // for this many runs
 #array keys, keys_out, sums_out
+#writes keys_out, sums_out
 
 const TILE = THREADS * ITEMS;
 const RUN_WORDS = RUN_KEY_WORDS + WORDS;

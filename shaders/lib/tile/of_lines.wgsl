@@ -2,6 +2,8 @@
 
 #import tiles
 
+#expects Packing, params.sequence_bits
+
 // The network on a line needs a power of two of pieces.
 fn piece_bits() -> u32 {
     return max(log2_ceil(count), params.sequence_bits) - params.sequence_bits;

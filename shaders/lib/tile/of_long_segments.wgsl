@@ -2,6 +2,8 @@
 
 #import tiles
 
+#expects Packing, TILE_BITS
+
 fn packing_count() -> u32 {
     return tile_count();
 }

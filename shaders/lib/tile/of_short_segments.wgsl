@@ -3,6 +3,8 @@
 #import segments/listed
 #import tiles
 
+#expects Packing
+
 fn tiles_in_bin(bin: u32) -> u32 {
     return div_ceil(bin_size(bin), TILE >> bin);
 }

@@ -5,6 +5,7 @@
 
 #param sequence_bits // unless the lines are segments, whose bins say
 #flag LONG_SEGMENTS
+#expects PADDING, index_of
 
 // Each defines `packing_count`, `packing_at` and `line_of_sequence`.
 #if LONG_SEGMENTS

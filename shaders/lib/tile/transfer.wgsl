@@ -1,15 +1,16 @@
 // Moves a tile between memory and its threads. A thread visits slots in the order of memory, so that
 // it coalesces, and holds other slots for the sort. Words pass from the one to the other in `exchange`.
-//
-// The kernel defines Packing, `address_of`, `index_of`, `held_slot` and `visited_slot`.
 
 #import arrays
 #import key
 #import workgroup/exchange
 #import workgroup/item
+#import workgroup/warp
 
 #flag REVERSIBLE // the keys can be had back from their ordinals
 #flag CARRIES_INDICES // an earlier dispatch wrote them, so they move as values do
+#expects Packing, address_of, held_slot, index_of, visited_slot
+#writes indices, keys_out, values_out
 
 // The address of a slot that has no item.
 const PADDING = 0xffffffffu;

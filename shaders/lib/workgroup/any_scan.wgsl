@@ -6,6 +6,8 @@
 #import math
 #import workgroup/warp
 
+#expects Sum, combine, get_row_sum, set_row_sum, shuffle_sum, sum_before_own
+
 // A row holds one warp's values and then their sum. The odd stride also spreads rows over banks.
 const SCAN_ROW = LANES + 1u;
 const SCAN_CELLS = WARPS * SCAN_ROW;

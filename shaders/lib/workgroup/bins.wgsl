@@ -8,6 +8,7 @@
 
 #const GIVEN_WORDS // of an item
 #const SLOT_WORDS // 1 if its slot follows them, and else 0
+#expects MAY_BE_SMOOTH
 
 const SEQUENCE = GIVEN_WORDS + SLOT_WORDS;
 

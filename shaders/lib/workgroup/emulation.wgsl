@@ -1,6 +1,8 @@
 // For tests: subgroups of MAX_WIDTH lanes on any device, made of workgroup memory. These functions
 // shadow WGSL's own, so the code above them is the code that ships.
 
+#expects MAX_WIDTH, misfits, thread, warp
+
 #shared offered: THREADS
 
 fn subgroup_lane() -> u32 {

@@ -4,6 +4,7 @@
 #import workgroup/warp
 
 #flag LOOPS // there may be more work than workgroups
+#expects take_work, work_count
 
 @compute @workgroup_size(THREADS)
 fn main(

@@ -1,6 +1,8 @@
 // The workgroup memory through which a tile's items change threads, a word of each at a time.
 // Ranking keeps its counters there in between. The kernel defines EXCHANGE_WORDS.
 
+#expects EXCHANGE_WORDS
+
 #shared exchange: EXCHANGE_WORDS
 // The shapes were measured with atomics, which only DX12 makes dearer than plain loads and stores.
 #if !INTERLOCKED

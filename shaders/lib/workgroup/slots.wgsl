@@ -7,10 +7,11 @@
 // The kernel defines EXCHANGE_WORDS. Scans take the last SCAN_CELLS of them.
 
 #import workgroup/exchange
-#import workgroup/notice
+#import workgroup/broadcast
 #import workgroup/word_scan
 
 #atomic exchange
+#expects EXCHANGE_WORDS
 
 const SLOTS = THREADS * ITEMS;
 // They hold any number up to SLOTS.
@@ -76,9 +77,9 @@ fn greatest_of(word: u32) -> u32 {
     atomicMax(&greatest_offered, word);
     workgroupBarrier();
     if thread == 0u {
-        set_notice(0u, atomicExchange(&greatest_offered, 0u));
+        set_broadcast(0u, atomicExchange(&greatest_offered, 0u));
     }
-    return uniform_notice().x;
+    return uniform_broadcast().x;
 }
 
 // Ends the phase.

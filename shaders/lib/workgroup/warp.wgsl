@@ -90,7 +90,7 @@ fn subgroups_line_up() -> bool {
     return workgroupUniformLoad(&misfits.found) == 0u;
 #else
     workgroupBarrier();
-    // See `workgroup/notice.wgsl` for why all threads may have to.
+    // See `workgroup/broadcast.wgsl` for why all threads may have to.
     if ALL_ATOMIC || thread == 0u {
         misfits.copy = atomicLoad(&misfits.found);
     }
