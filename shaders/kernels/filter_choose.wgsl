@@ -1,48 +1,62 @@
-// Sorts each row's `minima`, and makes one of them its threshold. A tile holds those of one row or of several.
+// Chooses each line's splitters, and empties its buckets. A workgroup has a slot for each group of the sample. It sorts
+// their least items, and takes every so many of the first.
 
-#import filter/heading
-#import key
-#import lines
-#import workgroup/bitonic
+#import select/buckets
+#import select/sample
+#import workgroup/entry
+#import workgroup/local_sort
 
-#param groups // in a row: a power of two
-#param rank // of the threshold among them, from 0
-#array minima
+#param spacing // the groups from one splitter to the next
+#writes sizes, splitters
 
-const EXCHANGE_WORDS = THREADS * ITEMS;
+const MAY_BE_SMOOTH = true;
+const EXCHANGE_WORDS = LOCAL_SORT_WORDS;
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) index: u32,
-) {
-    join_warp(index);
-    let all_groups = line_count() * params.groups;
-    for (var first = workgroup.x * THREADS * ITEMS; first < all_groups; first += grid.x * THREADS * ITEMS) {
-        var items: Items;
-        #unroll
-        for (var k = 0u; k < ITEMS; k++) {
-            let group = min(first + held_slot(k), all_groups - 1u);
+fn work_count() -> u32 {
+    return line_count();
+}
+
+fn take_work(number: u32) {
+    join_slots(number);
+    var items = least_of_groups(number);
+    sort_locally(&items, SLOTS, subgroups_line_up());
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        let bucket = slot_of(k) / params.spacing;
+        if bucket < params.buckets && slot_of(k) + 1u == (bucket + 1u) * params.spacing {
+            write_sizes(size_cell(number, bucket), 0u);
             #unroll
             for (var word = 0u; word < WORDS; word++) {
-                items[k][word] = read_minima(3u * group + in_entry(word));
+                write_splitters(splitter_cell(number, bucket, word), items[k][word]);
             }
         }
-        sort_sequences(&items, firstLeadingBit(params.groups), params.groups, subgroups_line_up());
-        #unroll
-        for (var k = 0u; k < ITEMS; k++) {
-            let group = first + held_slot(k);
-            if group < all_groups && (group & (params.groups - 1u)) == params.rank {
-                let low = select(0u, items[k][1], WIDE);
-                begin_heading(group / params.groups, vec3(items[k][0], low, items[k][KEY_WORDS]));
-            }
-        }
-        workgroupBarrier();
     }
 }
 
-// The item of a key of one word leaves out the entry's middle one.
-fn in_entry(word: u32) -> u32 {
-    return select(word, 2u, word == KEY_WORDS);
+fn least_of_groups(number: u32) -> Items {
+    var items: Items;
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        items[k] = no_item();
+    }
+    for (var first = 0u; first < params.drawers; first += SLOTS) {
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            items[k] = lesser(items[k], item_of_drawer(number, first + slot_of(k)));
+        }
+    }
+    return items;
+}
+
+fn item_of_drawer(number: u32, drawer: u32) -> Item {
+#if minima
+    var item: Item;
+    #unroll
+    for (var word = 0u; word < WORDS; word++) {
+        item[word] = read_minima(minimum_cell(number, drawer, word));
+    }
+    return item;
+#else
+    return drawn_item(line_at(number), drawer);
+#endif
 }

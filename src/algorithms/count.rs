@@ -41,11 +41,6 @@ pub fn within_segments<'a>(graph: &mut Graph, job: Job<'a>) -> Job<'a> {
     Job { count: Some(read(graph, job.policy, kernel)), ..job }
 }
 
-/// The same count, for lines that a selection has cut to this length.
-pub fn cut(graph: &mut Graph, policy: &Policy, count: Array, length: u32) -> Array {
-    read(graph, policy, wgsl::ReadCount { count_in: Some(count), ..fixed(length) })
-}
-
 fn fixed(capacity: u32) -> wgsl::ReadCount {
     wgsl::ReadCount {
         capacity,

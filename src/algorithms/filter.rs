@@ -1,118 +1,40 @@
-//! Top-k by a filter. A random sample of each row gives a threshold that a few times k items reach, and one read
-//! marks those.
+//! Top-k by a filter: a sample sort of only the first buckets. A random sample of each line gives splitters, the last of which
+//! somewhat more than k items reach. One read lists those in their buckets, and a workgroup sorts each bucket.
 
-use super::threshold::Outputs;
-use crate::array::Array;
 use crate::graph::{Draft, Graph};
-use crate::job::{Job, StoredKey};
-use crate::kernels::Interface;
-use crate::kernels::wgsl::{self, HEADING_WORDS};
-use crate::policy::{Sampling, Shape};
+use crate::job::{Job, SortedWords, StoredKey};
+use crate::kernels::wgsl::{self, SIZE_PITCH};
+use crate::policy::Sampling;
 
-/// Leaves the survivors in their first order, for a sort.
-pub fn select(graph: &mut Graph, job: Job<'_>, key: StoredKey<'_>, top: u32, order: Array) {
-    let filter = Filter::new(graph, job, key, top, false);
-    let room = filter.sampling.room;
-    filter.choose(graph);
-    filter.mark(graph, None);
-    let collect = wgsl::FilterCollect { room, order };
-    graph.push(filter.step(&format!("list {room} survivors"), collect, filter.marking, filter.tiles));
-}
+pub fn select(graph: &mut Graph, job: Job<'_>, key: StoredKey<'_>, top: u32, outputs: wgsl::SelectOutputs) {
+    let (Job { policy, lines, .. }, words) = (job, key.word.key_words() + 1);
+    let Sampling { span, drawers, draws, choosing, spacing, buckets, sorting } =
+        policy.sampling(lines.length, top).expect("a top that the filter takes");
+    let (all_drawers, all_buckets, room) = (lines.number * drawers, lines.number * buckets, sorting.tile());
+    let minima = (draws > 1).then(|| graph.scratch(all_drawers * words));
+    let [sizes, members, splitters] = [SIZE_PITCH, room, words].map(|each| graph.scratch(all_buckets * each));
+    let with_sample = |step: Draft| {
+        step.with(wgsl::SelectSample { span_bits: span.ilog2(), drawers, minima }).with(policy.random())
+    };
+    let tables = |members, splitters| wgsl::SelectBuckets { buckets, room, sizes, members, splitters };
+    let mut push = |step: Draft| graph.push(step.with(key).with(SortedWords::all_given(words)));
 
-/// For so few survivors that each can count those before it.
-pub fn select_and_rank(
-    graph: &mut Graph,
-    job: Job<'_>,
-    key: StoredKey<'_>,
-    top: u32,
-    order: Array,
-    outputs: Outputs,
-) {
-    let filter = Filter::new(graph, job, key, top, true);
-    let room = filter.sampling.room;
-    let entries = graph.scratch(3 * job.lines.number * room);
-    filter.choose(graph);
-    filter.mark(graph, Some(entries));
-    graph.push(
-        filter.ranking(&format!("keep the first of {room}"), entries, room, top, Some(order)).with(outputs),
+    if minima.is_some() {
+        let shape = policy.drawing();
+        let step =
+            job.step("draw a sample", wgsl::FilterDraw { draws }, shape, all_drawers.div_ceil(shape.threads));
+        push(with_sample(step));
+    }
+    let step = job.step("choose the splitters", wgsl::FilterChoose { spacing }, choosing, lines.number);
+    push(with_sample(step).with(tables(None, Some(splitters))));
+
+    let (shape, batches) = policy.filtering(lines.items, key.word.key_words());
+    let tiles = lines.number * lines.length.div_ceil(shape.tile() * batches);
+    push(
+        job.step("list the survivors", wgsl::FilterPartition { batches }, shape, tiles)
+            .with(tables(Some(members), Some(splitters))),
     );
-}
 
-/// What the steps of one share.
-struct Filter<'a> {
-    job: Job<'a>,
-    key: StoredKey<'a>,
-    top: u32,
-    sampling: Sampling,
-    marking: Shape,
-    tiles: u32,
-    marks: Array,
-}
-
-/// A thread marks a word's worth of items.
-fn tile_of(marking: Shape) -> Shape {
-    Shape { items: u32::BITS, ..marking }
-}
-
-impl<'a> Filter<'a> {
-    fn new(graph: &mut Graph, job: Job<'a>, key: StoredKey<'a>, top: u32, lists: bool) -> Self {
-        let marking = job.policy.marking(key.word.key_words());
-        let tiles = job.tile_count(tile_of(marking));
-        let of_tiles = if lists { 0 } else { tiles * (2 + marking.threads) };
-        Self {
-            job,
-            key,
-            top,
-            sampling: job.policy.sampling(job.lines.length, top),
-            marking,
-            tiles,
-            marks: graph.scratch(job.lines.number * HEADING_WORDS + of_tiles),
-        }
-    }
-
-    fn step(&self, label: &str, kernel: impl Interface, shape: Shape, workgroups: u32) -> Draft {
-        let Self { job, key, marking, tiles, marks, .. } = *self;
-        let step = job.step(label, kernel, shape, workgroups).with(key);
-        step.with(job.tiles(tile_of(marking))).with(wgsl::FilterLayout { tiles, marks })
-    }
-
-    /// Returns the groups' minima.
-    fn draw(&self, graph: &mut Graph) -> Array {
-        let (policy, Sampling { groups, members, draws, span, .. }) = (self.job.policy, self.sampling);
-        let (all_groups, shape) = (self.job.lines.number * groups, policy.drawing());
-        let minima = graph.scratch(3 * all_groups);
-        let draw = wgsl::FilterDraw { groups, members, draws, span_mask: span - 1, minima };
-        let workgroups = (all_groups * members).div_ceil(shape.threads);
-        graph.push(self.step("draw groups of items", draw, shape, workgroups).with(policy.random()));
-        minima
-    }
-
-    fn choose(&self, graph: &mut Graph) {
-        let (Job { policy, lines, .. }, label) = (self.job, "choose the thresholds");
-        let (Sampling { groups, rank, .. }, minima) = (self.sampling, self.draw(graph));
-        graph.push(if lines.number <= policy.numbers.ranked_minima / groups / groups {
-            self.ranking(label, minima, groups, rank, None).with(Outputs::default())
-        } else {
-            let (kernel, shape) = (wgsl::FilterChoose { groups, rank, minima }, policy.choosing());
-            let item = wgsl::WorkgroupItem { words: self.key.word.key_words() + 1, comparison: false };
-            self.step(label, kernel, shape, (lines.number * groups).div_ceil(shape.tile())).with(item)
-        });
-    }
-
-    fn ranking(&self, label: &str, entries: Array, room: u32, rank: u32, order: Option<Array>) -> Draft {
-        let (shape, owners) = self.job.policy.ranking_of_entries();
-        let workgroups = self.job.lines.number * room.div_ceil(owners);
-        self.step(label, wgsl::FilterRank { owners, room, rank, entries, order }, shape, workgroups)
-    }
-
-    fn mark(&self, graph: &mut Graph, entries: Option<Array>) {
-        let Self { job, top, sampling, marking, tiles, .. } = *self;
-        let steps = [
-            self.step("mark the items that reach them", wgsl::FilterMark {}, marking, tiles),
-            self.step("count the marks", wgsl::FilterSettle { top }, marking, job.lines.number),
-        ];
-        for step in steps {
-            graph.push(step.with(wgsl::FilterMarking { room: sampling.room, entries }));
-        }
-    }
+    let step = job.step("sort each bucket", wgsl::FilterSort {}, sorting, all_buckets);
+    push(step.with(tables(Some(members), None)).with(job.kept()).with(outputs));
 }

@@ -10,20 +10,19 @@ mod counting;
 mod filter;
 pub mod gather;
 mod local_sort;
-mod minima;
 pub mod onesweep;
 mod radix;
 pub mod sample;
 mod segments;
 pub mod sums;
-pub mod threshold;
+mod threshold;
 mod tile;
 mod transpose;
 mod window;
 
-use crate::array::Array;
 use crate::graph::Graph;
-use crate::job::{Arrays, Job, Lines, StoredKey};
+use crate::job::{Arrays, Job, StoredKey};
+use crate::kernels::wgsl;
 
 /// A way to sort every line of a batch by one word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,60 +116,33 @@ impl Arrangement {
     }
 }
 
-/// A way to find the items of long lines that a top-k must sort: its survivors.
+/// A way to find the first items of each line, in order, without sorting the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Selection {
     Thresholds,
-    DescentToThresholds,
-    Descent,
-    FilterToRanks,
     Filter,
-    /// Every item survives, and only the gaps between rows are left out.
-    All,
 }
 
 impl Selection {
     pub fn name(self) -> &'static str {
         match self {
             Self::Thresholds => "thresholds",
-            Self::DescentToThresholds => "descent through minima, then thresholds",
-            Self::Descent => "descent through minima",
-            Self::FilterToRanks => "filter, then ranks",
             Self::Filter => "filter",
-            Self::All => "a list without the gaps",
         }
     }
 
-    /// Whether it leaves the first items alone, and in order.
-    pub fn also_sorts(self) -> bool {
-        matches!(self, Self::Thresholds | Self::DescentToThresholds | Self::FilterToRanks)
-    }
-
-    pub fn survivors(self, job: Job<'_>, top: u32) -> Lines {
-        job.lines.cut_to(match self {
-            Self::Filter => job.policy.sampling(job.lines.length, top).room,
-            Self::All => job.lines.length,
-            _ => top,
-        })
-    }
-
-    /// Lists the survivors' addresses in `order`. Only those that also sort take any `outputs`.
     pub fn select(
         self,
         graph: &mut Graph,
         job: Job<'_>,
         key: StoredKey<'_>,
         top: u32,
-        order: Array,
-        outputs: threshold::Outputs,
+        outputs: wgsl::SelectOutputs,
     ) {
+        let job = Job { top: Some(top), ..job };
         match self {
-            Self::Thresholds => threshold::select(graph, job, key, top, order, outputs),
-            Self::DescentToThresholds => threshold::select_in_groups(graph, job, key, top, order, outputs),
-            Self::Descent => minima::descend(graph, job, key, top, order),
-            Self::FilterToRanks => filter::select_and_rank(graph, job, key, top, order, outputs),
-            Self::Filter => filter::select(graph, job, key, top, order),
-            Self::All => gather::addresses(graph, job, order),
+            Self::Thresholds => threshold::select(graph, job, key, top, outputs),
+            Self::Filter => filter::select(graph, job, key, top, outputs),
         }
     }
 }

@@ -62,11 +62,8 @@ impl Lines {
         }
     }
 
-    /// The lines of a selection's survivors, which lie end to end. Those of segments stay where they are.
+    /// The first items of each line, with no gaps between the lines.
     pub fn cut_to(self, length: u32) -> Self {
-        if self.segments {
-            return self;
-        }
         let items = self.number * length;
         Self { length, items, extent: items, slab: length * self.inner, row_gap: 0, ..self }
     }

@@ -49,12 +49,6 @@ impl<'a> StoredKey<'a> {
         Self { word: Word::UNSIGNED.in_half(is_low), validity: None, ..self }
     }
 
-    /// The same order, from an array that holds this field's ordinals.
-    pub fn read_from(self, ordinals: Array) -> Self {
-        Self { word: self.word.extracted(), part: Part::Number, size: 4, validity: None, ..self }
-            .in_words(ordinals)
-    }
-
     /// The same key, from an array with a word for each, or two. A narrow one is at the top of its word.
     pub fn in_words(self, records: Array) -> Self {
         let record_size = self.size.max(4);

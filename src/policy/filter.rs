@@ -3,77 +3,89 @@
 use super::fitting::Policy;
 use super::shape::Shape;
 
-/// How a row's threshold is found: it is the first item of one of some groups, which are drawn at random.
+/// How a line's splitters are found, and how large its buckets may be.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sampling {
-    pub groups: u32,
-    /// The threads that draw a group.
-    pub members: u32,
-    /// By each of them, among the first `span` indices.
-    pub draws: u32,
+    /// The draws are among so many indices: a power of two.
     pub span: u32,
-    /// How many groups have an item before the threshold.
-    pub rank: u32,
-    /// For the items that reach it.
-    pub room: u32,
+    /// A multiple of the groups, of which `choosing` has a slot for each.
+    pub drawers: u32,
+    /// By each of them.
+    pub draws: u32,
+    pub choosing: Shape,
+    /// The groups from one splitter to the next.
+    pub spacing: u32,
+    pub buckets: u32,
+    /// Its tile is the room in a bucket.
+    pub sorting: Shape,
 }
 
+/// A workgroup draws a sample of up to this length itself. A longer one has this many drawers.
+const SHORT_SAMPLE: u32 = 4096;
+/// With fewer groups, a thread would wait for more rounds of draws.
+const LEAST_GROUPS: u32 = 1024;
+/// A bucket has room for the items of so many draws.
+const DRAWS_A_BUCKET: u32 = 32;
+/// The filter serves if at most this part of a line survives.
+const SURVIVING_PART: u32 = 5;
+/// The words of keys whose loads a thread has under way.
+const LOADS: u32 = 8;
+
 impl Policy {
-    pub fn sampling(&self, length: u32, top: u32) -> Sampling {
-        let (numbers, drawing, span) =
-            (&self.numbers, self.drawing(), length.min(1 << 31).next_power_of_two());
-        // To mend a very long row could outlast a driver's patience.
-        let deviations = numbers.filter_deviations + 4 * span.ilog2().saturating_sub(24);
-        // The root of a count by Poisson's law has a deviation of a half, whatever its mean.
-        let well_above = |count: f64| (count.sqrt() + f64::from(deviations) / 20.0).powi(2);
-        // More draws leave fewer survivors, and in a short row both cost about the same.
-        let for_few = numbers.draw_stride.min((length / 32).isqrt()).max(1);
-        let stride = for_few.max(top / numbers.top_draws).max(span / numbers.most_draws);
-        let most_hits = well_above(well_above(f64::from(top) / f64::from(stride))) as u32;
-        let groups = most_hits.saturating_mul(4).clamp(2, self.choosing().tile()).next_power_of_two();
+    /// None if the filter does not serve.
+    pub fn sampling(&self, length: u32, top: u32) -> Option<Sampling> {
+        let span = length.checked_next_power_of_two()?;
+        let largest = self.counting_shape(self.numbers.filter_slots, 2).tile();
+        let tile_of = |slots: u32, items: u32| {
+            let slots = slots.min(largest).next_power_of_two().min(largest);
+            self.counting_shape(slots, if slots <= items * self.max_threads() { items } else { 4 })
+        };
+        // The root of a count by Poisson's law has a deviation of a half, whatever its mean. To mend a very long
+        // line could outlast a driver's patience.
+        let margin = f64::from(self.numbers.filter_deviations + 5 * span.ilog2().saturating_sub(24)) / 20.0;
+        let rank_at = |stride: f64| ((f64::from(top) / stride).sqrt() + margin).powi(2) as u32 + 1;
 
-        let each = (span / stride / groups).max(1);
-        let members = 1 << (each / drawing.items).clamp(1, drawing.threads).ilog2();
-        let draws = each / members;
-        let stride = f64::from(span) / (f64::from(groups) * f64::from(members * draws));
-        let rank = well_above(f64::from(top) / stride) as u32;
-        let hits = well_above(f64::from(rank) + 1.0);
-        // Some draws fall to a group that has a hit already.
-        let room = stride * hits / (1.0 - hits / f64::from(groups)).max(0.0).sqrt();
-        Sampling { groups, members, draws, span, rank, room: (room as u32).max(top) }
+        // It draws one item in `stride`. More draws leave fewer survivors, and in a short line both cost about the same.
+        let for_few = self.numbers.draw_stride.min((length / 32).isqrt()).min(largest / DRAWS_A_BUCKET);
+        let stride = (top / largest * 3).next_power_of_two().max(1 << for_few.max(1).ilog2());
+        let choosing = tile_of((4 * rank_at(stride.into())).max(LEAST_GROUPS.min(span / stride)), 2);
+        let sorting = tile_of(stride.saturating_mul(DRAWS_A_BUCKET), 4);
+        let groups = choosing.tile();
+        let draws_a_group = (span / stride).div_ceil(groups).max(1);
+        let drawers_a_group = draws_a_group.min(SHORT_SAMPLE.div_ceil(groups));
+        let (drawers, draws) = (drawers_a_group * groups, draws_a_group.div_ceil(drawers_a_group));
+
+        let stride = f64::from(span) / (f64::from(drawers) * f64::from(draws));
+        let rank = rank_at(stride);
+        // The items from one group's least to the next. They grow, since some draws fall to a group that has an earlier one.
+        let gap = stride * f64::from(groups) / f64::from(groups.saturating_sub(rank));
+        // Any of the buckets may overflow, so their margin is wider.
+        let margin = margin + f64::from(rank.ilog2()) / 20.0;
+        let most_spacing = ((f64::from(sorting.tile()) / gap).sqrt() - margin).max(0.0).powi(2) as u32;
+        let buckets = rank.div_ceil(most_spacing.max(1));
+        let spacing = rank.div_ceil(buckets);
+        let is_possible = most_spacing > 0 && 1.0 <= stride && buckets * spacing <= groups / 2;
+        let pays = stride * f64::from(rank) <= f64::from(length / SURVIVING_PART)
+            && buckets * sorting.tile() / 2 <= length;
+        (is_possible && pays).then_some(Sampling {
+            span,
+            drawers,
+            draws,
+            choosing,
+            spacing,
+            buckets,
+            sorting,
+        })
     }
 
-    pub fn filter_wins(&self, length: u32, top: u32) -> bool {
-        let Sampling { groups, room, .. } = self.sampling(length, top);
-        self.numbers.shortcuts && room.max(groups) <= length / self.numbers.survivors_share
-    }
-
-    /// Whether the survivors of so many rows are few enough to be ranked pair by pair.
-    pub fn ranks_win(&self, rows: u32, length: u32, top: u32) -> bool {
-        let Sampling { groups, room, .. } = self.sampling(length, top);
-        let most = (self.numbers.ranked_survivors / rows).min(self.numbers.longest_ranked);
-        self.filter_wins(length, top) && room.max(groups) <= most
-    }
-
-    /// With the entries that a workgroup ranks.
-    pub fn ranking_of_entries(&self) -> (Shape, u32) {
-        let shape = self.shape(self.numbers.rank_threads, self.numbers.rank_items);
-        (shape, self.numbers.ranked_entries.min(shape.threads))
-    }
-
+    /// Small workgroups spread the draws over the device.
     pub fn drawing(&self) -> Shape {
-        self.of_whole_bits(
-            self.numbers.elementwise_threads.min(self.workgroup_words() / 3),
-            self.numbers.draw_items,
-        )
+        self.shape(64, LOADS / 2)
     }
 
-    pub fn choosing(&self) -> Shape {
-        self.tile(0, 0, true)
-    }
-
-    /// A thread's items are the loads that it has under way.
-    pub fn marking(&self, key_words: u32) -> Shape {
-        self.shape(self.numbers.filter_threads, (self.numbers.filter_items / key_words).max(1))
+    /// With the batches of loads that a thread takes. A short sort ends sooner with only one.
+    pub fn filtering(&self, items: u32, key_words: u32) -> (Shape, u32) {
+        let shape = Shape { items: LOADS / key_words, ..self.elementwise() };
+        (shape, if items <= self.numbers.one_batch_up_to { 1 } else { u32::BITS / shape.items })
     }
 }

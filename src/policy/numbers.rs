@@ -198,58 +198,23 @@ numbers! {
     // Up to this many long values are gathered, after a sort of their addresses.
     gather_up_to: u32 = 1 << 21,
 
-    // A top-k of so few items in all is soonest had from their full sort.
-    brief_top: u32 = 1 << 16,
-
     // Top-k by thresholds. A thread holds this many words of keys.
     team_threads: u32 = 256,
     team_items: u32 = 16 => Whole(2, 32),
-    // With fewer, the steps between the read and the result cost more than a sort of the row.
-    least_team_items: u32 = 4 => Whole(0, 1024),
-    // With two groups for each item to keep, about 1.4 survive. A list has room for this many a group.
-    groups_an_item: u32 = 2 => Whole(1, 1024),
-    least_groups: u32 = 8,
+    // A list has room for this many survivors a group.
     list_room: u32 = 16 => Whole(0, 1024),
-    // Half as many, where a sort of the row could keep the first items itself.
+    // The pairs of groups that may be compared for each item of a piece.
     pairs_an_item: u32 = 8 => Whole(0, 1024),
-    // Each dispatch of short segments takes lengths down to this part of its piece.
-    team_spread: u32 = 4 => PowerOfTwo(2, 16),
-    // Up to this length all their items are ranked, with no threshold.
-    tiny_top_segment: u32 = 64 => PowerOfTwo(8, 128),
-    tiny_team: u32 = 8 => PowerOfTwo(4, 32),
-    // Up to this k, thresholds win whatever the segments' lengths.
-    top_of_any_segments: u32 = 16,
-    team_workgroups: u32 = 2112 => POSITIVE,
-    // In a larger sort of long rows, a descent through minima is the faster.
-    thresholds_up_to: u32 = 1 << 22,
+    // Up to this k, several levels of thresholds are faster than the filter.
+    levels_up_to: BySize<u32> = BySize(&[(1 << 20, 64)], 16), // by the items in the sort
 
-    // That descent. Larger groups leave fewer minima, but more survivors.
-    group: u32 = 16 => Whole(2, u32::MAX),
-    minima_tile: u32 = 4096 => Whole(SMALLEST_TILE, LARGEST_TILE),
-    descent_up_to: u32 = 1024,
-    descent_threads: u32 = 128,
-    // Beyond this many groups, another level of minima costs less than a larger workgroup.
-    most_groups: u32 = 512,
-
-    // Top-k by a filter. It draws one item in so many, or fewer if that would draw more than so many of the first k, or
-    // of a row.
-    draw_stride: u32 = 32 => POSITIVE,
-    top_draws: u32 = 256 => POSITIVE,
-    most_draws: u32 = 1 << 18 => POSITIVE,
-    draw_items: u32 = 4 => PowerOfTwo(1, 32),
-    // In tenths. With these, the sample misleads in fewer than one row in a million.
+    // Top-k by a filter. It draws one item in so many, or more of a short line, or fewer for a large k.
+    draw_stride: u32 = 128 => POSITIVE,
+    // In tenths. With these, the sample misleads in fewer than one line in a million.
     filter_deviations: u32 = 54 => Whole(0, 200),
-    filter_threads: u32 = 256,
-    filter_items: u32 = 8 => PowerOfTwo(1, 32), // of one word each
-    // It serves if at most this part of a row survives.
-    survivors_share: u32 = 3 => Whole(2, 1 << 16),
-    // Up to so many survivors of all rows are ranked pair by pair, and so are the groups' minima up to so many pairs.
-    ranked_survivors: u32 = 1 << 15 => Whole(0, 1 << 16),
-    longest_ranked: u32 = 20_000, // of one row
-    ranked_minima: u32 = 1 << 24,
-    rank_threads: u32 = 256,
-    rank_items: u32 = 4 => PowerOfTwo(1, 32),
-    ranked_entries: u32 = 4 => PowerOfTwo(1, 32), // by a workgroup
+    // The most groups of a sample, and the most items of a bucket.
+    filter_slots: u32 = 8192,
+    one_batch_up_to: u32 = 1 << 21,
 
     // The steps around a sort. Three such tiles of sums fit a multiprocessor's workgroup
     // memory, and all the blocks then run at once.

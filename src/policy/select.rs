@@ -1,10 +1,7 @@
-//! Top-k by thresholds, and by the minima of groups.
+//! Top-k by thresholds.
 
 use super::fitting::Policy;
 use super::shape::Shape;
-
-/// `minima_descend.wgsl` marks a group's members in 16 bits.
-const LARGEST_GROUP: u32 = 16;
 
 /// How `top_of_pieces.wgsl` shares a workgroup out.
 #[derive(Clone, Copy)]
@@ -33,6 +30,11 @@ impl Teams {
 
 /// A team's lists are read four entries at a time.
 const SMALLEST_TEAM: u32 = 4;
+/// With two groups for each item to keep, about 1.4 survive.
+const GROUPS_AN_ITEM: u32 = 2;
+const LEAST_GROUPS: u32 = 8;
+/// With fewer items a thread, the steps between the read and the result cost more than a sort of the line.
+const LEAST_ITEMS: u32 = 4;
 
 impl Policy {
     /// The smallest team that has a thread for each group and holds a row, or else the largest.
@@ -44,7 +46,7 @@ impl Policy {
         };
         let (usual, largest) =
             (affordable(numbers.team_threads), affordable(numbers.team_threads.saturating_mul(2)));
-        let groups = top.saturating_mul(numbers.groups_an_item).max(numbers.least_groups).min(usual);
+        let groups = top.saturating_mul(GROUPS_AN_ITEM).max(LEAST_GROUPS).min(usual);
         // Only longer pieces are worth so many groups.
         let has_many_groups = groups * groups > usual * numbers.team_items * numbers.pairs_an_item;
         let most_items = ((numbers.team_items << u32::from(has_many_groups)).min(32) / key_words).max(2);
@@ -59,54 +61,13 @@ impl Policy {
         Teams { shape: Shape { threads: workgroup, items, lanes: self.lanes() }, threads, top, groups, room }
     }
 
-    /// For `top_of_tiny.wgsl`, and segments of up to this length, which is a power of two from 8 up.
-    pub fn tiny_teams(&self, length: u32, top: u32, key_words: u32) -> Teams {
-        let items = (length / self.numbers.tiny_team).max(1);
-        let threads = self.numbers.team_threads.min(self.workgroup_words() / key_words / (items + 1));
-        let shape = self.of_whole_bits(threads, 1);
-        let items = items.max(length / shape.threads);
-        Teams { shape: Shape { items, ..shape }, threads: length / items, top, groups: 0, room: 0 }
-    }
-
     /// The groups' minima are ranked pair by pair, which must cost little beside reading a piece.
     pub fn thresholds_win(&self, length: u32, top: u32, key_words: u32, sort_is_direct: bool) -> bool {
         let (numbers, teams) = (&self.numbers, self.teams(length, top, key_words));
         let pairs = teams.groups * teams.groups / key_words;
-        top <= teams.groups / numbers.groups_an_item
+        top <= teams.groups / GROUPS_AN_ITEM
             && 2 * top <= teams.piece()
-            && numbers.least_team_items * teams.threads <= length
+            && LEAST_ITEMS * teams.threads <= length
             && pairs <= (length.min(teams.piece()) * numbers.pairs_an_item) >> u32::from(sort_is_direct)
-    }
-
-    /// A thread for each group, whose members are its items.
-    pub fn minima(&self) -> Shape {
-        let group = self.numbers.group.min(LARGEST_GROUP);
-        self.shape((self.largest_tile().min(self.numbers.minima_tile) / group).max(1), group)
-    }
-
-    pub fn descent(&self, groups: u32) -> Shape {
-        let threads = groups.min(self.max_threads()).next_power_of_two();
-        self.shape(threads.max(self.numbers.descent_threads), self.minima().items)
-    }
-
-    /// Whether a workgroup has a thread for each chosen group.
-    pub fn descent_wins(&self, top: u32) -> bool {
-        let most = self.numbers.descent_up_to;
-        top <= self.descent(most).threads.min(most.max(self.lanes()))
-    }
-
-    pub fn group_count(&self, length: u32) -> u32 {
-        length.div_ceil(self.minima().items)
-    }
-
-    /// Whether a row has too many groups for one workgroup to start among them.
-    pub fn descends_twice(&self, length: u32, top: u32) -> bool {
-        self.group_count(length) > self.descent(self.numbers.most_groups).threads.max(top)
-    }
-
-    /// The teams that take the members of `top` groups, if those make one piece.
-    pub fn teams_for_groups(&self, top: u32) -> Option<Teams> {
-        let members = top * self.minima().items;
-        Some(self.teams(members, top, 1)).filter(|teams| members <= teams.piece())
     }
 }

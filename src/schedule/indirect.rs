@@ -3,13 +3,12 @@
 //! It sorts (word, address) pairs by each word of each key, the least significant first. Then every
 //! array moves once, by a gather.
 
-use crate::algorithms::threshold::{self, Outputs};
-use crate::algorithms::{Selection, count, gather};
+use crate::algorithms::gather;
 use crate::api::operands::{Bitmap, Role};
 use crate::api::sort::Sort;
 use crate::array::{Array, Bits};
 use crate::graph::Graph;
-use crate::job::{Arrays, DoubleBuffer, Field, Job, StoredKey, Word};
+use crate::job::{Arrays, DoubleBuffer, Job, StoredKey, Word};
 use crate::kernels::wgsl;
 use crate::strategy::{FAST_KERNELS_BUFFERS, Strategy};
 
@@ -22,15 +21,23 @@ pub fn sort_addresses<'a>(
     keys: &[StoredKey<'a>],
 ) -> (Job<'a>, Array) {
     let fields: Vec<_> = strategy.fields.iter().map(|&field| keys[field.key].field(field)).collect();
-    let (mut job, order) = match strategy.selection {
-        Some(selection) => select(graph, job, sort, strategy, selection, keys),
-        None => (job, job.column(graph)),
-    };
+    let order = graph.scratch(strategy.lines.extent);
+    if let Some(selection) = strategy.selection {
+        selection.select(
+            graph,
+            job,
+            fields[0],
+            sort.kept() as u32,
+            selected_outputs(job, sort, strategy, order),
+        );
+    } else if strategy.closes_gaps {
+        gather::addresses(graph, job, order);
+    }
+    let mut job = Job { lines: strategy.lines, ..job };
 
     job.keeps_ties = sort.stable || strategy.words.len() > 1;
     for (nth, word_sort) in strategy.words.iter().enumerate() {
-        let (is_first, fields) =
-            (nth == 0 && strategy.selection.is_none(), &fields[word_sort.fields.clone()]);
+        let (is_first, fields) = (nth == 0 && !strategy.closes_gaps, &fields[word_sort.fields.clone()]);
         let (addresses, words) = (DoubleBuffer::new(order, order, job.column(graph)), job.column(graph));
         let arrays = if word_sort.is_compared {
             if is_first {
@@ -48,46 +55,19 @@ pub fn sort_addresses<'a>(
     (job, order)
 }
 
-/// Returns the job of sorting the survivors, and their addresses.
-fn select<'a>(
-    graph: &mut Graph,
-    mut job: Job<'a>,
-    sort: &Sort,
-    strategy: &Strategy,
-    selection: Selection,
-    keys: &[StoredKey<'a>],
-) -> (Job<'a>, Array) {
-    let joined = Field::joined(&strategy.fields, sort).filter(|_| selection == Selection::Filter);
-    let field = joined.unwrap_or(strategy.fields[0]);
-    let key = keys[field.key].field(field);
-    let lines = strategy.lines;
-    let order = graph.scratch(lines.extent);
-    if lines.segments {
-        job = threshold::bin(graph, job, key, sort.kept() as u32);
-    }
-    selection.select(graph, job, key, sort.kept() as u32, order, selected_outputs(job, sort, strategy));
-    let cut = |count| count::cut(graph, job.policy, count, lines.length);
-    let count = if lines.length < job.lines.length { job.count.map(cut) } else { job.count };
-    (Job { lines, count, ..job }, order)
-}
-
 /// A longer record is better copied by many threads.
 const LONGEST_SELECTED_RECORD: usize = 16;
 
-/// What a selection writes itself. It takes ranges in another order than the outputs do.
-fn selected_outputs(job: Job<'_>, sort: &Sort, strategy: &Strategy) -> Outputs {
-    let can_write = !strategy.lines.paired && job.policy.binds(FAST_KERNELS_BUFFERS + 2);
-    if !can_write || !strategy.selection.is_some_and(Selection::also_sorts) {
-        return Outputs::default();
-    }
+/// What a selection writes itself, so that it needs no gather.
+fn selected_outputs(job: Job<'_>, sort: &Sort, strategy: &Strategy, order: Array) -> wgsl::SelectOutputs {
+    let can_write = strategy.selection.is_some() && job.policy.binds(FAST_KERNELS_BUFFERS + 2);
     let records = sort.columns()[0];
     let can_copy =
         sort.custom().is_none() && records.size.is_multiple_of(4) && records.size <= LONGEST_SELECTED_RECORD;
-    let is_alone = sort.columns().len() == 1 && sort.bitmaps().is_empty();
-    Outputs {
-        keys: records.output.filter(|_| can_copy).map(Array::caller),
-        indices: sort.indices.then(|| Array::caller(Role::Indices)),
-        are_all: is_alone && (can_copy || records.output.is_none()),
+    wgsl::SelectOutputs {
+        order,
+        keys_out: records.output.filter(|_| can_write && can_copy).map(Array::caller),
+        indices: (can_write && sort.indices).then(|| Array::caller(Role::Indices)),
     }
 }
 
@@ -113,8 +93,8 @@ pub fn extract(
 }
 
 pub fn move_arrays(graph: &mut Graph, job: Job<'_>, sort: &Sort, strategy: &Strategy, order: Array) {
-    let written = selected_outputs(job, sort, strategy);
-    for column in sort.columns().into_iter().skip(written.keys.iter().len()) {
+    let written = selected_outputs(job, sort, strategy, order);
+    for column in sort.columns().into_iter().skip(written.keys_out.iter().len()) {
         let (Some(output), size) = (column.output, column.size as u32) else { continue };
         let whole = |array| Some(Array { stride: size, ..array });
         let mut items = gather::Items {

@@ -2,7 +2,7 @@
 
 use super::runs::{self, SortedKeys};
 use super::{direct, indirect, ranges};
-use crate::algorithms::{Selection, count};
+use crate::algorithms::count;
 use crate::api::sort::Sort;
 use crate::array::Array;
 use crate::graph::Graph;
@@ -27,8 +27,7 @@ pub fn sort(graph: &mut Graph, sort: &Sort, policy: &Policy) -> Option<Strategy>
     let mut keys = stored_keys(sort, false);
     // A key function's floats may round otherwise in another pipeline, so it never runs in two.
     let is_read_again = |strategy: &Strategy| {
-        strategy.selection.is_some_and(|selection| selection != Selection::All)
-            || strategy.fields.iter().filter(|field| field.key == 0).count() > 1
+        strategy.selection.is_some() || strategy.fields.iter().filter(|field| field.key == 0).count() > 1
     };
     if keys[0].custom.is_some() && (sort.finds_runs() || strategy.as_ref().is_some_and(is_read_again)) {
         keys[0] = evaluate(graph, job, keys[0], sort.keys[0].size() as u32 / 4);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::method::{FAST_KERNELS_BUFFERS, arrangement, forced};
-use super::selection::{selection, selection_that_sorts};
+use super::selection::selection;
 use super::wide;
 use crate::algorithms::{Arrangement, Selection};
 use crate::api::by::By;
@@ -14,9 +14,11 @@ use crate::policy::{Item, Policy};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Strategy {
-    /// How a top-k first cuts its lines down, if it does.
+    /// How a top-k finds its items, if it does not sort its lines.
     pub selection: Option<Selection>,
-    /// The lines that are then sorted.
+    /// Whether a top-k first lists its items with no gaps between the rows, which would take scratch too.
+    pub closes_gaps: bool,
+    /// The lines that are sorted, or that a selection leaves.
     pub lines: Lines,
     pub items: Items,
     /// Of all keys, the least significant first.
@@ -63,18 +65,20 @@ impl Strategy {
             Items::Indirect(_) => whole.items,
             _ => Items::Indirect(if sort.only_dense { "dense outputs" } else { "a top-k" }),
         };
-        let joined = Field::joined(&whole.fields, sort);
-        if let Some(field) = joined
-            && let Some(selection) = selection_that_sorts(sort, job, field.word, is_direct)
+        if let Some(field) = Field::joined(&whole.fields, sort)
+            && let Some(selection) = selection(sort, job, field.word, is_direct)
         {
-            let lines = selection.survivors(job, sort.kept() as u32);
-            return Self { selection: Some(selection), lines, items, fields: vec![field], words: vec![] };
+            let (lines, fields) = (job.lines.cut_to(sort.kept() as u32), vec![field]);
+            return Self {
+                selection: Some(selection),
+                closes_gaps: false,
+                lines,
+                items,
+                fields,
+                words: vec![],
+            };
         }
-        if is_direct {
-            whole
-        } else {
-            Self::by_words(sort, job, items, selection(sort, job, joined.is_some()))
-        }
+        if is_direct { whole } else { Self::by_words(sort, job, items, job.lines.extent > job.lines.items) }
     }
 
     /// A test or a measurement that names a method must not get another in silence.
@@ -98,14 +102,21 @@ impl Strategy {
         {
             let (fields, arrangement) = (Field::all(sort), Arrangement::AsTheyLie(method));
             let whole = WordSort { fields: 0..fields.len(), is_compared: false, word, item, arrangement };
-            return Self { selection: None, lines, items: Items::Direct, fields, words: vec![whole] };
+            return Self {
+                selection: None,
+                closes_gaps: false,
+                lines,
+                items: Items::Direct,
+                fields,
+                words: vec![whole],
+            };
         }
-        Self::by_words(sort, job, items, None)
+        Self::by_words(sort, job, items, false)
     }
 
-    fn by_words(sort: &Sort, mut job: Job<'_>, items: Items, selection: Option<Selection>) -> Self {
+    fn by_words(sort: &Sort, mut job: Job<'_>, items: Items, closes_gaps: bool) -> Self {
         let fields = Field::all(sort);
-        job.lines = selection.map_or(job.lines, |selection| selection.survivors(job, sort.kept() as u32));
+        job.lines = if closes_gaps { job.lines.cut_to(job.lines.length) } else { job.lines };
         job.makes_indices &= !matches!(items, Items::Indirect(_));
         if items == Items::Joined && sort.value_sizes.is_empty() && !sort.indices {
             job.item = Item::Key;
@@ -122,7 +133,7 @@ impl Strategy {
             }
         };
         let words = pack(sort, items, &fields).into_iter().map(word_sort).collect();
-        Self { selection, lines: job.lines, items, fields, words }
+        Self { selection: None, closes_gaps, lines: job.lines, items, fields, words }
     }
 }
 

@@ -7,15 +7,13 @@ use super::method::FAST_KERNELS_BUFFERS;
 use super::wide::SEVERAL_KEYS_BUFFERS;
 use crate::algorithms::{Arrangement, Method};
 use crate::api::sort::{Algorithm, Sort};
-use crate::job::{Job, Lines};
+use crate::job::Lines;
 use crate::policy::{Item, Policy};
 
 impl fmt::Display for Strategy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.selection {
-            Some(selection) if self.words.is_empty() => return f.write_str(selection.name()),
-            Some(selection) => write!(f, "{}, then ", selection.name())?,
-            None => {}
+        if let Some(selection) = self.selection {
+            return f.write_str(selection.name());
         }
         let mut names: Vec<_> = self.words.iter().map(|word| name(word.arrangement)).collect();
         names.dedup();
@@ -49,16 +47,12 @@ fn name(arrangement: Arrangement) -> String {
     }
 }
 
-/// A selection that leaves more than this part of the items has not saved enough to be called fast.
-const FEW_SURVIVORS: u64 = 16;
-
 impl Strategy {
     /// What keeps the sort from a faster way, with the remedy where there is one.
     pub fn slowdowns(&self, sort: &Sort, policy: &Policy) -> Vec<String> {
         let mut reasons = Vec::new();
         if let Items::Indirect(cause) = self.items
             && !self.words.is_empty()
-            && u64::from(self.lines.items) * FEW_SURVIVORS > Job::new(sort, policy).lines.items.into()
         {
             reasons.push(format!(
                 "with {cause}, addresses are sorted one word at a time, and then every array is gathered"

@@ -174,14 +174,11 @@ fn joined_keys_and_ragged_rows_do_with_the_buffers_of_a_sort_on_addresses() {
 }
 
 #[test]
-fn a_selection_that_sorts_does_with_six_buffers() {
+fn a_selection_does_with_six_buffers() {
     let [(_, mut policy), ..] = profiles();
     policy.device.limits.max_storage_buffers_per_shader_stage = 6;
     let rows = Sort::tensor(Key::F32, &[2, 1 << 20]).lengths();
-    let segments = Sort::new(Key::F32, 1 << 20).segments(1000);
-    for (sort, strategy) in
-        [(rows.clone().top(8), "thresholds"), (rows.top(500), "ranks"), (segments.top(8), "thresholds")]
-    {
+    for (sort, strategy) in [(rows.clone().top(8), "thresholds"), (rows.top(500), "filter")] {
         let printed = policy.explain_sort(&sort.indices()).unwrap();
         assert!(printed.contains(strategy), "{printed}");
     }

@@ -41,7 +41,7 @@ macro_rules! __with_groups {
         $callee! {
             tour, short_lengths, partial_tiles, boundaries, scan_boundaries, many_tiles, other_shapes, orders, bit_ranges,
             counts, shared_buffers, tensors, line_lengths, long_lines, many_lines, segments, unstable, key_types,
-            wide_keys, values, records, several_keys, top_k, custom_orders, sweeps, stalled_tiles, finishes, narrow_keys, counting, counted_segments, windows, wide_rows, two_keys, thresholds, groups, filters, random_shortcuts, specialized, all_atomic, classes, emulated_widths, mixed, random,
+            wide_keys, values, records, several_keys, top_k, custom_orders, sweeps, stalled_tiles, finishes, narrow_keys, counting, counted_segments, windows, wide_rows, two_keys, thresholds, filters, random_shortcuts, specialized, all_atomic, classes, emulated_widths, mixed, random,
             sample_data, sample_pieces, sample_overflows, sample_levels, sample_options, sample_wide_items, sample_lines, sample_shapes,
             scans, reductions, compactions, key_tables, runs, steps_on_any_device,
             nans, nulls, strings, packed_keys, joined_keys, row_lengths, long_ragged_rows, small_counts, ranges, line_counts, dense_outputs
@@ -86,12 +86,8 @@ const BY_SAMPLE: (&str, u32) = ("method", 3);
 const BY_ONESWEEP: (&str, u32) = ("method", 4);
 const BY_RADIX: (&str, u32) = ("method", 5);
 
-/// Has a top-k of few items select, as one of many does.
-const SELECTS: (&str, u32) = ("brief_top", 0);
-/// Leaves every top-k to the other selections.
+/// Leaves every top-k to the filter, or to a sort.
 const NO_THRESHOLDS: (&str, u32) = ("pairs_an_item", 0);
-/// The same for a filter that ranks its survivors.
-const NO_RANKS: (&str, u32) = ("ranked_survivors", 0);
 
 /// The same samples in every run, so that a failure can be had again.
 const SEED: (&str, u32) = ("sample_seed", 1);

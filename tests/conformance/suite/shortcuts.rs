@@ -193,41 +193,9 @@ pub fn windows(_: &dyn Planner) -> Vec<Case> {
     taking("odd-even sort", cases)
 }
 
-/// A top-k by the minima of groups, with ties across groups and a last group that is not whole.
-pub fn groups(_: &dyn Planner) -> Vec<Case> {
-    let layouts = [Layout::tensor(&[20_480], 0), Layout { row_gap: 5, ..Layout::tensor(&[3, 20_511], 1) }];
-    let mut cases = Vec::new();
-    // Down one level and two.
-    const DESCENT: Tuning = &[NO_THRESHOLDS, NO_RANKS, SELECTS];
-    const DEEP: Tuning = &[NO_THRESHOLDS, NO_RANKS, SELECTS, ("most_groups", 1), ("descent_threads", 1)];
-    const TO_THRESHOLDS: Tuning = &[("thresholds_up_to", 0), NO_RANKS, SELECTS];
-    let [array, rows] = layouts;
-    for (layout, tuning) in [(array, DESCENT), (rows.clone(), DEEP), (rows, TO_THRESHOLDS)] {
-        let first = cases.len();
-        let case = Case { top: Some(37), data: Data::Uniform, tuning, ..laid_out(layout) };
-        cases.extend(Data::ALL.map(|(_, data)| Case { data, ..case.clone() }));
-        // Two words have no one minimum.
-        for (key, descending) in
-            KEYS.into_iter().filter(|key| key.size() < 8).zip([true, false].into_iter().cycle())
-        {
-            let order = Order { descending, floats: FloatOrder::Numpy, ..Order::of(key) };
-            cases.push(Case { order, ..case.clone() });
-        }
-        // One word of a wide key, a few bits, and keys within records.
-        for (key, bits) in [(Key::F64, 3..30), (Key::I64, 40..64), (Key::U32, 9..14)] {
-            cases.push(Case { order: Order { bits: Some(bits), ..Order::of(key) }, ..case.clone() });
-        }
-        cases.extend([(16, 4), (7, 3)].map(|record| Case { record: Some(record), ..case.clone() }));
-        cases.extend([1, 100].map(|top| Case { top: Some(top), ..case.clone() }));
-        let strategy = if tuning == TO_THRESHOLDS { "minima, then thresholds" } else { "descent" };
-        cases[first..].iter_mut().for_each(|case| case.strategy = Some(strategy));
-    }
-    cases
-}
-
 pub fn random_shortcuts(_: &dyn Planner) -> Vec<Case> {
     let tunings: [Tuning; 2] =
-        [&[SHORTCUTS, SELECTS, SMALL_TILE, SEED, ONESWEEP[3], ONESWEEP[4]], &[SHORTCUTS, SMALL_TILE]];
+        [&[SHORTCUTS, SMALL_TILE, SEED, ONESWEEP[3], ONESWEEP[4]], &[SHORTCUTS, SMALL_TILE]];
     let cases = (1000..).map(Case::random).filter(|case| case.layout.extent() > 1000);
     cases
         .zip(tunings.into_iter().cycle())

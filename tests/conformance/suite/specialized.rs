@@ -50,7 +50,7 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
     let common = [SHORTCUTS, ("items", 2), ("local_items", 4), SMALL_TILE, SEED];
     let with = |further: &[_]| -> Tuning { [device, &common, further].concat().leak() };
     let short = with(&[TWO_PASSES]);
-    let long = with(&[SELECTS, ("group", 4), NO_THRESHOLDS, NO_RANKS]);
+    let long = with(&[]);
     let (sweeping, deep) = (with(&ONESWEEP), with(LEVELS));
     let tuned = |tuning, layout| Case { tuning, layout, data: Data::Uniform, ..pairs(1) };
     let rows = |tuning, rows, length| tuned(tuning, Layout::tensor(&[rows, length], 1));
@@ -81,10 +81,8 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
         tuned(with(&[]), Layout::segmented(5000, Segments::UpTo(300))).taking("counting sort of longer ones"),
         Case { then_by: vec![(Order::of(Key::F32), None)], ..rows(short, 9, 250) }.taking("both keys"),
         Case { top: Some(20), indices: true, ..rows(with(SMALL_PIECES), 2, 9001) }.taking("thresholds"),
-        Case { top: Some(5), ..tuned(short, Layout::segmented(16, Segments::UpTo(12))) }.taking("thresholds"),
-        top(rows(long, 2, 9001)).taking("descent"),
+        top(rows(with(FILTER), 2, 40_001)).taking("filter"),
         top(rows(with(MISLED), 8, 3001)).taking("filter"),
-        top(rows(with(RANKED_MISLED), 8, 3001)).taking("filter, then ranks"),
         top(rows(short, 9, 50)).taking("bitonic tile sort"),
         top(rows(short, 9, 250)).taking("counting sort"),
         Case { then_by: vec![(Order::of(Key::U8), None)], ..top(rows(long, 2, 9001)) }.taking("on addresses"),

@@ -265,7 +265,7 @@ pub fn ranges(planner: &dyn Planner) -> Vec<Case> {
     }
     // So many that their own sort is a long one, by each method that it can take.
     cases.extend(
-        [&[SHORTCUTS, SELECTS, SMALL_TILE][..], &[SHORTCUTS], &[]]
+        [&[SHORTCUTS, SMALL_TILE][..], &[SHORTCUTS], &[]]
             .map(|tuning| Case { tuning, ..ranges(70_001, Segments::UpTo(7)) }),
     );
     cases
@@ -304,8 +304,6 @@ pub fn line_counts(planner: &dyn Planner) -> Vec<Case> {
             rows(&[BY_COUNTING], 700).taking("counting sort"),
             rows(SAMPLE, 3001).taking("sample sort"),
             Case { top: Some(20), ..rows(SMALL_PIECES, 21_001) }.taking("thresholds"),
-            Case { top: Some(40), ..rows(&[SMALL_TILE, NO_THRESHOLDS, NO_RANKS, SELECTS], 21_001) }
-                .taking("descent"),
             Case { top: Some(40), ..rows(FILTER, 21_001) }.taking("filter"),
         ]);
     }

@@ -80,14 +80,13 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
             tuning: &[NO_THRESHOLDS, ("shortcuts", 0)],
             ..top(Layout::tensor(&[21_001], 0))
         },
-        Case { tuning: RANKED_MISLED, ..top(Layout::tensor(&[8, 3001], 1)) },
         top(Layout::tensor(&[30, 70], 1)),
         Case { tuning: MISLED, ..top(Layout::tensor(&[8, 3001], 1)) },
         Case {
             order: Order::of(Key::F16),
             data: Data::Uniform,
-            tuning: &[NO_THRESHOLDS, NO_RANKS, SELECTS],
-            ..top(Layout::tensor(&[21_001], 0))
+            tuning: FILTER,
+            ..top(Layout::tensor(&[40_001], 0))
         },
         Case { data: Data::Normal, indices: true, ..top(Layout::tensor(&[21_001], 0)) },
         paired(Layout::segmented(30_000, Segments::PowerLaw(20_000))),

@@ -34,10 +34,8 @@ const AGENDA: &[(&str, Kind, &[&str])] = &[
     ("rows-32768/L", Fine, &["shortcuts", "bucket_slots", "partition_slots", "oversampling"]),
     ("argsort-f64/L", Fine, &["bucket_slots", "bucket_items", "partition_items", "oversampling"]),
     ("segments-65536/L", Fine, &["shortcuts", "tiny_segment", "counted_segment", "window_items"]),
-    ("top-50/L", Fine, &["team_items", "team_threads", "groups_an_item"]),
-    ("top-500/L", Fine, &["group", "minima_tile", "most_groups"]),
-    ("top-T/L", Threshold, &["descent_up_to"]),
-    ("top-5000/L", Fine, &["filter_threads", "filter_items", "most_draws"]),
+    ("top-10-of-8000/L", Fine, &["team_items", "team_threads"]),
+    ("top-5000/L", Fine, &["filter_slots", "draw_stride"]),
     // The lesser kernels.
     ("pairs/L", Fine, &["onesweep_histogram_threads", "onesweep_histogram_items", "search_items"]),
     ("pairs/L", Coarse, &["local_workgroups"]),
