@@ -1,4 +1,4 @@
-// Sorts one range of neighbouring items in each workgroup, by counting: a row, a segment, or a chunk that Onesweep has left.
+// Sorts one range of neighbouring items in each workgroup, by counting: a row, a stretch of segments, or a chunk that Onesweep has left.
 // But for a top-k, a thread writes only the addresses that it has read, or waits until all have read theirs. So the arrays
 // may be sorted in place.
 
@@ -10,12 +10,15 @@
 
 #flag REVERSIBLE // the keys can be had back from their ordinals
 #flag LONG_VALUES_IN_PLACE
-#flag LISTED // the ranges are short segments
 #array chunks? // they may lie in the output, and not where the inputs say
 #writes halves_out, indices, keys_out, values_out
 
 const MAY_BE_SMOOTH = true;
+#if SEGMENTS
+const EXCHANGE_WORDS = max(LOCAL_SORT_WORDS, STRETCH_WORDS);
+#else
 const EXCHANGE_WORDS = LOCAL_SORT_WORDS;
+#endif
 
 #if chunks
 #import decisions/reader
@@ -27,15 +30,15 @@ fn work_count() -> u32 {
 fn range_at(number: u32) -> Range {
     return Range(read_chunks(2u * number), read_chunks(2u * number + 1u));
 }
-#elif LISTED
-#import segments/listed
+#elif SEGMENTS
+#import segments/stretch
 
 fn work_count() -> u32 {
-    return listed_before(END_BIN) - listed_before(FIRST_BIN);
+    return stretch_count();
 }
 
 fn range_at(number: u32) -> Range {
-    return listed_line(listed_before(FIRST_BIN) + number);
+    return stretch_at(number);
 }
 #else
 fn work_count() -> u32 {
@@ -62,7 +65,7 @@ fn take_work(number: u32) {
         items[k][KEY_WORDS - 1u] = key.y;
         items[k][0] = key.x;
     }
-    sort_locally(&items, range.length | (touched & params.zero), by_subgroup);
+    let positions = sort_range(&items, number, range.length | (touched & params.zero), by_subgroup);
 
     // What only follows the sort is read after it, and takes no registers until then.
     let origins = column(&items, SLOT);
@@ -86,11 +89,30 @@ fn take_work(number: u32) {
         sink = Range(kept_address(number, 0u), min(range.length, params.top));
     }
 #if LONG_VALUES
-    move_long_values(range, sink, origins);
+    move_long_values(range, sink, origins, positions);
 #elif values_in
     values = pulled(values, origins, range.length);
 #endif
-    store(sink, keys, halves, values, origins);
+    store(sink, keys, halves, values, positions);
+}
+
+// Returns each item's first position in its line.
+fn sort_range(items: ptr<function, Items>, number: u32, length: u32, by_subgroup: bool) -> Words {
+#if SEGMENTS
+    return sort_stretch(items, number, length, by_subgroup);
+#else
+    sort_locally(items, length, by_subgroup);
+    return column(items, SLOT);
+#endif
+}
+
+// Whether the item lies between two segments, and so must not be written.
+fn is_in_gap(position: u32) -> bool {
+#if SEGMENTS
+    return is_paired() && (position & IS_GAP) != 0u;
+#else
+    return false;
+#endif
 }
 
 const KEYS = 0u;
@@ -145,10 +167,10 @@ fn load(array_name: u32, range: Range) -> Words {
     return words;
 }
 
-fn store(sink: Range, keys: Words, halves: Words, values: Words, origins: Words) {
+fn store(sink: Range, keys: Words, halves: Words, values: Words, positions: Words) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        if is_filled(k, sink.length) {
+        if is_filled(k, sink.length) && !is_in_gap(positions[k]) {
             write_keys_out(sink.start + slot_of(k), keys[k]);
 #if WIDE
             write_halves_out(sink.start + slot_of(k), halves[k]);
@@ -158,7 +180,7 @@ fn store(sink: Range, keys: Words, halves: Words, values: Words, origins: Words)
             write_values_out(sink.start + slot_of(k), values[k]);
 #endif
 #if indices
-            write_indices(sink.start + slot_of(k), origins[k]);
+            write_indices(sink.start + slot_of(k), positions[k]);
 #endif
         }
     }
@@ -166,16 +188,21 @@ fn store(sink: Range, keys: Words, halves: Words, values: Words, origins: Words)
 
 #if LONG_VALUES
 const VALUE_WORDS_EACH = ITEMS * VALUE_WORDS;
+const NO_ORIGIN = 1u << SLOT_BITS;
 
 // Neighbouring threads write neighbouring words, and read each from the slot that its item came from.
-fn move_long_values(range: Range, sink: Range, origins: Words) {
+fn move_long_values(range: Range, sink: Range, origins: Words, positions: Words) {
     next_phase();
-    store_words(origins, spaced(first_slot, LANES), SLOTS);
+    #unroll
+    for (var k = 0u; k < ITEMS; k++) {
+        set_exchange(slot_of(k), select(origins[k], NO_ORIGIN, is_in_gap(positions[k])));
+    }
+    next_phase();
     var words: array<u32, VALUE_WORDS_EACH>;
     #unroll
     for (var k = 0u; k < VALUE_WORDS_EACH; k++) {
         let nth = min(k * THREADS + thread, max(range.length * VALUE_WORDS, 1u) - 1u);
-        let origin = select(0u, get_exchange(nth / VALUE_WORDS), range.length > 0u);
+        let origin = select(0u, get_exchange(nth / VALUE_WORDS) % NO_ORIGIN, range.length > 0u);
         // A compiler may move a load past the barrier, if it sees no store to that binding.
         words[k] = word_in(LONG_VALUES_IN_PLACE, VALUES, (range.start + origin) * VALUE_WORDS + nth % VALUE_WORDS);
     }
@@ -184,8 +211,9 @@ fn move_long_values(range: Range, sink: Range, origins: Words) {
 #endif
     #unroll
     for (var k = 0u; k < VALUE_WORDS_EACH; k++) {
-        if k * THREADS + thread < sink.length * VALUE_WORDS {
-            write_values_out(sink.start * VALUE_WORDS + k * THREADS + thread, words[k]);
+        let nth = k * THREADS + thread;
+        if nth < sink.length * VALUE_WORDS && !(SEGMENTS && get_exchange(nth / VALUE_WORDS) == NO_ORIGIN) {
+            write_values_out(sink.start * VALUE_WORDS + nth, words[k]);
         }
     }
 }

@@ -2,24 +2,24 @@
 // Buckets are few and uneven, so a workgroup takes only the runs in one slice of the tiles.
 
 #import sample/each_bucket
+#import sample/listing
 #import sample/sink
 
 #const SLICES
-#array next_ranges, next_tile_ranges
-#writes next_ranges, next_tile_ranges
 
 const EXCHANGE_WORDS = max(SLOTS, RUNS_WORDS);
 
-// Where in its line the bucket starts, where it ends, and where the slice starts.
+// Where in its range the bucket starts, where it ends, and where the slice starts.
 var<workgroup> places: array<atomic<u32>, 3u>;
 
-fn take_bucket(line: u32, range: TiledRange, bucket: u32, slice: u32) {
-    let tiles = select(0u, tiles_in(range), bucket < bucket_count(range.length));
+fn take_bucket(range: TiledRange, bucket: u32, slice: u32) {
+    let tiles = tiles_in(range);
     let each = div_ceil(tiles, SLICES);
     let end = min((slice + 1u) * each, tiles);
     find_places(range, bucket, tiles, slice * each);
-    if slice == 0u {
-        list_range(line, range, bucket);
+    let bounds = range.start + vec2(atomicLoad(&places[0]), atomicLoad(&places[1]));
+    if slice == 0u && thread == 0u && bounds.x < bounds.y {
+        list_range(Range(bounds.x, bounds.y - bounds.x));
     }
     let by_subgroup = subgroups_line_up();
     var sink = range.start + atomicLoad(&places[2]);
@@ -42,7 +42,7 @@ fn find_places(range: TiledRange, bucket: u32, tiles: u32, first_tile: u32) {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
             let tile = first + k * THREADS;
-            let bounds = run_in_tile(range.first_tile + min(tile, tiles - 1u), bucket) * u32(tile < tiles);
+            let bounds = run_in_tile(range, min(tile, tiles - 1u), bucket) * u32(tile < tiles);
             sums += vec3(bounds, select(bounds.x, bounds.y, tile < first_tile));
         }
     }
@@ -59,21 +59,5 @@ fn copy(addresses: Words, length: u32, sink: u32) {
     store_leads(from_scratch(leads), length, sink);
     if WIDE && HAS_VALUES {
         store_thirds(values, length, sink);
-    }
-}
-
-// A range's tiles are numbered from its start, and one more for each earlier range. So no two share a number.
-fn list_range(line: u32, range: TiledRange, bucket: u32) {
-    let start = atomicLoad(&places[0]);
-    let length = atomicLoad(&places[1]) - start;
-    let number = line * listed_ranges_a_line() + bucket;
-    let first_tile = line * listed_tiles_a_line() + start / TILE + bucket;
-    if thread == 0u {
-        write_next_ranges(3u * number, range.start + start);
-        write_next_ranges(3u * number + 1u, length);
-        write_next_ranges(3u * number + 2u, first_tile);
-    }
-    for (var nth = thread; nth < div_ceil(length, TILE); nth += THREADS) {
-        write_next_tile_ranges(first_tile + nth, number);
     }
 }

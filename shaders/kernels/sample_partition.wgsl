@@ -27,29 +27,29 @@ const MAY_BE_SMOOTH = false;
 const EXCHANGE_WORDS = max(LOCAL_SORT_WORDS, COUNTS + TEAMS * COUNTS_ROW + SCAN_CELLS);
 
 fn work_count() -> u32 {
-    return tile_count();
+    return part_count(TILE_PARTS);
 }
 
-fn take_work(tile: u32) {
-    join_slots(tile);
-    let number = range_of_tile(tile);
-    let range = uniform_range_at(number, thread);
-    if tile - range.first_tile >= tiles_in(range) {
+fn take_work(number: u32) {
+    join_slots(number);
+    let part = part_at(TILE_PARTS, number, thread);
+    let range = part.range;
+    if part.nth >= tiles_in(range) {
         return;
     }
-    let first = (tile - range.first_tile) * TILE;
+    let first = part.nth * TILE;
     let length = min(range.length - first, TILE);
     let start = range.start + first;
     // The items are on their way while the tree is planted.
     let loaded = load_leads(numbered(start, length), SLOTS);
     clear_counts();
     let by_subgroup = subgroups_line_up();
-    let tree = plant_tree(number, bucket_count(range.length), first);
+    let tree = plant_tree(range.number, range.buckets, first);
 
     var leads = to_ordinals(loaded);
     let touched = touch_tile(start + params.lead, range.start + range.length - 1u);
     let turns = count_buckets(find_buckets(tree, leads), length);
-    scan_buckets(tile | (touched & params.zero), length, tree.buckets, by_subgroup);
+    scan_buckets(range, part.nth | (touched & params.zero), length, by_subgroup);
     var ways = find_places(turns);
 #if STABLE
     ways = tag_origins(turns, ways, length);
@@ -138,8 +138,9 @@ fn take_turns(buckets: ptr<function, Words>) {
 }
 
 // Turns the counts into starts, here and in the table. Begins and ends with a barrier.
-fn scan_buckets(tile: u32, length: u32, used: u32, by_subgroup: bool) {
+fn scan_buckets(range: TiledRange, tile: u32, length: u32, by_subgroup: bool) {
     next_phase();
+    let used = range.buckets;
     let own = thread * BUCKETS_EACH;
     var sum = 0u;
     if own < used {
@@ -157,7 +158,7 @@ fn scan_buckets(tile: u32, length: u32, used: u32, by_subgroup: bool) {
         let bucket = own + 2u * nth;
         if bucket < used {
             let second_start = place_runs(bucket, start);
-            write_table(table_cell(tile, bucket), start | (second_start << 16u));
+            write_table(table_cell(range, tile, bucket), start | (second_start << 16u));
             start = place_runs(bucket + 1u, second_start);
         }
     }
@@ -165,7 +166,7 @@ fn scan_buckets(tile: u32, length: u32, used: u32, by_subgroup: bool) {
         set_exchange(count_cell(thread, BUCKETS), length);
     }
     if thread == 0u && used % 2u == 0u {
-        write_table(table_cell(tile, used), length);
+        write_table(table_cell(range, tile, used), length);
     }
     next_phase();
 }

@@ -15,10 +15,7 @@ const SLICES = 1u;
 // The items of earlier buckets.
 var<workgroup> bucket_start: atomic<u32>;
 
-fn take_bucket(number: u32, range: TiledRange, bucket: u32, slice: u32) {
-    if bucket >= bucket_count(range.length) {
-        return;
-    }
+fn take_bucket(range: TiledRange, bucket: u32, slice: u32) {
     if thread == 0u {
         atomicStore(&bucket_start, 0u);
     }
@@ -49,7 +46,7 @@ fn own_starts(range: TiledRange, bucket: u32, runs: Runs) -> u32 {
         sum += select(0u, runs[nth].start - range.start - tile * TILE, tile < tiles_in(range));
     }
     for (var tile = THREADS * RUNS_EACH + thread; tile < tiles_in(range); tile += THREADS) {
-        sum += run_in_tile(range.first_tile + tile, bucket).x;
+        sum += run_in_tile(range, tile, bucket).x;
     }
     return sum;
 }

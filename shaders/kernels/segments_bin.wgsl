@@ -1,18 +1,19 @@
-// Runs twice: first it counts each bin's segments into `bins` and enters the tiny ones in any `windows`, and then it lists the
+// Runs twice: first it counts each bin's segments into `bins` and checks the offsets, and then it lists the
 // short ones in `short_lines`, bin after bin. The order within a bin changes no result.
 
 #import math
 #import segments/bins
 #import segments/offsets
 
-#param capacity
 #array bins, short_lines?
 #atomic bins
-#flag HAS_WINDOWS
-#writes bins, short_lines
+#flag CHECKS
+#writes short_lines
 
-#if HAS_WINDOWS
-#import segments/windows
+#if CHECKS
+#import segments/checks
+#elif short_lines
+#import segments/faults
 #endif
 
 const NO_BIN = 0xffffffffu;
@@ -49,7 +50,7 @@ fn main(
 #if short_lines
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            if own_bins[k] < LONG_BIN && read_bins(FALLING) == 0u {
+            if own_bins[k] < LONG_BIN && !offsets_fell() {
                 write_short_lines(get_starts(own_bins[k]) + ranks[k], first + k * THREADS + thread);
             }
         }
@@ -61,46 +62,12 @@ fn bin_of(segment: u32) -> u32 {
     if segment >= line_count() {
         return NO_BIN;
     }
-#if !short_lines
-    // A pair never falls, but its end may lie past the next one's begin.
-    let cell = begin_cell(segment) + u32(is_paired());
-    if (!is_paired() || segment + 1u < line_count()) && min(read_offsets(cell), count) > read_offsets(cell + 1u) {
-        write_bins(FALLING, 1u);
-    }
-    let end = read_offsets(begin_cell(segment) + 1u);
-    if end > params.capacity && (is_paired() || segment + 1u == line_count()) {
-        write_bins(FAR_END, end);
-    }
+#if CHECKS
+    check_segment(segment);
 #endif
     let line = line_at(segment);
-#if HAS_WINDOWS
-    if line.length <= LONGEST_TINY {
-        enter_in_window(line);
-        return NO_BIN;
-    }
-#endif
     return select(min(log2_ceil(line.length), LONG_BIN), NO_BIN, line.length == 0u);
 }
-
-#if HAS_WINDOWS
-#atomic windows
-
-// Unless offsets fall, no two segments add the same bit.
-fn enter_in_window(line: Line) {
-#if !short_lines
-    let window = line.start / WINDOW_SPACING * WINDOW_WORDS;
-    let first = line.start % WINDOW_SPACING;
-    let end = first + line.length;
-    if line.length > 0u {
-        _ = add_windows(window + STARTS + first / 32u, 1u << (first % 32u));
-    }
-    for (var slot = first; slot < end; slot = (slot | 31u) + 1u) {
-        let to_the_end = 0xffffffffu >> (32u - min(end - slot, 32u));
-        _ = add_windows(window + COVERED + slot / 32u, to_the_end << (slot % 32u));
-    }
-#endif
-}
-#endif
 
 fn claim(bin: u32, size: u32) {
     if size == 0u {

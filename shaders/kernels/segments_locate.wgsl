@@ -1,4 +1,4 @@
-// Clears `bins` and any `windows`, and writes to `tile_lines` the long segment, if any, that owns each tile number.
+// Clears `bins` and any `new_faults`, and writes to `tile_lines` the long segment, if any, that owns each tile number.
 //
 // A long segment takes its tile numbers from start / params.tile_spacing on. The spacing is at most
 // half a tile, so it is done before the next segment's begin, with no prefix sum to agree on. A
@@ -7,22 +7,17 @@
 #import segments/bins
 #import segments/offsets
 
-#array bins, tile_lines
-#flag HAS_WINDOWS
-#writes bins, tile_lines, windows
-
-#if HAS_WINDOWS
-#import segments/windows
-#endif
+#array bins, tile_lines, new_faults?
+#writes bins, new_faults, tile_lines
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grid: vec3u) {
-    for (var word = id.x; word <= FAR_END; word += grid.x * THREADS) {
+    for (var word = id.x; word < 4u * BINS_VECTORS; word += grid.x * THREADS) {
         write_bins(word, 0u);
     }
-#if HAS_WINDOWS
-    for (var word = id.x; word < window_count() * WINDOW_WORDS; word += grid.x * THREADS) {
-        write_windows(word, 0u);
+#if new_faults
+    for (var word = id.x; word < 4u; word += grid.x * THREADS) {
+        write_new_faults(word, 0u);
     }
 #endif
     for (var number = id.x; number < count / params.tile_spacing; number += grid.x * THREADS) {

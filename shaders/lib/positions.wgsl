@@ -6,7 +6,7 @@
 #param input_length, input_row_length, pitch // of the tensor, before any selection
 
 #if SEGMENTS
-#import segments/binned
+#import segments/faults
 #import segments/offsets
 
 fn sorts_anything() -> bool {

@@ -41,6 +41,13 @@ pub fn within_segments<'a>(graph: &mut Graph, job: Job<'a>) -> Job<'a> {
     Job { count: Some(read(graph, job.policy, kernel)), ..job }
 }
 
+/// Starts up to three states of four words from zero, for a dispatch that counts in them.
+pub fn clear(graph: &mut Graph, policy: &Policy, states: [Option<Array>; 3]) {
+    let [first_state, second_state, third_state] = states;
+    let kernel = wgsl::ClearState { first_state, second_state, third_state };
+    graph.push(Draft::new("clear the counters", kernel, 1).with(policy.build(Shape::ONE_THREAD)));
+}
+
 fn fixed(capacity: u32) -> wgsl::ReadCount {
     wgsl::ReadCount {
         capacity,

@@ -13,7 +13,7 @@ pub fn with_one_payload(
     graph: &mut Graph,
     job: Job<'_>,
     arrays: Arrays,
-    sort: fn(&mut Graph, Job<'_>, Arrays),
+    sort: impl FnOnce(&mut Graph, Job<'_>, Arrays),
 ) {
     let (Some(values), Some(indices)) = (arrays.values, arrays.indices) else {
         return sort(graph, job, arrays);

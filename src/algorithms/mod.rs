@@ -18,7 +18,6 @@ pub mod sums;
 mod threshold;
 mod tile;
 mod transpose;
-mod window;
 
 use crate::graph::Graph;
 use crate::job::{Arrays, Job, StoredKey};
@@ -29,7 +28,6 @@ use crate::kernels::wgsl;
 pub(crate) enum Method {
     TileBitonic,
     TileRadix,
-    Window,
     Counting,
     Sample,
     Onesweep,
@@ -42,7 +40,6 @@ impl Method {
         match self {
             Self::TileBitonic => "bitonic tile sort",
             Self::TileRadix => "radix tile sort",
-            Self::Window => "odd-even sort",
             Self::Counting => "counting sort",
             Self::Sample => "sample sort",
             Self::Onesweep => "Onesweep",
@@ -55,7 +52,6 @@ impl Method {
         match self {
             Self::TileBitonic => tile::sort(graph, job, arrays, tile::Work::Bitonic),
             Self::TileRadix => tile::sort(graph, job, arrays, tile::Work::Radix),
-            Self::Window => window::sort(graph, job, arrays),
             Self::Counting => counting::sort(graph, job, arrays),
             Self::Sample => gather::with_one_payload(graph, job, arrays, sample::sort),
             Self::Onesweep => gather::with_one_payload(graph, job, arrays, onesweep::sort),
@@ -71,9 +67,8 @@ pub(crate) enum Arrangement {
     AsTheyLie(Method),
     Transposed(Method),
     /// Segments, with a method for each length that they can have.
-    Binned {
+    Segmented {
         short: Method,
-        middling: Option<Method>,
         long: Option<Method>,
     },
 }
@@ -88,29 +83,18 @@ impl Arrangement {
     pub fn of_longest_lines(self) -> Option<Method> {
         match self {
             Self::AsTheyLie(method) | Self::Transposed(method) => Some(method),
-            Self::Binned { long, .. } => long,
+            Self::Segmented { long, .. } => long,
         }
     }
 
-    /// Returns the job with any bins that it has made, which later steps can use.
+    /// Returns the job with any bins and faults that it has found, which later steps can use.
     pub fn sort<'a>(self, graph: &mut Graph, job: Job<'a>, arrays: Arrays) -> Job<'a> {
         match self {
             Self::AsTheyLie(method) => method.sort(graph, job, arrays),
             Self::Transposed(method) => {
                 transpose::around(graph, job, arrays, |graph, job, arrays| method.sort(graph, job, arrays));
             }
-            Self::Binned { short, middling, long } => {
-                let long_shape = match long {
-                    Some(Method::Bitonic) => job.policy.piece(job.lines.items),
-                    _ => job.scatter_shape(),
-                };
-                let job = segments::bin(graph, job, long_shape);
-                [Some(short), middling, long]
-                    .into_iter()
-                    .flatten()
-                    .for_each(|method| method.sort(graph, job, arrays));
-                return job;
-            }
+            Self::Segmented { short, long } => return segments::sort(graph, job, arrays, short, long),
         }
         job
     }

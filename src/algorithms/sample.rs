@@ -1,17 +1,27 @@
 //! The sample sort, which moves each item twice. It partitions each tile where it lies, and a workgroup then gathers each
 //! bucket and sorts it. A line with too many buckets for that is first cut into ranges, by the same two moves.
 
+use super::count;
 use crate::array::Array;
 use crate::graph::{Draft, Graph};
-use crate::job::{Arrays, DoubleBuffer, Job, Move, Place, SortedWords};
+use crate::job::{Arrays, DoubleBuffer, Job, Lines, Move, Place, SortedWords};
 use crate::kernels::wgsl::{self, RADIX};
 use crate::kernels::{Interface, Offers};
-use crate::policy::{Cut, Cuts, Shape};
+use crate::policy::{Cut, Cuts, Ranges, Shape};
 
 fn cuts(job: Job<'_>) -> Option<Cuts> {
     let spare_words = job.affordable_rows(job.allowed_copies()) * RADIX;
     let Job { policy, lines, word, .. } = job;
-    policy.cuts(lines.number, lines.length, word.key_words(), !word.is_reversible(), spare_words)
+    let Lines { mut number, length, items, segments, .. } = lines;
+    if segments {
+        number = number.min(length / (job.longest_short_line() + 1));
+    }
+    policy.cuts(
+        Ranges { number, length, items, are_listed: segments },
+        word.key_words(),
+        !word.is_reversible(),
+        spare_words,
+    )
 }
 
 pub fn fits(job: Job<'_>) -> bool {
@@ -22,16 +32,20 @@ pub fn has_one_level(job: Job<'_>) -> bool {
     cuts(job).is_some_and(|cuts| cuts.coarse.is_none())
 }
 
-pub fn sort(graph: &mut Graph, job: Job<'_>, mut arrays: Arrays) {
-    let cuts @ Cuts { coarse, fine, .. } = cuts(job).expect("a job that fits");
+pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
+    let levels = Levels::new(graph, job);
+    sort_in(graph, levels, arrays);
+}
+
+/// Any list of the first level must have been filled.
+pub fn sort_in(graph: &mut Graph, Levels { coarse, fine: level }: Levels<'_>, mut arrays: Arrays) {
+    let job = level.job;
     let aside = Place::aside(graph, job, arrays);
     let second_move = Move::new(job, arrays, aside, Place::of(arrays, |array| array.destination));
     // Indices rise with the items' positions, so they can break ties whatever order the runs have.
     let sorts_indices = arrays.indices.is_some() && job.word.is_reversible();
 
-    let level = Level::new(graph, job, cuts, fine, coarse);
-    if let Some(coarse) = coarse {
-        let first = Level::new(graph, job, cuts, coarse, None);
+    if let Some(first) = coarse {
         first.choose_splitters(graph, arrays);
         // The next level's splitters part equal keys by where they lie then.
         first.partition(graph, arrays, aside, job.keeps_ties);
@@ -48,54 +62,77 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, mut arrays: Arrays) {
         .push(level.on_each_bucket("sort each bucket", wgsl::SampleSort {}, 1).with(words).with(second_move));
 }
 
+#[derive(Clone, Copy)]
+pub struct Levels<'a> {
+    coarse: Option<Level<'a>>,
+    fine: Level<'a>,
+}
+
+impl<'a> Levels<'a> {
+    /// All their tables share a handle, and so need only one binding.
+    pub fn new(graph: &mut Graph, job: Job<'a>) -> Self {
+        let cuts = cuts(job).expect("a job that fits");
+        let words = |cut: Cut| cut.table_words(job.word.key_words());
+        let mut free = graph.scratch(cuts.coarse.into_iter().chain([cuts.fine]).flat_map(words).sum::<u64>());
+        let mut level = |cut: Cut| {
+            let [splitters, table, list] = words(cut).map(|words| {
+                let rest = Array { offset: free.offset + 4 * words as u32, ..free };
+                std::mem::replace(&mut free, rest)
+            });
+            let list = cut.ranges.are_listed.then(|| (list, graph.state(4)));
+            Level { job, cuts, cut, splitters, table, list }
+        };
+        Self { coarse: cuts.coarse.map(&mut level), fine: level(cuts.fine) }
+    }
+
+    /// For the kernel that lists the long segments.
+    pub fn listing(self) -> wgsl::SampleListing {
+        self.coarse.unwrap_or(self.fine).listing()
+    }
+}
+
 /// One cut of every range into buckets, and the tables through which its steps talk.
 #[derive(Clone, Copy)]
 struct Level<'a> {
     job: Job<'a>,
     cuts: Cuts,
     cut: Cut,
-    ranges: u32,
-    tiles: u32,
     splitters: Array,
     table: Array,
-    /// Of the ranges and of their tiles, unless the ranges are the lines.
-    lists: Option<[Array; 2]>,
+    /// With its totals, unless the ranges are the lines.
+    list: Option<(Array, Array)>,
 }
 
-impl<'a> Level<'a> {
-    /// Its ranges are the buckets of the cut `before` it. The tables share a handle, and so need only one binding.
-    fn new(graph: &mut Graph, job: Job<'a>, cuts: Cuts, cut: Cut, before: Option<Cut>) -> Self {
-        let (lines, tile) = (job.lines, cuts.partition.tile());
-        let ranges = lines.number * before.map_or(1, |before| before.buckets);
-        let tiles = match before {
-            Some(_) => lines.number * (lines.length / tile) + ranges,
-            None => lines.number * lines.length.div_ceil(tile),
-        };
-        let listed = u32::from(before.is_some());
-        let words = [
-            (ranges * (job.word.key_words() + 1)) << cut.bucket_bits,
-            tiles * (cut.buckets / 2 + 1),
-            listed * 3 * ranges,
-            listed * tiles,
-        ];
-        let memory = graph.scratch(words.iter().sum::<u32>());
-        let part = |nth: usize| Array { offset: 4 * words[..nth].iter().sum::<u32>(), ..memory };
-        let lists = before.map(|_| [part(2), part(3)]);
-        Self { job, cuts, cut, ranges, tiles, splitters: part(0), table: part(1), lists }
+impl Level<'_> {
+    fn step(self, label: &str, kernel: impl Interface, shape: Shape, parts: u32) -> Draft {
+        // All segments may be short.
+        let of_segments = self.job.policy.numbers.segment_workgroups.at(shape.tile());
+        let most = if self.job.lines.segments { of_segments } else { u32::MAX };
+        self.job.step_within(label, kernel, shape, parts.max(1), most).with(self.job.word).with(self)
     }
 
-    fn step(self, label: &str, kernel: impl Interface, shape: Shape, workgroups: u32) -> Draft {
-        self.job.step(label, kernel, shape, workgroups).with(self.job.word).with(self)
+    fn listing(self) -> wgsl::SampleListing {
+        let (cut, (next_list, next_totals)) = (self.cut, self.list.expect("listed ranges"));
+        wgsl::SampleListing {
+            next_tile: cut.tile,
+            next_mean_bucket: cut.mean_bucket,
+            next_most_buckets: cut.buckets,
+            next_oversampling: cut.oversampling,
+            next_piece: cut.drawing.tile(),
+            next_sole_bucket: self.cuts.bucket.tile(),
+            next_rows: cut.list_rows(),
+            next_list,
+            next_totals,
+        }
     }
 
     fn choose_splitters(self, graph: &mut Graph, arrays: Arrays) {
         let Cut { oversampling, drawing, picking, .. } = self.cut;
-        let (piece, pieces, words) = (drawing.tile(), self.cut.pieces(), self.job.word.key_words() + 1);
-        let workgroups = self.ranges * pieces;
-        let samples = picking.map(|_| graph.scratch(workgroups * piece * words));
+        let (key_words, [.., workgroups]) = (self.job.word.key_words(), self.cut.parts());
+        let samples = self.cut.sample_words(key_words).map(|words| graph.scratch(words));
         let mut push = |step: Draft| {
-            let layout = wgsl::SamplePieces { piece, pieces, oversampling, samples };
-            graph.push(step.with(layout).with(SortedWords::all_given(words)));
+            let layout = wgsl::SamplePieces { piece: drawing.tile(), oversampling, samples };
+            graph.push(step.with(layout).with(SortedWords::all_given(key_words + 1)));
         };
 
         let halves_in = arrays.halves.map(|low| low.source);
@@ -113,23 +150,22 @@ impl<'a> Level<'a> {
         let kernel = wgsl::SamplePartition { makes_indices: arrays.indices.is_some(), lead, stable };
         let from = Place::of(arrays, |array: DoubleBuffer| array.source);
         graph.push(
-            self.step("partition each tile", kernel, self.cuts.partition, self.tiles)
+            self.step("partition each tile", kernel, self.cuts.partition, self.cut.parts()[0])
                 .with(SortedWords::all_given(1))
                 .with(Move::new(self.job, arrays, from, to)),
         );
     }
 
     fn collect(self, graph: &mut Graph, items: Move, next: Self) {
-        let [next_ranges, next_tile_ranges] = next.lists.expect("a level after another");
-        let slices = self.job.policy.slices(self.ranges * self.cut.buckets);
-        let kernel = wgsl::SampleCollect { slices, next_ranges, next_tile_ranges };
-        graph.push(self.on_each_bucket("collect each bucket", kernel, slices).with(items));
+        let (listing, slices) = (next.listing(), self.job.policy.slices(self.cut.parts()[1]));
+        count::clear(graph, self.job.policy, [Some(listing.next_totals), None, None]);
+        let step = self.on_each_bucket("collect each bucket", wgsl::SampleCollect { slices }, slices);
+        graph.push(step.with(items).with(listing));
     }
 
     fn on_each_bucket(self, label: &str, kernel: impl Interface, slices: u32) -> Draft {
-        let (shape, buckets) = (self.cuts.bucket, self.ranges * self.cut.buckets * slices);
-        // A listed range may have twice the mean's tiles.
-        let runs = self.tiles.div_ceil(self.ranges * slices) * if self.lists.is_some() { 2 } else { 1 };
+        let (shape, buckets) = (self.cuts.bucket, self.cut.parts()[1] * slices);
+        let runs = self.cut.ranges.length.div_ceil(self.cut.tile).div_ceil(slices);
         self.step(label, kernel, shape, buckets)
             .with(wgsl::SampleRuns { runs_each: runs.div_ceil(shape.threads).min(shape.items.div_ceil(3)) })
     }
@@ -138,19 +174,20 @@ impl<'a> Level<'a> {
 impl Interface for Level<'_> {
     fn offer(self, offers: &mut Offers) {
         let Cut { mean_bucket, least_bucket, enough_buckets, buckets, .. } = self.cut;
-        let coarse = self.cuts.coarse.unwrap_or(self.cut);
         wgsl::SampleRanges {
-            tile: self.cuts.partition.tile(),
-            listed: self.lists.is_some(),
-            ranges_are_read: self.lists.is_some() || self.job.lines.ragged,
-            range_length: coarse.mean_bucket,
-            range_list: self.lists.map(|[ranges, _]| ranges),
-            tile_ranges: self.lists.map(|[_, tiles]| tiles),
+            tile: self.cut.tile,
+            mean_bucket,
+            least_bucket,
+            enough_buckets,
+            most_buckets: buckets,
+            pieces: self.cut.pieces(),
+            listed: self.list.is_some(),
+            ranges_are_read: self.list.is_some() || self.job.lines.ragged,
+            range_list: self.list.map(|(list, _)| list),
+            totals: self.list.map(|(_, totals)| totals.memory),
         }
         .offer(offers);
-        wgsl::SampleBuckets { mean_bucket, least_bucket, enough_buckets, most_buckets: buckets }
-            .offer(offers);
         wgsl::SampleSplitters { bucket_bits: self.cut.bucket_bits, splitters: self.splitters }.offer(offers);
-        wgsl::SampleTable { table_pitch: self.tiles, table: self.table }.offer(offers);
+        wgsl::SampleTable { table_pitch: self.cut.parts()[0], table: self.table }.offer(offers);
     }
 }

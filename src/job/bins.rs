@@ -11,8 +11,6 @@ pub(crate) struct Bins {
     pub sizes: Array,
     pub tile_lines: Array,
     pub short_lines: Array,
-    /// If those take the tiny segments.
-    pub windows: Option<Array>,
 }
 
 impl Bins {

@@ -31,8 +31,10 @@ pub(crate) struct Job<'a> {
     pub line_count: Option<Array>,
     /// Of any segments.
     pub offsets: Array,
-    /// Whether its tiny segments take windows, and its other short ones the counting sort.
+    /// Whether its short segments take the counting sort.
     pub counts_segments: bool,
+    /// What is wrong with the offsets, once they are checked: see `segments/checks.wgsl`.
+    pub faults: Option<Array>,
     /// Segments have these, once they are binned.
     pub bins: Option<Bins>,
     /// How many items of each line the outputs take, if not all in their own layout: see `kept.wgsl`.
@@ -60,7 +62,8 @@ impl<'a> Job<'a> {
             count: None,
             line_count: None,
             offsets: Array::caller(Role::Offsets),
-            counts_segments: may_count && policy.counts_segments(lines.items),
+            counts_segments: may_count && policy.counts_segments(),
+            faults: None,
             bins: None,
             top: None,
         }
@@ -102,7 +105,7 @@ impl<'a> Job<'a> {
             .with(policy.warps(shape))
             .with(policy.ranking(shape.ranking_batch()))
             .with(self.bins)
-            .with(self.bins.and_then(|bins| Some(policy.windows(bins.windows?))))
+            .with(self.faults.map(|faults| wgsl::SegmentsFaults { faults: faults.memory }))
     }
 
     /// Numbers the lines' tiles by this shape.
@@ -138,9 +141,9 @@ impl<'a> Job<'a> {
         self.grid(pieces) < pieces || (!self.policy.numbers.specialize && self.policy.device.api != Api::Dx12)
     }
 
-    /// Whether a kernel may bind so many arrays, beside any lengths of the rows.
+    /// Whether a kernel may bind so many arrays, beside any lengths of the rows or offsets of the segments.
     pub fn binds(&self, arrays: u32) -> bool {
-        self.policy.binds(arrays + u32::from(self.lines.ragged))
+        self.policy.binds(arrays + u32::from(self.lines.ragged || self.lines.segments))
     }
 
     /// A word of scratch for each item.
@@ -166,7 +169,7 @@ impl<'a> Job<'a> {
     /// The longest line that one workgroup sorts.
     pub fn longest_short_line(&self) -> u32 {
         match self.lines.segments {
-            true if self.counts_segments => self.policy.longest_counted_segment(),
+            true if self.counts_segments => self.policy.longest_stretch(self.lines.mean_length()),
             true => self.policy.segment_tile(self.lines.items, self.item),
             false => self.policy.largest_tile() / self.lines_abreast(),
         }

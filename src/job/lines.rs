@@ -73,6 +73,10 @@ impl Lines {
         Self { interleaved: false, ..self }
     }
 
+    pub fn mean_length(&self) -> u32 {
+        self.items / self.number.max(1)
+    }
+
     /// Whether only a run of the sort knows how much work it has.
     pub fn vary(&self) -> bool {
         self.count_varies || self.number_varies

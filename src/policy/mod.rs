@@ -18,6 +18,6 @@ mod tunable;
 pub(crate) use filter::Sampling;
 pub(crate) use fitting::{Policy, setter};
 pub(crate) use radix::Item;
-pub(crate) use sample::{Cut, Cuts};
+pub(crate) use sample::{Cut, Cuts, Ranges};
 pub(crate) use select::Teams;
 pub(crate) use shape::Shape;

@@ -102,13 +102,8 @@ numbers! {
     // this one up, so that sorts of changing shapes share pipelines.
     few_lines: u32 = 64,
     few_lines_tile: u32 = 1024,
-    // Segments of up to the first length share windows, and up to the second they are counted. Each dispatch of that
-    // takes lengths down to this part of its tile.
-    tiny_segment: u32 = 64 => PowerOfTwo(1, LARGEST_TILE),
-    counted_segment: u32 = 4096 => PowerOfTwo(1, LARGEST_TILE),
-    segment_spread: u32 = 2 => PowerOfTwo(2, LARGEST_TILE),
-    window_threads: u32 = 128,
-    window_items: u32 = 8 => PowerOfTwo(4, 16),
+    // The longest stretch of segments that share a workgroup. Small tiles are faster, but leave more segments long.
+    longest_stretch: BySize<u32> = BySize(&[(256, 2048), (512, 4096)], 8192) => PowerOfTwo(SMALLEST_TILE, LARGEST_TILE), // by their mean length
     // An idle workgroup of the largest tile costs 5 ns, and that adds up to more than the loop's registers do.
     segment_workgroups: BySize<u32> = BySize(&[(256, 4224), (2560, 2112)], 528) => POSITIVE, // by the tile
     // A thread takes on up to so many where its workgroup would not fit.

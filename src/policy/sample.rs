@@ -17,9 +17,24 @@ pub(crate) struct Cuts {
     pub fine: Cut,
 }
 
-/// One level: see `sample/buckets.wgsl` and `sample/pieces.wgsl`.
+/// What a level cuts, at the most.
+#[derive(Clone, Copy)]
+pub(crate) struct Ranges {
+    pub number: u32,
+    /// Of one. A longer listed range only has fuller buckets.
+    pub length: u32,
+    /// In all of them.
+    pub items: u32,
+    /// Whether only the GPU knows them: see `sample/list.wgsl`. Otherwise they are the lines.
+    pub are_listed: bool,
+}
+
+/// One level: see `sample/ranges.wgsl` and `sample/pieces.wgsl`.
 #[derive(Clone, Copy)]
 pub(crate) struct Cut {
+    pub ranges: Ranges,
+    /// That of the partition.
+    pub tile: u32,
     pub mean_bucket: u32,
     pub least_bucket: u32,
     pub enough_buckets: u32,
@@ -38,6 +53,39 @@ impl Cut {
     pub fn pieces(self) -> u32 {
         (self.buckets * self.oversampling).div_ceil(self.drawing.tile())
     }
+
+    /// The most tiles, buckets and pieces of the sample that all ranges have.
+    pub fn parts(self) -> [u32; 3] {
+        let Ranges { number, length, items, are_listed } = self.ranges;
+        if !are_listed {
+            return [length.div_ceil(self.tile), self.buckets, self.pieces()].map(|each| each * number);
+        }
+        // Each range may end in a partial one, but a range of one bucket has no sample.
+        let (buckets, sampled) = (items / self.mean_bucket, number.min(items / self.mean_bucket));
+        let whole_pieces = (buckets + sampled) * self.oversampling / self.drawing.tile();
+        [items / self.tile + number, buckets + number, sampled + whole_pieces]
+    }
+
+    pub fn list_rows(self) -> u32 {
+        if self.ranges.are_listed { self.parts().into_iter().fold(0, u32::max) } else { 0 }
+    }
+
+    /// The words of its splitters, of its table and of its list.
+    pub fn table_words(self, key_words: u32) -> [u64; 3] {
+        let [tiles, buckets, _] = self.parts().map(u64::from);
+        let (ranges, rows) = (u64::from(self.ranges.number), u64::from(self.buckets / 2 + 1));
+        let (splitters, table) = match self.ranges.are_listed {
+            // A range's partial tile has only the rows of its own buckets.
+            true => (buckets + 1, (tiles - ranges + 1) * rows + buckets / 2 + ranges),
+            false => (ranges << self.bucket_bits, tiles * rows),
+        };
+        [splitters * u64::from(key_words + 1), table, u64::from(self.list_rows()) * u64::from(wgsl::LIST_ROW)]
+    }
+
+    /// Those of a sample that is sorted in pieces.
+    pub fn sample_words(self, key_words: u32) -> Option<u64> {
+        self.picking.map(|_| u64::from(self.parts()[2]) * u64::from(self.drawing.tile() * (key_words + 1)))
+    }
 }
 
 /// With so many samples for each, buckets may on average fill this percentage of their workgroup. Their sizes follow a
@@ -52,9 +100,9 @@ const FEW_WAVES: u32 = 3;
 const FEW_LINES_BITS: u32 = 8;
 
 impl Policy {
-    /// None if the device is too small. The tables of a level may take `spare` words.
-    pub fn cuts(&self, lines: u32, length: u32, key_words: u32, rereads: bool, spare: u32) -> Option<Cuts> {
-        let (numbers, items) = (&self.numbers, lines * length);
+    /// None if the device is too small. The tables may take `spare` words.
+    pub fn cuts(&self, ranges: Ranges, key_words: u32, rereads: bool, spare: u32) -> Option<Cuts> {
+        let (numbers, items) = (&self.numbers, ranges.items);
         let slots = numbers.bucket_slots.at(items).min(self.workgroup_words());
         let [most_sorted, most_partitioned] = match key_words {
             1 => [u32::MAX; 2],
@@ -66,32 +114,33 @@ impl Policy {
         let each = numbers.partition_items.at(items).min(most_partitioned);
         let tile = numbers.partition_slots.at(items).min(bucket.tile()).min(each.saturating_mul(1024));
         let partition = self.holding(tile, each).filter(|shape| shape.tile() <= bucket.tile())?;
-        let table_words = |cut: Cut, ranges: u32| {
-            let table = u64::from(items / partition.tile() + ranges) * u64::from(cut.buckets / 2 + 2);
-            table + u64::from(ranges) * u64::from(((key_words + 1) << cut.bucket_bits) + 3)
-        };
-        let fits = |cut: Cut, ranges: u32, other_words: u64| {
-            cut.bucket_bits <= numbers.most_bucket_bits
-                && (2 << cut.bucket_bits) + 1 + partition.scan_words() + SMALL_VARIABLES
-                    <= self.workgroup_words()
-                && table_words(cut, ranges) + other_words <= spare.into()
+        let tile = partition.tile();
+        let fits = |levels: &[Cut]| {
+            let tables: u64 = levels.iter().flat_map(|cut| cut.table_words(key_words)).sum();
+            // A first level's sample lies where the items will.
+            let samples = levels.iter().zip([items.into(), 0]).filter_map(|(cut, free): (_, u64)| {
+                cut.sample_words(key_words).map(|words| words.saturating_sub(free))
+            });
+            let tree_fits = |cut: &Cut| {
+                cut.bucket_bits <= numbers.most_bucket_bits
+                    && (2 << cut.bucket_bits) + 1 + partition.scan_words() + SMALL_VARIABLES
+                        <= self.workgroup_words()
+            };
+            levels.iter().all(tree_fits) && tables + samples.max().unwrap_or(0) <= spare.into()
         };
 
-        // A first level's sample lies where the items will.
-        if let Some(fine) = self.only_cut(lines, length, bucket).filter(|&only| fits(only, lines, 0)) {
+        if let Some(fine) = self.only_cut(ranges, tile, bucket).filter(|&only| fits(&[only])) {
             return Some(Cuts { partition, bucket, coarse: None, fine });
         }
         let mean_bucket = self.mean_bucket(bucket, STEADY.1);
         (0..8).find_map(|doublings| {
             let range_length = mean_bucket.checked_mul(numbers.buckets_a_range << doublings)?;
-            let coarse = self.cut(lines, length, range_length, 0, numbers.range_samples)?;
-            let ranges = lines * coarse.buckets;
-            // There is room for a range of twice the mean. A longer one has fuller buckets.
-            let fine = self.cut(ranges, range_length.checked_mul(2)?, mean_bucket, 0, STEADY.0)?;
-            let samples = fine.picking.map_or(0, |_| fine.pieces() * fine.drawing.tile() * (key_words + 1));
-            let other_words = table_words(coarse, lines).max(u64::from(ranges) * u64::from(samples));
-            let cuts = Cuts { partition, bucket, coarse: Some(coarse), fine };
-            (fits(coarse, lines, 0) && fits(fine, ranges, other_words)).then_some(cuts)
+            let coarse = self.cut(ranges, tile, range_length, 0, numbers.range_samples)?;
+            // There is room for a range of twice the mean.
+            let length = range_length.checked_mul(2)?;
+            let buckets = Ranges { number: coarse.parts()[1], length, items, are_listed: true };
+            let fine = self.cut(buckets, tile, mean_bucket, 0, STEADY.0)?;
+            fits(&[coarse, fine]).then_some(Cuts { partition, bucket, coarse: Some(coarse), fine })
         })
     }
 
@@ -105,7 +154,15 @@ impl Policy {
     }
 
     /// A sample that one workgroup sorts saves a dispatch, which is worth some more buckets.
-    fn only_cut(&self, lines: u32, length: u32, bucket: Shape) -> Option<Cut> {
+    fn only_cut(&self, ranges: Ranges, tile: u32, bucket: Shape) -> Option<Cut> {
+        let Ranges { number: lines, length, .. } = ranges;
+        let in_pieces = &FILLS[usize::from(length <= self.numbers.ample_samples_above)];
+        if ranges.are_listed {
+            let with = |&(oversampling, fill): &(u32, u32)| {
+                self.cut(ranges, tile, self.mean_bucket(bucket, fill), 0, oversampling)
+            };
+            return with(&STEADY).filter(|cut| cut.picking.is_none()).or_else(|| with(in_pieces));
+        }
         let wave = self.numbers.enough_buckets.max(1);
         let with = |&(oversampling, fill): &(u32, u32)| {
             let needed = length.div_ceil(self.mean_bucket(bucket, fill));
@@ -115,8 +172,8 @@ impl Policy {
             let most = if waves <= FEW_WAVES { u32::MAX } else { needed.next_power_of_two() };
             let enough = (waves.saturating_mul(wave) / lines).min(most);
             let cut = self.cut(
-                lines,
-                length,
+                ranges,
+                tile,
                 self.mean_bucket(bucket, FILLS[0].1),
                 enough.max(needed),
                 oversampling,
@@ -129,25 +186,26 @@ impl Policy {
         // Of those with the fewest waves, the last has the smallest sample.
         let best =
             whole.reduce(|best, next| if next.1 <= best.1 && next.1 <= FEW_WAVES { next } else { best });
-        let in_pieces = &FILLS[usize::from(length <= self.numbers.ample_samples_above)];
         Some(best.or_else(|| with(in_pieces))?.0)
     }
 
     fn cut(
         &self,
-        ranges: u32,
-        length: u32,
+        ranges: Ranges,
+        tile: u32,
         mean_bucket: u32,
         enough_buckets: u32,
         oversampling: u32,
     ) -> Option<Cut> {
-        let numbers = &self.numbers;
+        let (numbers, length) = (&self.numbers, ranges.length);
         let least_bucket = numbers.least_bucket.min(mean_bucket / 2);
         let buckets = length.div_ceil(mean_bucket).max((length / least_bucket).min(enough_buckets));
         let oversampling = numbers.oversampling.unwrap_or(oversampling).min(least_bucket);
-        let is_few = ranges <= numbers.few_lines;
+        let is_few = ranges.number <= numbers.few_lines;
         let least_bits = if is_few { FEW_LINES_BITS.min(numbers.most_bucket_bits) } else { 1 };
         let cut = |oversampling, drawing, picking| Cut {
+            ranges,
+            tile,
             mean_bucket,
             least_bucket,
             enough_buckets,

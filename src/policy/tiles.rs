@@ -1,11 +1,8 @@
 //! Sorts within a workgroup.
 
 use super::fitting::Policy;
-use super::numbers::Numbers;
 use super::radix::Item;
 use super::shape::{COUNTING_LIMIT, LARGEST_TILE, SMALLEST_TILE, Shape};
-use crate::array::Array;
-use crate::kernels::wgsl;
 
 impl Policy {
     /// The most threads that a tile sort may have: a power of two.
@@ -90,9 +87,13 @@ impl Policy {
         let is_small = lines <= numbers.few_lines && items <= numbers.small_sort;
         let roomy = length.next_power_of_two().max(numbers.few_lines_tile.min(self.largest_tile()));
         let shared = Some(self.counting(roomy, items)).filter(|shape| is_small && shape.tile() >= length);
-        let shape = shared.unwrap_or(self.counting(length, items));
+        self.for_item(shared.unwrap_or(self.counting(length, items)), item)
+    }
+
+    /// At least the same tile.
+    pub fn for_item(&self, shape: Shape, item: Item) -> Shape {
         if item.is_wide() {
-            self.counting_shape(shape.tile(), shape.items.min(numbers.wide_items))
+            self.counting_shape(shape.tile(), shape.items.min(self.numbers.wide_items))
         } else {
             shape
         }
@@ -103,50 +104,17 @@ impl Policy {
     }
 
     pub fn counting_wins(&self, length: u32, items: u32) -> bool {
-        (self.numbers.counting_from..=self.largest_tile()).contains(&length)
+        // Unlike a tile sort's, its tile need not be a power of two.
+        (self.numbers.counting_from..=self.largest_tile() / 2 * 3).contains(&length)
             && self.counting(length, items).tile() >= length
     }
 
-    /// Its tile is a power of two.
-    pub fn window(&self) -> Shape {
-        let Numbers { window_threads, window_items, .. } = self.numbers;
-        let threads =
-            window_threads.min(self.largest_tile() / window_items).max(SMALLEST_TILE / window_items);
-        self.of_whole_bits(threads, window_items)
+    /// A power of two. It is also the longest segment that one workgroup sorts.
+    pub fn longest_stretch(&self, mean_segment: u32) -> u32 {
+        self.numbers.longest_stretch.at(mean_segment).min(self.largest_tile())
     }
 
-    fn longest_tiny_segment(&self) -> u32 {
-        self.numbers.tiny_segment.min(self.window().tile() / 4)
-    }
-
-    pub fn window_count(&self, items: u32) -> u32 {
-        items.div_ceil(self.window().tile() - self.longest_tiny_segment())
-    }
-
-    pub fn windows(&self, windows: Array) -> wgsl::SegmentsWindows {
-        wgsl::SegmentsWindows {
-            window: self.window().tile(),
-            longest_tiny: self.longest_tiny_segment(),
-            windows,
-        }
-    }
-
-    pub fn longest_counted_segment(&self) -> u32 {
-        self.numbers.counted_segment.min(self.largest_tile())
-    }
-
-    /// The lengths that share a dispatch: those above the first, up to the second.
-    pub fn counted_segments(&self) -> impl Iterator<Item = (u32, u32)> {
-        let (tiny, spread) = (self.longest_tiny_segment(), self.numbers.segment_spread);
-        let longest =
-            std::iter::successors(Some(self.longest_counted_segment()), move |up_to| Some(up_to / spread));
-        longest.take_while(move |&up_to| up_to > tiny).map(move |up_to| (tiny.max(up_to / spread), up_to))
-    }
-
-    pub fn counts_segments(&self, items: u32) -> bool {
-        let longest = self.longest_counted_segment();
-        self.numbers.shortcuts
-            && self.longest_tiny_segment() < longest.min(items)
-            && self.counted_segments().all(|(_, up_to)| self.counting(up_to, u32::MAX).tile() >= up_to)
+    pub fn counts_segments(&self) -> bool {
+        self.numbers.shortcuts && self.counting(self.largest_tile(), u32::MAX).tile() >= self.largest_tile()
     }
 }

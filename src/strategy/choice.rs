@@ -98,9 +98,9 @@ impl Strategy {
         let items = items(sort, job.policy);
         if items != Items::Direct
             && need_for_addresses(sort).is_none()
-            && let Some((Job { word, item, lines, .. }, method)) = wide::choose(sort, job)
+            && let Some((Job { word, item, lines, .. }, arrangement)) = wide::choose(sort, job)
         {
-            let (fields, arrangement) = (Field::all(sort), Arrangement::AsTheyLie(method));
+            let fields = Field::all(sort);
             let whole = WordSort { fields: 0..fields.len(), is_compared: false, word, item, arrangement };
             return Self {
                 selection: None,

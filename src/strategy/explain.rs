@@ -35,14 +35,12 @@ impl fmt::Display for Strategy {
 
 fn name(arrangement: Arrangement) -> String {
     match arrangement {
-        Arrangement::AsTheyLie(method)
-        | Arrangement::Binned { short: method, middling: None, long: None } => method.name().into(),
+        Arrangement::AsTheyLie(method) | Arrangement::Segmented { short: method, long: None } => {
+            method.name().into()
+        }
         Arrangement::Transposed(method) => format!("{} between transposes", method.name()),
-        Arrangement::Binned { short, middling, long } => {
-            let middling =
-                middling.map_or(String::new(), |method| format!(", {} of longer ones", method.name()));
-            let long = long.map_or(String::new(), |method| format!(" and {} of long ones", method.name()));
-            format!("{} of short segments{middling}{long}", short.name())
+        Arrangement::Segmented { short, long: Some(long) } => {
+            format!("{} of short segments and {} of long ones", short.name(), long.name())
         }
     }
 }
@@ -73,7 +71,7 @@ impl Strategy {
         for (kernels, buffers) in
             [("the faster kernels", FAST_KERNELS_BUFFERS), ("several keys at once", SEVERAL_KEYS_BUFFERS)]
         {
-            let needed = buffers + u32::from(self.lines.ragged);
+            let needed = buffers + u32::from(self.lines.ragged || self.lines.segments);
             let reason = format!(
                 "{kernels} need max_storage_buffers_per_shader_stage to be {needed}: raise that limit"
             );

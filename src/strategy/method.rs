@@ -12,13 +12,12 @@ pub(crate) const FAST_KERNELS_BUFFERS: u32 = 6;
 pub(super) fn arrangement(job: Job<'_>, algorithm: Algorithm) -> Arrangement {
     if job.lines.segments {
         let short = match algorithm {
-            _ if job.counts_segments => Method::Window,
+            _ if job.counts_segments => Method::Counting,
             Algorithm::Radix => Method::TileRadix,
             // Most segments are short, where the network is the faster.
             _ => Method::TileBitonic,
         };
-        let middling = job.counts_segments.then_some(Method::Counting);
-        Arrangement::Binned { short, middling, long: job.has_long_lines().then(|| method(job, algorithm)) }
+        Arrangement::Segmented { short, long: job.has_long_lines().then(|| method(job, algorithm)) }
     } else if job.lines.interleaved && job.has_long_lines() && algorithm != Algorithm::Bitonic {
         Arrangement::Transposed(method(Job { lines: job.lines.transposed(), ..job }, algorithm))
     } else {
@@ -27,7 +26,9 @@ pub(super) fn arrangement(job: Job<'_>, algorithm: Algorithm) -> Arrangement {
 }
 
 pub(super) fn may_sort_locally(job: Job<'_>) -> bool {
-    job.policy.numbers.shortcuts && job.lines.are_rows() && job.binds(FAST_KERNELS_BUFFERS)
+    job.policy.numbers.shortcuts
+        && (job.lines.are_rows() || job.counts_segments)
+        && job.binds(FAST_KERNELS_BUFFERS)
 }
 
 /// What the tuning value `method` names, for tests and measurements. The network has `Algorithm::Bitonic`.
@@ -48,10 +49,10 @@ pub(super) fn can_take(method: Method, job: Job<'_>) -> bool {
                 && (has_buffers || !item.is_wide())
                 && policy.counting_of_lines(lines.length, lines.number, item).tile() >= lines.length
         }
-        Method::Sample => lines.are_rows() && has_buffers && sample::fits(job),
+        Method::Sample => (lines.are_rows() || job.counts_segments) && has_buffers && sample::fits(job),
         _ if item.is_wide() => false,
         Method::Onesweep => is_one_array && has_buffers && job.word.digit_count() > 1 && onesweep::fits(job),
-        Method::TileBitonic | Method::TileRadix | Method::Window => !job.has_long_lines(),
+        Method::TileBitonic | Method::TileRadix => !job.has_long_lines(),
         Method::Radix | Method::Bitonic => job.has_long_lines(),
     }
 }
@@ -72,6 +73,7 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
         (Algorithm::Radix, _) => Radix,
         (_, Some(forced)) if is_wide || can_take(forced, job) => forced,
 
+        _ if is_wide && lines.segments => Sample,
         // Wide items. Long values are gathered instead while the cache holds their array.
         _ if is_wide && policy.wide_counting_wins(length) && may(Counting) => Counting,
         _ if is_wide && length <= numbers.wide_tile.min(policy.largest_tile() / 2) => Radix,
@@ -79,7 +81,7 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
         _ if is_wide => Sample,
 
         // Short lines.
-        _ if is_short && policy.counting_wins(length, items) && may(Counting) => Counting,
+        _ if policy.counting_wins(length, items) && may(Counting) => Counting,
         _ if is_short && length.next_power_of_two() < numbers.radix_from.at(items) => TileBitonic,
         _ if is_short => TileRadix,
 

@@ -1,7 +1,7 @@
 //! Whether a sort's 64-bit key, its two narrower ones, or its values of several words can go through the kernels themselves.
 
-use super::method::{can_take, forced, may_sort_locally, method};
-use crate::algorithms::Method;
+use super::method::{arrangement, can_take, forced, may_sort_locally, method};
+use crate::algorithms::Arrangement;
 use crate::api::by::By;
 use crate::api::sort::{Algorithm, Sort};
 use crate::job::{Job, Word};
@@ -13,7 +13,7 @@ const LONGEST_VALUE: usize = 16;
 pub(super) const SEVERAL_KEYS_BUFFERS: u32 = 8;
 
 /// For a sort whose first key is a number. Returns the job of sorting its whole items.
-pub(super) fn choose<'a>(sort: &Sort, job: Job<'a>) -> Option<(Job<'a>, Method)> {
+pub(super) fn choose<'a>(sort: &Sort, job: Job<'a>) -> Option<(Job<'a>, Arrangement)> {
     let is_allowed = may_sort_locally(job) || forced(job.policy).is_some();
     if sort.algorithm != Algorithm::Auto || !is_allowed || !fits_an_item(sort) {
         return None;
@@ -26,8 +26,11 @@ pub(super) fn choose<'a>(sort: &Sort, job: Job<'a>) -> Option<(Job<'a>, Method)>
         _ => return None,
     };
     let job = Job { word, item: if word.is_wide() { Item::WideKey } else { Item::LongValue }, ..job };
-    let method = method(job, Algorithm::Auto);
-    can_take(method, job).then_some((job, method))
+    let arrangement = match job.lines.segments {
+        true if job.counts_segments => arrangement(job, Algorithm::Auto),
+        _ => Arrangement::AsTheyLie(method(job, Algorithm::Auto)),
+    };
+    arrangement.of_longest_lines().is_none_or(|method| can_take(method, job)).then_some((job, arrangement))
 }
 
 /// Those that fit one word together are packed into it instead.

@@ -9,14 +9,17 @@
 #expects SLICES, take_bucket
 
 fn work_count() -> u32 {
-    return range_count() * SLICES * buckets_a_range();
+    return part_count(BUCKET_PARTS) * SLICES;
 }
 
 // Neighbouring buckets share sectors of memory, so they have neighbouring numbers.
 fn take_work(number: u32) {
     join_slots(number);
-    let slice = select(0u, number / buckets_a_range(), is_batch() || LISTED || SLICES > 1u);
-    take_bucket(slice / SLICES, uniform_range_at(slice / SLICES, thread), number - slice * buckets_a_range(), slice % SLICES);
+    let slice = select(0u, number / part_count(BUCKET_PARTS), SLICES > 1u);
+    let part = part_at(BUCKET_PARTS, number - slice * part_count(BUCKET_PARTS), thread);
+    if part.nth < part.range.buckets {
+        take_bucket(part.range, part.nth, slice);
+    }
 }
 
 // The bucket's runs in this thread's share of these tiles, of which a chunk may take the first.
@@ -26,7 +29,7 @@ fn runs_in(range: TiledRange, bucket: u32, first_tile: u32, end_tile: u32) -> Ru
         #unroll
         for (var nth = 0u; nth < RUNS_EACH; nth++) {
             let tile = first_tile + thread * RUNS_EACH + nth;
-            let bounds = run_in_tile(range.first_tile + min(tile, end_tile - 1u), bucket) * u32(tile < end_tile);
+            let bounds = run_in_tile(range, min(tile, end_tile - 1u), bucket) * u32(tile < end_tile);
             runs[nth] = Range(range.start + tile * TILE + bounds.x, bounds.y - bounds.x);
         }
     }

@@ -5,7 +5,6 @@
 #import workgroup/local_sort
 
 #const PIECE // the most samples in one
-#param pieces // the most that a range has
 #param oversampling // the samples for each bucket
 #array samples?
 #expects take_piece
@@ -14,22 +13,23 @@
 const MAY_BE_SMOOTH = true;
 
 fn work_count() -> u32 {
-    return range_count() * params.pieces;
+    return part_count(PIECE_PARTS);
 }
 
 fn take_work(number: u32) {
     join_slots(number);
-    let range = uniform_range_at(number / params.pieces, thread);
-    let length = bucket_count(range.length) * params.oversampling;
-    let sample = Sample(number / params.pieces, length, div_ceil(length, PIECE));
-    if length > params.oversampling && number % params.pieces < sample.pieces {
-        take_piece(range, sample, number % params.pieces);
+    let part = part_at(PIECE_PARTS, number, thread);
+    let length = part.range.buckets * params.oversampling;
+    let sample = Sample(part.range.number, length, number - part.nth, div_ceil(length, PIECE));
+    if part.range.buckets > 1u && part.nth < sample.pieces {
+        take_piece(part.range, sample, part.nth);
     }
 }
 
 struct Sample {
     range: u32,
     length: u32,
+    first_piece: u32,
     pieces: u32,
 }
 
@@ -39,7 +39,7 @@ fn piece_length(sample: Sample, piece: u32) -> u32 {
 
 // Of the first word of a piece's first sample. Its other words follow PIECE apart.
 fn piece_start(sample: Sample, piece: u32) -> u32 {
-    return (sample.range * params.pieces + piece) * (SAMPLE_WORDS * PIECE);
+    return (sample.first_piece + piece) * (SAMPLE_WORDS * PIECE);
 }
 
 // The workgroup has sorted `length` samples, which stand for those of these ranks. Every so many is a splitter.

@@ -68,7 +68,8 @@ fn plant_tree(range: u32, buckets: u32, first: u32) -> Tree {
     var splitters: array<vec3u, NODES_EACH>;
     #unroll
     for (var nth = 0u; nth < NODES_EACH; nth++) {
-        let node = (nth * THREADS + thread) % BUCKETS;
+        var node = (nth * THREADS + thread) % BUCKETS;
+        node = select(node, 0u, LISTED && mirrored(node) >= buckets);
         splitters[nth] = vec3(splitter_key(range, node), splitter_position(range, node));
     }
     if thread == 0u {
@@ -110,11 +111,14 @@ fn find_buckets(tree: Tree, ordinals: Leads) -> Words {
     }
     #unroll
     for (var level = 0u; level < BUCKET_BITS; level++) {
-        #unroll
-        for (var k = 0u; k < ITEMS; k++) {
-            // The very clamp that an index gets, so that one instruction serves for both.
-            let node = min(found[k] + (1u << level), EXCHANGE_WORDS - 1u);
-            found[k] = select(found[k], node, words[k] >= get_exchange(node));
+        // Most listed ranges have too few buckets to need the top of the tree.
+        if !LISTED || (BUCKETS >> (level + 1u)) < tree.buckets {
+            #unroll
+            for (var k = 0u; k < ITEMS; k++) {
+                // The very clamp that an index gets, so that one instruction serves for both.
+                let node = min(found[k] + (1u << level), EXCHANGE_WORDS - 1u);
+                found[k] = select(found[k], node, words[k] >= get_exchange(node));
+            }
         }
     }
     let last = atomicLoad(&last_bucket);

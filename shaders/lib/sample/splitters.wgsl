@@ -4,7 +4,7 @@
 // A range's splitters are a search tree. A node's number holds the turns that lead to it, the first in the lowest bit.
 
 #import key
-#import sample/buckets
+#import sample/ranges
 
 #const BUCKET_BITS // the depth of a tree
 #array splitters
@@ -17,6 +17,10 @@ fn mirrored(number: u32) -> u32 {
     return reverseBits(number) >> (32u - BUCKET_BITS);
 }
 
+// A listed range has room only for the nodes of its own buckets.
 fn splitter_cell(range: u32, word: u32, node: u32) -> u32 {
+    if LISTED {
+        return (range + mirrored(node)) * SAMPLE_WORDS + word;
+    }
     return ((range * SAMPLE_WORDS + word) << BUCKET_BITS) + node;
 }

@@ -35,7 +35,7 @@ fn word_of(items: ptr<function, Items>, item: u32, nth: u32) -> u32 {
 
 // Each word is cut down to the bits that vary among the items, and the leading bits of them all, joined, give a spot.
 // It is in integers, so that a greater item never gets a lesser spot. An empty slot must hold a copy of some item.
-fn first_spots(items: ptr<function, Items>, length: u32) -> Words {
+fn first_spots(items: ptr<function, Items>, length: u32, bin_count: u32) -> Words {
     measure_words(items, length);
     var spots: Words;
     if is_busy(length) {
@@ -54,7 +54,7 @@ fn first_spots(items: ptr<function, Items>, length: u32) -> Words {
                 used_bits += 32u - spare_bits;
             }
         }
-        let scale = (length << FRACTION) / (greatest + 1u);
+        let scale = (bin_count << FRACTION) / (greatest + 1u);
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
             spots[k] *= scale;

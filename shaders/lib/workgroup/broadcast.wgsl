@@ -28,3 +28,12 @@ fn uniform_broadcast() -> vec3u {
     return vec3(all[0], all[1], all[2]);
 #endif
 }
+
+fn from_first_thread(words: vec3u, thread: u32) -> vec3u {
+    if thread == 0u {
+        set_broadcast(0u, words.x);
+        set_broadcast(1u, words.y);
+        set_broadcast(2u, words.z);
+    }
+    return uniform_broadcast();
+}

@@ -9,9 +9,14 @@ const LOCAL_SORT_WORDS = max(BINS_WORDS, 2u * WORDS * THREADS);
 
 // An empty slot must hold a copy of some item.
 fn sort_locally(items: ptr<function, Items>, length: u32, by_subgroup: bool) {
-    var spots = first_spots(items, length);
-    let fullest = fill_bins(items, &spots, length, by_subgroup);
-    deal(items, &spots, length);
+    var spots = first_spots(items, length, length);
+    sort_from_spots(items, &spots, length, by_subgroup);
+}
+
+// A greater item must never have a lesser spot.
+fn sort_from_spots(items: ptr<function, Items>, spots: ptr<function, Words>, length: u32, by_subgroup: bool) {
+    let fullest = fill_bins(items, spots, length, by_subgroup);
+    deal(items, spots, length);
     swap_neighbours(items, length, fullest);
     #unroll
     for (var nth = 0u; nth < WORDS; nth++) {

@@ -170,6 +170,37 @@ pub fn sample_lines(_: &dyn Planner) -> Vec<Case> {
     cases
 }
 
+/// Long segments among short ones, in one level and in two. One may be the whole array.
+pub fn sample_segments(planner: &dyn Planner) -> Vec<Case> {
+    use Segments::{Exponential, Given, UpTo};
+    // Their lengths are around those of a stretch, of a sole bucket and of two tiles.
+    const ENDS: Segments = Given(&[2, 258, 515, 899, 1284, 1284, 1796, 2309, 2310, 8000]);
+    let of = |segments, case: &Case| Case { layout: Layout::segmented(9001, segments), ..case.clone() };
+    let mut cases = Vec::new();
+    for tuning in [SAMPLE, PIECES, CROWDED, LEVELS] {
+        let all @ [argsort, pairs, _, wide, _] = &forms(9001, tuning);
+        let lengths = [ENDS, Given(&[0, 9001]), UpTo(600), Exponential(1500)];
+        let mut own: Vec<_> =
+            lengths.iter().flat_map(|&lengths| all.iter().map(move |case| of(lengths, case))).collect();
+        own.extend(with_all_data([of(Exponential(700), argsort), of(Exponential(700), wide)]));
+        own.extend([
+            of(UpTo(100), pairs),
+            of(Given(&[0, 9001, 0, 9001, 0, 9001, 0, 9001]), pairs),
+            Case { indices: true, outputs: true, ..of(ENDS, pairs) },
+            Case { count: Count::Gpu(5000), line_count: Count::Cpu(9), ..of(ENDS, pairs) },
+            Case { layout: Layout::segmented(9001, UpTo(900)).ragged(), ..argsort.clone() },
+            Case { tuning: [tuning, &[("segment_workgroups", 3)]].concat().leak(), ..of(ENDS, argsort) },
+        ]);
+        cases.extend(with_step(planner, SECOND_LEVEL, tuning == LEVELS, own));
+    }
+    let mixed = Case { layout: Layout::segmented(9001, UpTo(900)).ragged(), ..array(Key::U64, 9001, SAMPLE) };
+    cases.extend(wide::items_of_lines(&mixed));
+    // With a GPU's own numbers.
+    let long = Case { indices: true, ..array(Key::F32, 1, &[SHORTCUTS, SEED]) };
+    cases.push(Case { layout: Layout::segmented(200_001, Exponential(15_000)), ..long });
+    taking("sample sort of long ones", cases)
+}
+
 /// At each subgroup width, and with the largest workgroups that each size of memory holds.
 pub fn sample_shapes(_: &dyn Planner) -> Vec<Case> {
     let mut cases = Vec::new();

@@ -129,68 +129,11 @@ pub fn counting(_: &dyn Planner) -> Vec<Case> {
     }
     let ragged = Layout { is_ragged: true, ..Layout::tensor(&[30, 1000], 1) };
     cases.push(Case { tuning: &[BY_COUNTING], scratch: true, ..laid_out(ragged) });
+    // Longer than the largest tile of a tile sort.
+    cases.push(Case { tuning: &[SHORTCUTS, SMALL_TILE], ..laid_out(Layout::tensor(&[3, 384], 1)) });
     // A top-k that is too large for thresholds.
     cases.extend(with_each_option(&top(300, 5, 1000, &[SHORTCUTS]), [0, 1, 299, 300, 301, 512, 999, 1000]));
     taking("counting sort", cases)
-}
-
-/// Segments at both ends of each dispatch's lengths, and with all else that changes which items they have.
-pub fn counted_segments(_: &dyn Planner) -> Vec<Case> {
-    const TUNING: Tuning = &[SHORTCUTS, ("tiny_segment", 32), ("counted_segment", 512)];
-    // Their lengths are 32, 33, 0, 128, 129, 1, 512 and 513.
-    const ENDS: Segments = Segments::Given(&[3, 35, 68, 68, 196, 325, 326, 838, 1351]);
-    let of = |segments| Case { tuning: TUNING, scratch: true, ..laid_out(Layout::segmented(9001, segments)) };
-    let drawn = of(Segments::UpTo(600));
-    let mut cases: Vec<_> = Data::ALL.map(|(_, data)| Case { data, ..drawn.clone() }).into();
-    cases.extend([
-        of(ENDS),
-        of(Segments::Given(&[0, 100, 50, 400])),
-        Case { indices: false, ..of(ENDS) },
-        Case { values: vec![4], outputs: true, memory: Memory::Packed, ..of(ENDS) },
-        Case { count: Count::Gpu(700), ..of(ENDS) },
-        Case { line_count: Count::Gpu(4), ..of(ENDS) },
-        Case { layout: Layout { is_ragged: true, ..drawn.layout.clone() }, ..drawn.clone() },
-        Case { top: Some(100), ..drawn.clone() },
-        Case { order: Order::of(Key::I64), indices: false, ..drawn },
-        // With a GPU's own numbers, and more segments than workgroups.
-        Case {
-            tuning: &[SHORTCUTS, ("lanes", 32), ("local_workgroups", 3)],
-            ..laid_out(Layout::segmented(50_000, Segments::UpTo(5000)))
-        },
-    ]);
-    taking("counting sort of longer ones", cases)
-}
-
-/// Tiny segments, in windows of 256 items that start 192 apart.
-pub fn windows(_: &dyn Planner) -> Vec<Case> {
-    const TUNING: Tuning = &[SHORTCUTS, SMALL_TILE];
-    // The longest from a window's last start and from its first, one too long, and some of one item and none.
-    const ENDS: Segments =
-        Segments::Given(&[127, 191, 255, 320, 384, 448, 449, 449, 450, 575, 576, 577, 641]);
-    let of = |segments| Case { tuning: TUNING, scratch: true, ..laid_out(Layout::segmented(3001, segments)) };
-    let drawn = of(Segments::UpTo(70));
-    let mut cases: Vec<_> = Data::ALL.map(|(_, data)| Case { data, ..drawn.clone() }).into();
-    cases.extend(payloads(&drawn));
-    cases.extend(
-        [ENDS, Segments::UpTo(2), Segments::PowerLaw(200), Segments::Given(&[0, 20, 10, 40])].map(of),
-    );
-    cases.extend([
-        Case { data: Data::Reversed, ..of(ENDS) },
-        Case { count: Count::Gpu(230), ..of(ENDS) },
-        Case { line_count: Count::Gpu(4), ..of(ENDS) },
-        Case { layout: Layout { is_ragged: true, ..drawn.layout.clone() }, ..drawn.clone() },
-        Case {
-            order: Order { floats: FloatOrder::Numpy, ..Order::of(Key::F32) },
-            data: Data::Extremes,
-            ..drawn
-        },
-        // With a GPU's own numbers, and more windows than workgroups.
-        Case {
-            tuning: &[SHORTCUTS, ("lanes", 32), ("workgroups", 3)],
-            ..laid_out(Layout::segmented(30_000, Segments::Poisson(16)))
-        },
-    ]);
-    taking("odd-even sort", cases)
 }
 
 pub fn random_shortcuts(_: &dyn Planner) -> Vec<Case> {

@@ -77,8 +77,15 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
             .taking("plain radix sort"),
         Case { algorithm: Algorithm::Bitonic, ..rows(long, 2, 1000) }.taking("bitonic network"),
         Case { indices: true, ..tuned(short, Layout::tensor(&[1000, 2], 0)) }.taking("between transposes"),
-        tuned(long, Layout::segmented(5000, Segments::UpTo(700))).taking("plain radix sort of long ones"),
-        tuned(with(&[]), Layout::segmented(5000, Segments::UpTo(300))).taking("counting sort of longer ones"),
+        tuned(with(&[BY_RADIX]), Layout::segmented(5000, Segments::UpTo(700)))
+            .taking("plain radix sort of long ones"),
+        Case {
+            order: Order::of(Key::F64),
+            ..tuned(with(PIECES), Layout::segmented(5000, Segments::UpTo(700)).ragged())
+        }
+        .taking("sample sort of long ones"),
+        tuned(with(&[]), Layout::segmented(5000, Segments::UpTo(300)))
+            .taking("counting sort of short segments"),
         Case { then_by: vec![(Order::of(Key::F32), None)], ..rows(short, 9, 250) }.taking("both keys"),
         Case { top: Some(20), indices: true, ..rows(with(SMALL_PIECES), 2, 9001) }.taking("thresholds"),
         top(rows(with(FILTER), 2, 40_001)).taking("filter"),

@@ -47,6 +47,11 @@ pub(super) fn items(case: &Case) -> Vec<Case> {
     cases.iter().skip(2).step_by(2).map(with_outputs).chain(cases.clone()).collect()
 }
 
+/// The same, without those that need one array.
+pub(super) fn items_of_lines(case: &Case) -> impl Iterator<Item = Case> + use<> {
+    items(case).into_iter().filter(|case| case.key_table.is_none() && case.runs.is_none())
+}
+
 /// Lines that one workgroup sorts.
 pub fn wide_rows(_: &dyn Planner) -> Vec<Case> {
     let of = |key, length| rows(key, 5, length, &[BY_COUNTING]);
@@ -56,8 +61,7 @@ pub fn wide_rows(_: &dyn Planner) -> Vec<Case> {
     }
     let long_values = Case { values: vec![8], indices: false, ..of(Key::I64, 1000) };
     cases.extend([0, 1, 700].map(|count| Case { count: Count::Gpu(count), ..long_values.clone() }));
-    let of_rows = items(&of(Key::U64, 1000)).into_iter().filter(|case| case.layout.shape.len() == 2);
-    cases.extend(of_rows.map(|case| Case { top: Some(300), ..case }));
+    cases.extend(items_of_lines(&of(Key::U64, 1000)).map(|case| Case { top: Some(300), ..case }));
     taking("counting sort, ", cases)
 }
 

@@ -33,7 +33,7 @@ const AGENDA: &[(&str, Kind, &[&str])] = &[
     // Long rows, segments and top-k.
     ("rows-32768/L", Fine, &["shortcuts", "bucket_slots", "partition_slots", "oversampling"]),
     ("argsort-f64/L", Fine, &["bucket_slots", "bucket_items", "partition_items", "oversampling"]),
-    ("segments-65536/L", Fine, &["shortcuts", "tiny_segment", "counted_segment", "window_items"]),
+    ("segments-65536/L", Fine, &["shortcuts", "longest_stretch", "counting_items"]),
     ("top-10-of-8000/L", Fine, &["team_items", "team_threads"]),
     ("top-5000/L", Fine, &["filter_slots", "draw_stride"]),
     // The lesser kernels.

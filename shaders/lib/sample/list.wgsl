@@ -1,0 +1,16 @@
+// The layout of a list of ranges. The parts of each kind are numbered through all ranges with no gaps, and a range is known by
+// the number of its first bucket.
+//
+// Row n has the owner of part n of each kind. If range n exists, the rest of the row describes it.
+
+const TILE_PARTS = 0u;
+const BUCKET_PARTS = 1u;
+const PIECE_PARTS = 2u;
+
+const OWNERS = 0u;
+const FIRST_PARTS = 3u;
+const RANGE_START = 6u;
+const RANGE_LENGTH = 7u;
+const RANGE_BUCKETS = 8u;
+const RANGE_TABLE = 9u;
+#export const LIST_ROW = 10u;

@@ -1,0 +1,38 @@
+// Adds ranges to the list of a later level, in any order. That changes where their tables lie, and no result.
+
+#import lines
+#import math
+#import sample/list
+
+#param next_tile, next_mean_bucket, next_most_buckets, next_oversampling, next_piece
+#param next_sole_bucket // a range of up to this length needs no splitter
+#param next_rows
+#array next_list
+#array next_totals // the parts of each kind so far, and then the words of the table
+#atomic next_totals
+#writes next_list
+
+fn list_range(range: Range) {
+    let tiles = div_ceil(range.length, params.next_tile);
+    let is_cut = range.length > params.next_sole_bucket;
+    let buckets = select(1u, min(div_ceil(range.length, params.next_mean_bucket), params.next_most_buckets), is_cut);
+    let pieces = select(0u, div_ceil(buckets * params.next_oversampling, params.next_piece), buckets > 1u);
+    let sizes = vec3(tiles, buckets, pieces);
+    let firsts = vec3(add_next_totals(TILE_PARTS, tiles), add_next_totals(BUCKET_PARTS, buckets), add_next_totals(PIECE_PARTS, pieces));
+    let table = add_next_totals(3u, tiles * (buckets / 2u + 1u));
+    // Only segments that overlap can exceed the list, and then nothing reads it.
+    if any(firsts + sizes > vec3(params.next_rows)) {
+        return;
+    }
+    let row = firsts[BUCKET_PARTS] * LIST_ROW;
+    write_next_list(row + RANGE_START, range.start);
+    write_next_list(row + RANGE_LENGTH, range.length);
+    write_next_list(row + RANGE_BUCKETS, buckets);
+    write_next_list(row + RANGE_TABLE, table);
+    for (var kind = 0u; kind < 3u; kind++) {
+        write_next_list(row + FIRST_PARTS + kind, firsts[kind]);
+        for (var part = firsts[kind]; part < firsts[kind] + sizes[kind]; part++) {
+            write_next_list(part * LIST_ROW + OWNERS + kind, firsts[BUCKET_PARTS]);
+        }
+    }
+}
