@@ -15,16 +15,31 @@ fn main(
 ) {
     for (var number = workgroup.x; number < tile_count(); number += grid.x) {
         let tile = tile_at(number);
-        for (var i = thread; i < range_of(tile).length; i += THREADS) {
-            let position = tile.nth * TILE + i;
-            var word = position;
-#if order
-            word = read_order(address_in(tile.line, position));
-#endif
-#if source
-            word = read_source(address_in(tile.line, word));
-#endif
-            write_sink(address_in(tile.line, position), word);
+        let length = range_of(tile).length;
+        if thread < length {
+            // All loads come before the first store, which they could not pass.
+            var words: array<u32, ITEMS>;
+            #unroll
+            for (var k = 0u; k < ITEMS; k++) {
+                words[k] = word_for(tile.line, tile.nth * TILE + min(k * THREADS + thread, length - 1u));
+            }
+            #unroll
+            for (var k = 0u; k < ITEMS; k++) {
+                if k * THREADS + thread < length {
+                    write_sink(address_in(tile.line, tile.nth * TILE + k * THREADS + thread), words[k]);
+                }
+            }
         }
     }
+}
+
+fn word_for(line: Line, position: u32) -> u32 {
+    var word = position;
+#if order
+    word = read_order(address_in(line, word));
+#endif
+#if source
+    word = read_source(address_in(line, word));
+#endif
+    return word;
 }

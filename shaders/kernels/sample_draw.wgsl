@@ -3,8 +3,13 @@
 #import random
 #import sample/pieces
 
-#array keys_in, halves_in?
+#array keys_in?, halves_in?
+#array addresses? // of long keys, unless each item is still at its own
 #writes samples
+
+#if LONG_KEY
+#import long_key
+#endif
 
 const EXCHANGE_WORDS = LOCAL_SORT_WORDS;
 
@@ -14,13 +19,9 @@ fn take_piece(range: TiledRange, sample: Sample, piece: u32) {
     var items: Items;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        let position = sampled_position(range, sample.length, numbers[k] * sample.pieces + piece);
-        let key = key_at(range.start + position);
-        items[k][KEY_WORDS] = position;
-        items[k][KEY_WORDS - 1u] = key.y;
-        items[k][0] = key.x;
+        items[k] = sample_at(range, sampled_position(range, sample.length, numbers[k] * sample.pieces + piece));
     }
-    sort_locally(&items, length, subgroups_line_up());
+    sort_by_keys(&items, length, subgroups_line_up(), true);
 #if samples
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
@@ -45,10 +46,17 @@ fn sampled_position(range: TiledRange, strata: u32, nth: u32) -> u32 {
     return first + (stride >> 16u) * fraction + (((stride & 0xffffu) * fraction) >> 16u);
 }
 
-fn key_at(at: u32) -> vec2u {
-#if WIDE
-    return bits_that_count(read_keys_in(at), read_halves_in(at));
+fn sample_at(range: TiledRange, position: u32) -> Item {
+    var at = range.start + position;
+#if LONG_KEY
+#if addresses
+    at = read_addresses(at);
+#endif
+    return long_item(at);
+#elif WIDE
+    let key = bits_that_count(read_keys_in(at), read_halves_in(at));
+    return Item(key.x, key.y, position);
 #else
-    return bits_that_count(read_keys_in(at), 0u);
+    return Item(bits_that_count(read_keys_in(at), 0u).x, position);
 #endif
 }

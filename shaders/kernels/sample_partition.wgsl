@@ -1,11 +1,17 @@
 // The first move. Puts each tile in order of bucket, and writes it where it lay. So it needs no histogram, and no
 // workgroup waits for another.
 
-#import sample/search
 #import sample/sink
 #import sample/table
 #import workgroup/entry
 #import workgroup/local_sort
+
+// Each defines COUNTS, `plant_tree` and `find_buckets`.
+#if LONG_KEY
+#import sample/long_search
+#else
+#import sample/search
+#endif
 
 #flag MAKES_INDICES
 #param lead // how many items ahead the next wave of workgroups starts
@@ -48,7 +54,7 @@ fn take_work(number: u32) {
 
     var leads = to_ordinals(loaded);
     let touched = touch_tile(start + params.lead, range.start + range.length - 1u);
-    let turns = count_buckets(find_buckets(tree, leads), length);
+    let turns = count_buckets(find_buckets(tree, leads, start, length), length);
     scan_buckets(range, part.nth | (touched & params.zero), length, by_subgroup);
     var ways = find_places(turns);
 #if STABLE
@@ -74,7 +80,7 @@ fn touch_tile(start: u32, last: u32) -> u32 {
     for (var nth = 0u; nth < KEY_WORDS; nth++) {
         let at = start + (nth * THREADS + thread) * ITEMS / KEY_WORDS;
         if at <= last {
-            touched |= read_keys_in(at);
+            touched |= leads_at(at).x;
         }
     }
     return touched;

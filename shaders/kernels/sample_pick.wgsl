@@ -33,7 +33,7 @@ fn take_piece(range: TiledRange, sample: Sample, share: u32) {
             items[k] = sample_at(addresses[k]);
         }
     }
-    sort_locally(&items, chunk.length, by_subgroup);
+    sort_by_keys(&items, chunk.length, by_subgroup, true);
     let first = atomicLoad(&ranks[0]);
     keep_splitters(&items, chunk.length, sample, Range(first, atomicLoad(&ranks[1]) - first));
 }
@@ -56,7 +56,7 @@ fn bounds_in_piece(sample: Sample, share: u32, piece: u32) -> vec2u {
     for (var stride = 1u << firstLeadingBit(length); stride > 0u; stride /= 2u) {
         let counts = min(found + stride, vec2(length));
         let probes = piece_start(sample, piece) + counts - 1u;
-        found = select(found, counts, vec2(precedes(sample_at(probes.x), pivots[0]), precedes(sample_at(probes.y), pivots[1])));
+        found = select(found, counts, vec2(precedes_by_key(sample_at(probes.x), pivots[0]), precedes_by_key(sample_at(probes.y), pivots[1])));
     }
     return select(found, vec2(0u, length), vec2(share == 0u, share == sample.pieces - 1u));
 }

@@ -2,7 +2,7 @@
 
 #import sample/each_bucket
 #import sample/overflow
-#import workgroup/local_sort
+#import workgroup/by_keys
 
 // The density of keys hardly changes within a bucket, but for that of low words.
 const MAY_BE_SMOOTH = WIDE;
@@ -65,7 +65,7 @@ fn sort_chunk(addresses: Words, length: u32, sink: u32, by_subgroup: bool) {
         items[k][KEY_WORDS - 1u] = key.y;
         items[k][0] = key.x;
     }
-    sort_locally(&items, length, by_subgroup);
+    sort_by_keys(&items, length, by_subgroup, false);
 
     // What only follows the sort is read after it, and has taken no registers until here.
     let lasts = column(&items, WORDS - 1u);

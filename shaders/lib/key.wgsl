@@ -7,6 +7,8 @@
 #flag WIDE // the keys have 64 bits, and their other halves come along
 #const KEY_WORDS // 2 for those, and else 1
 #flag TWO_KEYS // those halves are a second key
+#flag LONG_KEY // they are read by address: see `long_key.wgsl`
+#flag HAS_LATER_WORDS // than those that travel
 #param flip // the bits of the high word to invert last: a signed integer's sign, and all when descending
 #param greatest // the high word of a float's greatest number
 #param zeros_below, nan_word // with equal NaNs: 1 if the zeros are equal too, and what a NaN is before the flip
@@ -18,28 +20,44 @@
 #endif
 
 const SIGN = 0x80000000u;
+#export const ADDRESS_BITS = 30u;
 
 // All ones if the top bit is set.
 fn spread_sign(word: u32) -> u32 {
     return bitcast<u32>(bitcast<i32>(word) >> 31u);
 }
 
+// The switches and parameters above, of any one key.
+struct KeyOrder {
+    is_float: bool,
+    has_equal_nans: bool,
+    flip: u32,
+    greatest: u32,
+    zeros_below: u32,
+    nan_word: u32,
+}
+
 // Maps a key to an unsigned (high, low) pair that rises with the wanted order.
-fn wide_ordinal(high: u32, low: u32) -> vec2u {
+fn ordinal_in(order: KeyOrder, high: u32, low: u32) -> vec2u {
     var bits = vec2(high, low);
-    if is_float() {
+    if order.is_float {
         bits ^= vec2(spread_sign(high) | SIGN, spread_sign(high));
     }
-    if has_equal_nans() {
+    if order.has_equal_nans {
         // The low word only matters in being zero or not.
-        let magnitude = (high & ~SIGN) | select(min(low, 1u), 0u, TWO_KEYS);
-        bits = select(bits, vec2(SIGN, 0u), magnitude < params.zeros_below);
-        bits = select(bits, vec2(params.nan_word), magnitude > params.greatest);
+        let magnitude = (high & ~SIGN) | min(low, 1u);
+        bits = select(bits, vec2(SIGN, 0u), magnitude < order.zeros_below);
+        bits = select(bits, vec2(order.nan_word), magnitude > order.greatest);
     }
+    return bits ^ vec2(order.flip, spread_sign((order.flip & ~SIGN) << 1u));
+}
+
+fn wide_ordinal(high: u32, low: u32) -> vec2u {
+    let order = KeyOrder(is_float(), has_equal_nans(), params.flip, params.greatest, params.zeros_below, params.nan_word);
 #if TWO_KEYS
-    return vec2(bits.x ^ params.flip, second_ordinal(low));
+    return vec2(ordinal_in(order, high, 0u).x, second_ordinal(low));
 #else
-    return bits ^ vec2(params.flip, spread_sign((params.flip & ~SIGN) << 1u));
+    return ordinal_in(order, high, low);
 #endif
 }
 

@@ -1,6 +1,7 @@
 // One word of an item's ordinal, from any kind of key in `records`: a number or a piece of a string at any
 // byte of a record of any size, or what the user's function makes of the record.
 
+#import bytes
 #import key
 #import records
 
@@ -9,8 +10,9 @@
 #param key_offset, key_size, takes_low_word
 
 #array validity? // a bit for each item, which is 0 for a null
-#switch ranks_nulls // the word only parts the nulls from the others
-#param first_validity_bit, null_word
+#switch ranks_nulls // the word only parts the nulls from the keys that have their words
+#param first_validity_bit
+#param null_word // every word of a null: the least or the greatest
 
 #if KEY_FUNCTION
 #import custom
@@ -24,13 +26,8 @@ fn key_at(item: u32) -> vec2u {
     if has_two_words() {
         return vec2(read_record_bytes(first + 4u, 4u), read_record_bytes(first, 4u));
     }
-    var word = read_record_bytes(first, params.key_size);
-    if is_text() {
-        // The first letter counts most.
-        word = (word << 24u) | ((word & 0xff00u) << 8u) | ((word >> 8u) & 0xff00u) | (word >> 24u);
-        word <<= 32u - 8u * params.key_size;
-    }
-    return vec2(word, 0u);
+    let word = read_record_bytes(first, params.key_size);
+    return vec2(select(word, as_text(word, params.key_size), is_text()), 0u);
 }
 #endif
 
@@ -40,7 +37,7 @@ fn ordinal_at(item: u32) -> vec2u {
     var both = wide_ordinal(key.x, key.y);
 #if validity
     let bit = params.validity_start % 4u * 8u + params.first_validity_bit + item;
-    let is_valid = ((read_validity(bit / 32u) >> (bit % 32u)) & 1u) != 0u;
+    let is_valid = is_set(read_validity(bit / 32u), bit);
     both = select(vec2(params.null_word), select(both, ~vec2(params.null_word), ranks_nulls()), is_valid);
 #endif
     return both;

@@ -1,5 +1,7 @@
 // The caller's keys where they lie: in records of any size.
 
+#import bytes
+
 #array records
 #switch is_word_aligned
 #param record_size
@@ -14,7 +16,5 @@ fn read_record_bytes(first: u32, bytes: u32) -> u32 {
     if is_word_aligned() {
         return word;
     }
-    let shift = first % 4u * 8u;
-    let rest = select(0u, read_records((first + bytes - 1u) / 4u) << (32u - shift), shift > 0u);
-    return ((word >> shift) | rest) << (32u - 8u * bytes);
+    return bytes_within(word, read_records((first + bytes - 1u) / 4u), first, bytes);
 }

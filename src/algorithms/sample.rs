@@ -20,6 +20,7 @@ fn cuts(job: Job<'_>) -> Option<Cuts> {
         Ranges { number, length, items, are_listed: segments },
         word.key_words(),
         !word.is_reversible(),
+        word.tree_words(),
         spare_words,
     )
 }
@@ -42,13 +43,13 @@ pub fn sort_in(graph: &mut Graph, Levels { coarse, fine: level }: Levels<'_>, mu
     let job = level.job;
     let aside = Place::aside(graph, job, arrays);
     let second_move = Move::new(job, arrays, aside, Place::of(arrays, |array| array.destination));
-    // Indices rise with the items' positions, so they can break ties whatever order the runs have.
-    let sorts_indices = arrays.indices.is_some() && job.word.is_reversible();
+    // Indices and addresses rise with the items' positions, so they can break ties whatever order the runs have.
+    let sorts_indices = job.word.is_prefix() || (arrays.indices.is_some() && job.word.is_reversible());
 
     if let Some(first) = coarse {
         first.choose_splitters(graph, arrays);
-        // The next level's splitters part equal keys by where they lie then.
-        first.partition(graph, arrays, aside, job.keeps_ties);
+        // The next level's splitters part equal keys by where they lie then, unless they have their addresses.
+        first.partition(graph, arrays, aside, job.keeps_ties && !job.word.is_prefix());
         first.collect(graph, second_move, level);
         arrays = arrays.back_from_alternates().within_destinations();
     }
@@ -108,7 +109,11 @@ impl Level<'_> {
         // All segments may be short.
         let of_segments = self.job.policy.numbers.segment_workgroups.at(shape.tile());
         let most = if self.job.lines.segments { of_segments } else { u32::MAX };
-        self.job.step_within(label, kernel, shape, parts.max(1), most).with(self.job.word).with(self)
+        self.job
+            .step_within(label, kernel, shape, parts.max(1), most)
+            .with(self.job.word)
+            .with(self.job.long_key)
+            .with(self)
     }
 
     fn listing(self) -> wgsl::SampleListing {
@@ -135,8 +140,7 @@ impl Level<'_> {
             graph.push(step.with(layout).with(SortedWords::all_given(key_words + 1)));
         };
 
-        let halves_in = arrays.halves.map(|low| low.source);
-        let draw = wgsl::SampleDraw { keys_in: arrays.keys.source, halves_in };
+        let draw = Place::of(arrays, |array| array.source).for_a_sample(self.job);
         push(self.step("sort a sample", draw, drawing, workgroups).with(self.job.policy.random()));
         if let Some(shape) = picking {
             let step = self.step("pick the splitters", wgsl::SamplePick {}, shape, workgroups);

@@ -155,7 +155,7 @@ impl<O: Operation> Plan<O> {
     /// The bytes of working memory that the sort needs, whether it allocates them or is
     /// [given them](Buffers::scratch).
     ///
-    /// A full sort of 32-bit keys, with 4-byte values or indices or alone, or of 64-bit integers alone,
+    /// A full sort of 32-bit keys, with 4-byte values or indices or alone,
     /// takes at most one copy of each of those arrays, row gaps included. Narrower keys and keys that
     /// are [left](Sort::leave_keys) count as 8 bytes. Any other sort takes at most 12 bytes an item
     /// and its largest item, or 20 if that is more. On top come 10% or 1 MiB, whichever is larger,

@@ -6,18 +6,16 @@ use crate::kernels::{Interface, Offers, wgsl};
 /// One array's way from its source to its destination, back and forth through an alternate buffer.
 #[derive(Clone, Copy)]
 pub(crate) struct DoubleBuffer {
-    /// [`Array::NOTHING`] for indices, which the first kernel generates.
+    /// [`Array::NOTHING`] for indices and for a long key's prefix, which the first kernel generates.
     pub source: Array,
     pub destination: Array,
     /// As large as the array. It takes no memory unless a step uses it.
     pub alternate: Array,
-    /// How the destination's memory is used between passes.
-    pub between: Array,
 }
 
 impl DoubleBuffer {
     pub fn new(source: Array, destination: Array, alternate: Array) -> Self {
-        Self { source, destination, alternate, between: destination }
+        Self { source, destination, alternate }
     }
 
     /// The ways of the low and the high words of 64-bit items.
@@ -38,8 +36,7 @@ impl DoubleBuffer {
         let away = if self.in_place() { done } else { passes - done };
         match (done, away % 2) {
             (0, _) => self.source,
-            (_, 0) if done == passes => self.destination,
-            (_, 0) => self.between,
+            (_, 0) => self.destination,
             _ => self.alternate,
         }
     }

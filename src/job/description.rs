@@ -2,6 +2,7 @@
 
 use super::bins::Bins;
 use super::lines::Lines;
+use super::long_key::LongKey;
 use super::stored_key::StoredKey;
 use super::word::Word;
 use crate::api::operands::Role;
@@ -21,6 +22,8 @@ pub(crate) struct Job<'a> {
     pub makes_indices: bool,
     /// What to sort by.
     pub word: Word,
+    /// The whole key, if the word is its prefix.
+    pub long_key: Option<&'a LongKey>,
     /// Whether equal words must keep their order.
     pub keeps_ties: bool,
     /// With this, the words are addresses of records, and the user's function compares those.
@@ -57,6 +60,7 @@ impl<'a> Job<'a> {
             item,
             makes_indices: sort.indices,
             word,
+            long_key: None,
             keeps_ties: true,
             comparison: None,
             count: None,

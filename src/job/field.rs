@@ -1,7 +1,9 @@
 //! How a sort's keys fall into fields, each of which a kernel reads as one word.
 
+use std::ops::Range;
+
 use super::word::Word;
-use crate::api::by::{By, Place};
+use crate::api::by::By;
 use crate::api::key::Key;
 use crate::api::sort::Sort;
 
@@ -19,8 +21,8 @@ pub(crate) enum Part {
     Number,
     /// Up to four bytes of a string.
     Letters { first: u32, length: u32 },
-    /// One bit, which puts the nulls in their place.
-    Nulls(Place),
+    /// A null's other fields are the least or the greatest. This bit follows them, and parts it from a key that is so too.
+    Nulls,
 }
 
 impl Field {
@@ -41,7 +43,7 @@ impl Field {
     pub fn all(sort: &Sort) -> Vec<Self> {
         let of_key = |(key, by): (usize, &By)| {
             let field = |part, word| Self { key, part, word };
-            let mut fields: Vec<_> = match by.string_width {
+            let fields: Vec<_> = match by.string_width {
                 // A comparison counts as one word, whatever the key type.
                 _ if key == 0 && sort.has_comparison() => vec![field(Part::Number, Word::of(by)[0])],
                 None => Word::of(by).into_iter().map(|word| field(Part::Number, word)).collect(),
@@ -55,9 +57,28 @@ impl Field {
                     (0..width as u32).step_by(4).rev().map(letters).collect()
                 }
             };
-            fields.extend(by.nulls.map(|place| field(Part::Nulls(place), Word::in_bits(31..32))));
-            fields
+            by.nulls.map(|_| field(Part::Nulls, Word::in_bits(31..32))).into_iter().chain(fields)
         };
         sort.keys.iter().enumerate().rev().flat_map(of_key).collect()
+    }
+
+    /// Neighbouring fields share a word while they fit. Returns the fields of each word, the least significant first.
+    pub fn pack(fields: &[Self], sort: &Sort) -> Vec<(Range<usize>, Word)> {
+        let mut words: Vec<(Range<usize>, Word)> = Vec::new();
+        // The first words are filled first, since they decide most.
+        for (nth, field) in fields.iter().enumerate().rev() {
+            let may_share = |shared: &Range<usize>| !(sort.has_comparison() && fields[shared.start].key == 0);
+            match words.last_mut() {
+                Some((shared, word))
+                    if may_share(shared) && word.bit_count() + field.word.bit_count() <= 32 =>
+                {
+                    (shared.start, *word) =
+                        (nth, Word::in_bits(0..word.bit_count() + field.word.bit_count()));
+                }
+                _ => words.push((nth..nth + 1, field.word)),
+            }
+        }
+        words.reverse();
+        words
     }
 }

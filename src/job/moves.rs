@@ -18,8 +18,18 @@ pub(crate) struct Place {
 impl Place {
     /// At this stop of each array's way.
     pub fn of(arrays: Arrays, stop: fn(DoubleBuffer) -> Array) -> Self {
-        let values = arrays.payload().map(stop).filter(|&values| values != Array::NOTHING);
-        Self { pairs: None, keys: Some(stop(arrays.keys)), halves: arrays.halves.map(stop), values }
+        let [keys, halves, values] = [Some(arrays.keys), arrays.halves, arrays.payload()]
+            .map(|array| array.map(stop).filter(|&array| array != Array::NOTHING));
+        Self { pairs: None, keys, halves, values }
+    }
+
+    fn has_keys(self) -> bool {
+        self.pairs.or(self.keys).is_some()
+    }
+
+    pub fn for_a_sample(self, job: Job<'_>) -> wgsl::SampleDraw {
+        let addresses = self.values.filter(|_| job.word.is_prefix());
+        wgsl::SampleDraw { keys_in: self.keys, halves_in: self.halves, addresses }
     }
 
     /// In scratch. Pairs take the place of their words' alternate buffers, if they fit a binding.
@@ -55,10 +65,26 @@ impl Interface for Move {
         let Self { from, to, arrays, reversible } = self;
         arrays.payload_size().offer(offers);
         let Place { pairs: pairs_in, keys: keys_in, halves: halves_in, values: values_in } = from;
-        wgsl::SampleSource { pairs_in, keys_in, halves_in, values_in, reversible }.offer(offers);
+        wgsl::SampleSource {
+            pairs_in,
+            keys_in,
+            halves_in,
+            values_in,
+            reversible,
+            by_address: !from.has_keys(),
+        }
+        .offer(offers);
         let Place { pairs: pairs_out, keys: keys_out, halves: halves_out, values: values_out } = to;
         let has_values = arrays.payload().is_some();
-        wgsl::SampleSink { pairs_out, keys_out, halves_out, values_out, has_values }.offer(offers);
+        wgsl::SampleSink {
+            pairs_out,
+            keys_out,
+            halves_out,
+            values_out,
+            has_values,
+            to_addresses: !to.has_keys(),
+        }
+        .offer(offers);
     }
 }
 

@@ -20,10 +20,15 @@ pub(crate) struct StoredKey<'a> {
     offset: u32,
     size: u32,
     validity: Option<Bits>,
+    nulls: Option<Place>,
 }
 
 impl<'a> StoredKey<'a> {
-    /// The sort's nth key among its inputs, or where the sort leaves it.
+    /// The sort's keys among its inputs, or where the sort leaves them.
+    pub fn all(sort: &'a Sort, have_moved: bool) -> Vec<Self> {
+        (0..sort.keys.len()).map(|nth| Self::new(sort, nth, have_moved)).collect()
+    }
+
     pub fn new(sort: &'a Sort, nth: usize, has_moved: bool) -> Self {
         let (by, column) = (&sort.keys[nth], sort.column_of_key(nth));
         let bitmap = sort.bitmaps().into_iter().find(|bitmap| bitmap.key == nth);
@@ -35,6 +40,7 @@ impl<'a> StoredKey<'a> {
             record_size: column.size as u32,
             offset: by.field.unwrap_or(0) as u32,
             size: by.size() as u32,
+            nulls: by.nulls,
             validity: bitmap
                 .map(|bitmap| Bits::caller(bitmap.output.filter(|_| has_moved).unwrap_or(bitmap.input))),
         }
@@ -53,11 +59,6 @@ impl<'a> StoredKey<'a> {
     pub fn in_words(self, records: Array) -> Self {
         let record_size = self.size.max(4);
         Self { custom: None, records, record_size, offset: record_size - self.size, ..self }
-    }
-
-    /// The same, from this byte of each word.
-    pub fn within_words(self, records: Array, offset: u32) -> Self {
-        Self { offset, ..self.in_words(records) }
     }
 
     /// Where the key's bytes lie.
@@ -80,7 +81,7 @@ impl<'a> StoredKey<'a> {
             _ if self.custom.is_some() => (0, 4),
             Part::Number => (self.offset, self.size),
             Part::Letters { first, length } => (self.offset + first, length),
-            Part::Nulls(_) => (self.offset, self.size.min(4)),
+            Part::Nulls => (self.offset, self.size.min(4)),
         }
     }
 
@@ -93,27 +94,30 @@ impl<'a> StoredKey<'a> {
             descending: self.word.is_descending().into(),
         })
     }
-}
 
-impl Interface for StoredKey<'_> {
-    fn offer(self, offers: &mut Offers) {
+    pub(super) fn interface(self) -> wgsl::KeyWord {
         let (Self { word, part, validity, .. }, (key_offset, key_size)) = (self, self.read());
-        word.offer(offers);
-        self.records().offer(offers);
-        self.users_code().offer(offers);
         let key_function = self.custom.is_some() && !self.is_compared();
         wgsl::KeyWord {
             key_function,
             has_two_words: key_size == 8,
             is_text: matches!(part, Part::Letters { .. }),
-            ranks_nulls: matches!(part, Part::Nulls(_)),
+            ranks_nulls: part == Part::Nulls,
             key_offset,
             key_size,
             takes_low_word: word.is_low.into(),
-            null_word: if part == Part::Nulls(Place::Last) { u32::MAX } else { 0 },
+            null_word: if self.nulls == Some(Place::Last) { u32::MAX } else { 0 },
             first_validity_bit: validity.map_or(0, |bits| bits.first),
             validity: validity.map(|bits| bits.words),
         }
-        .offer(offers);
+    }
+}
+
+impl Interface for StoredKey<'_> {
+    fn offer(self, offers: &mut Offers) {
+        self.word.offer(offers);
+        self.records().offer(offers);
+        self.users_code().offer(offers);
+        self.interface().offer(offers);
     }
 }

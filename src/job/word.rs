@@ -26,6 +26,8 @@ pub(crate) struct Word {
     half_mask: Option<u32>,
     /// If that half is a key of its own.
     second: Option<SecondKey>,
+    /// If it is the prefix of a long key: the words of that.
+    long_key: Option<u32>,
 }
 
 /// As in `second_key.wgsl`.
@@ -49,7 +51,12 @@ impl Word {
         is_low: false,
         half_mask: None,
         second: None,
+        long_key: None,
     };
+
+    pub fn prefix_of(long_key: u32) -> Self {
+        Self { half_mask: (long_key > 1).then_some(u32::MAX), long_key: Some(long_key), ..Self::UNSIGNED }
+    }
 
     /// The key's words that have bits to compare, the least significant first. Always at least one.
     pub fn of(by: &By) -> Vec<Self> {
@@ -69,19 +76,6 @@ impl Word {
         let (high, low) = (Self::whole(first), Self::whole(second));
         let second = SecondKey { flip: low.flip, is_float: low.is_float() };
         Self { half_mask: Some(low.mask()), second: Some(second), ..high }
-    }
-
-    /// Narrow integers side by side, as `join_keys.wgsl` leaves them.
-    pub fn of_joined(keys: &[By]) -> Self {
-        keys.iter().fold(Self::in_bits(0..0), |earlier, by| {
-            let Self { flip, low_bit, .. } = Self::whole(by);
-            let bits = by.key.bits();
-            Self {
-                flip: earlier.flip << bits | flip >> low_bit,
-                high_bit: earlier.high_bit + bits,
-                ..earlier
-            }
-        })
     }
 
     fn halves(by: &By) -> [Self; 2] {
@@ -123,10 +117,13 @@ impl Word {
         ((1_u64 << self.high_bit) - (1 << self.low_bit)) as u32
     }
 
-    /// An integer's word, for a kernel that reads it as a key by itself. The low one has no sign.
-    pub fn alone(self) -> Self {
-        let flip = if self.is_descending() { u32::MAX } else { 0 };
-        if self.is_low { Self { flip, ..self } } else { self }
+    pub fn is_prefix(self) -> bool {
+        self.long_key.is_some()
+    }
+
+    /// Of each splitter, in the tree that a sample sort searches.
+    pub fn tree_words(self) -> u32 {
+        self.long_key.map_or(1, |words| if words == 2 { 3 } else { 2 })
     }
 
     pub fn is_wide(self) -> bool {
@@ -164,16 +161,16 @@ impl Word {
         let shift = self.low_bit + place * RADIX_BITS;
         Digit { shift, mask: (1 << RADIX_BITS.min(self.high_bit - shift)) - 1 }
     }
-}
 
-impl Interface for Word {
-    fn offer(self, offers: &mut Offers) {
+    pub(super) fn interface(self) -> wgsl::Key {
         let Self { flip, low_bit, high_bit, .. } = self;
         wgsl::Key {
             is_float: self.is_float(),
             has_equal_nans: self.nans.is_some(),
             wide: self.is_wide(),
             key_words: self.key_words(),
+            long_key: self.is_prefix(),
+            has_later_words: self.long_key > Some(self.key_words()),
             two_keys: self.second.is_some(),
             flip,
             greatest: self.greatest.unwrap_or(0),
@@ -184,7 +181,12 @@ impl Interface for Word {
             key_mask: self.mask(),
             half_mask: self.half_mask.unwrap_or(0),
         }
-        .offer(offers);
+    }
+}
+
+impl Interface for Word {
+    fn offer(self, offers: &mut Offers) {
+        self.interface().offer(offers);
         let second = self.second.map(|SecondKey { flip, is_float }| match is_float {
             true => wgsl::SecondKey { second_flip: flip ^ SIGN, second_magnitude: !SIGN },
             false => wgsl::SecondKey { second_flip: flip, second_magnitude: 0 },

@@ -101,7 +101,14 @@ const FEW_LINES_BITS: u32 = 8;
 
 impl Policy {
     /// None if the device is too small. The tables may take `spare` words.
-    pub fn cuts(&self, ranges: Ranges, key_words: u32, rereads: bool, spare: u32) -> Option<Cuts> {
+    pub fn cuts(
+        &self,
+        ranges: Ranges,
+        key_words: u32,
+        rereads: bool,
+        tree_words: u32,
+        spare: u32,
+    ) -> Option<Cuts> {
         let (numbers, items) = (&self.numbers, ranges.items);
         let slots = numbers.bucket_slots.at(items).min(self.workgroup_words());
         let [most_sorted, most_partitioned] = match key_words {
@@ -123,7 +130,7 @@ impl Policy {
             });
             let tree_fits = |cut: &Cut| {
                 cut.bucket_bits <= numbers.most_bucket_bits
-                    && (2 << cut.bucket_bits) + 1 + partition.scan_words() + SMALL_VARIABLES
+                    && ((tree_words + 1) << cut.bucket_bits) + 1 + partition.scan_words() + SMALL_VARIABLES
                         <= self.workgroup_words()
             };
             levels.iter().all(tree_fits) && tables + samples.max().unwrap_or(0) <= spare.into()

@@ -5,8 +5,7 @@ use crate::api::operands::{Column, Role};
 use crate::api::sort::Sort;
 use crate::array::Array;
 use crate::graph::Graph;
-use crate::job::{Arrays, DoubleBuffer, Job, StoredKey};
-use crate::kernels::wgsl;
+use crate::job::{Arrays, DoubleBuffer, Job};
 use crate::strategy::WordSort;
 
 /// Returns where each sorted key lies. Narrow ones are at the top of a word each, unless they are in the caller's output.
@@ -36,48 +35,6 @@ pub fn sort_keys(graph: &mut Graph, job: Job<'_>, sort: &Sort, word_sort: &WordS
         gather::items(graph, kept.unwrap_or(job), sort, "pack the keys".into(), packing);
     }
     keys.iter().map(|key| key.way.destination).collect()
-}
-
-/// Sorts several narrow keys as one word. Returns them as they lie in the sorted words.
-pub fn sort_joined<'a>(
-    graph: &mut Graph,
-    job: Job<'_>,
-    sort: &Sort,
-    word_sort: &WordSort,
-    keys: &[StoredKey<'a>],
-) -> Vec<StoredKey<'a>> {
-    let (words, shape) = (job.column(graph), job.policy.gather(job.lines.items.into()));
-    let array = |nth: usize| Array::caller(Role::Keys(nth));
-    let size = |nth: usize| sort.keys.get(nth).map_or(0, |by| by.size() as u32);
-    let kernel = wgsl::JoinKeys {
-        first: array(0),
-        second: array(1),
-        third: (keys.len() > 2).then(|| array(2)),
-        fourth: (keys.len() > 3).then(|| array(3)),
-        first_size: size(0),
-        second_size: size(1),
-        third_size: size(2),
-        words,
-    };
-    graph.push(job.step("join the keys", kernel, shape, job.lines.items.div_ceil(shape.tile())));
-
-    let way = DoubleBuffer::new(words, words, job.column(graph));
-    let job = sort_with_payload(graph, job, sort, word_sort, way, None);
-
-    let later_bytes = |nth: usize| (nth + 1..keys.len()).map(size).sum();
-    let sorted: Vec<_> =
-        keys.iter().zip(0..).map(|(key, nth)| key.within_words(words, later_bytes(nth))).collect();
-    for (nth, key) in sorted.iter().enumerate() {
-        let Some(output) = sort.column_of_key(nth).output else { continue };
-        let items = gather::Items {
-            sink: Array::caller(output),
-            size: size(nth),
-            source: Some(key.bytes()),
-            order: None,
-        };
-        gather::items(graph, job, sort, format!("write {output}"), items);
-    }
-    sorted
 }
 
 /// Returns the job with any bins that the sort has made.
@@ -135,34 +92,5 @@ impl KeyWay {
             order: None,
         });
         Self { way: DoubleBuffer::new(source, sorted, job.columns(graph, words)), packing }
-    }
-}
-
-/// Sorts 64-bit integers by each half in turn, with the other half as its value.
-pub fn sort_halves(graph: &mut Graph, mut job: Job<'_>, sort: &Sort, words: &[WordSort]) {
-    let keys = sort.columns()[0];
-    let output = Array::caller(keys.output.unwrap_or(keys.input));
-    let (mut source, sorted) = (Array::caller(keys.input).halves(), output.halves());
-    let alternate = [job.column(graph), job.column(graph)];
-    // Between passes the halves can lie apart, which halves the traffic. That takes an output that is
-    // all ours to scramble.
-    let moves_by_passes =
-        matches!(words[0].arrangement, Arrangement::AsTheyLie(Method::Radix | Method::Sample));
-    let lie_apart =
-        moves_by_passes && job.lines.are_dense() && !job.lines.vary() && sort.keys[0].takes_all_bits();
-    let between =
-        if lie_apart { [0, 4 * job.lines.extent].map(|offset| Array { offset, ..output }) } else { sorted };
-
-    for (nth, &WordSort { word, arrangement, .. }) in words.iter().enumerate() {
-        let destination = if nth + 1 == words.len() { sorted } else { between };
-        let [low, high] = [0, 1].map(|half| DoubleBuffer {
-            source: source[half],
-            destination: destination[half],
-            alternate: alternate[half],
-            between: between[half],
-        });
-        let (keys, values) = if word.is_low { (low, high) } else { (high, low) };
-        job = arrangement.sort(graph, Job { word: word.alone(), ..job }, Arrays::new(keys, Some(values)));
-        source = destination;
     }
 }

@@ -1,15 +1,15 @@
 //! Any sort at all: records, several keys, any values, custom orders and top-k.
 //!
-//! It sorts (word, address) pairs by each word of each key, the least significant first. Then every
-//! array moves once, by a gather.
+//! It sorts the items' addresses, by all keys at once or else by each word in turn. Then every array moves once, by a gather.
 
 use crate::algorithms::gather;
 use crate::api::operands::{Bitmap, Role};
 use crate::api::sort::Sort;
 use crate::array::{Array, Bits};
 use crate::graph::Graph;
-use crate::job::{Arrays, DoubleBuffer, Job, StoredKey, Word};
+use crate::job::{Arrays, DoubleBuffer, Job, LongKey, StoredKey, Word};
 use crate::kernels::wgsl;
+use crate::policy::Item;
 use crate::strategy::{FAST_KERNELS_BUFFERS, Strategy};
 
 /// Returns the sorted addresses, and the job as it stands then.
@@ -21,7 +21,8 @@ pub fn sort_addresses<'a>(
     keys: &[StoredKey<'a>],
 ) -> (Job<'a>, Array) {
     let fields: Vec<_> = strategy.fields.iter().map(|&field| keys[field.key].field(field)).collect();
-    let order = graph.scratch(strategy.lines.extent);
+    let are_indices = sort.indices && sort.top.is_none() && sort.is_one_array();
+    let order = if are_indices { Array::caller(Role::Indices) } else { graph.scratch(strategy.lines.extent) };
     if let Some(selection) = strategy.selection {
         selection.select(
             graph,
@@ -34,6 +35,18 @@ pub fn sort_addresses<'a>(
         gather::addresses(graph, job, order);
     }
     let mut job = Job { lines: strategy.lines, ..job };
+    if strategy.has_long_key() {
+        let long_key = LongKey::new(sort, keys);
+        let [high, low] =
+            [(); 2].map(|()| DoubleBuffer::new(Array::NOTHING, Array::NOTHING, job.column(graph)));
+        let listed = if strategy.closes_gaps { order } else { Array::NOTHING };
+        let addresses = DoubleBuffer::new(listed, order, job.column(graph));
+        let word = long_key.prefix();
+        let arrays = Arrays { halves: word.is_wide().then_some(low), ..Arrays::new(high, Some(addresses)) };
+        let by_prefix = Job { word, long_key: Some(&long_key), item: Item::WideKey, ..job };
+        strategy.words[0].arrangement.sort(graph, by_prefix, arrays);
+        return (job, order);
+    }
 
     job.keeps_ties = sort.stable || strategy.words.len() > 1;
     for (nth, word_sort) in strategy.words.iter().enumerate() {
@@ -41,14 +54,20 @@ pub fn sort_addresses<'a>(
         let (addresses, words) = (DoubleBuffer::new(order, order, job.column(graph)), job.column(graph));
         let arrays = if word_sort.is_compared {
             if is_first {
-                extract(graph, job, fields, words, order, true);
+                extract(graph, job, fields, words, Some(order), true);
             }
             (job.word, job.comparison) = (Word::UNSIGNED, Some(fields[0]));
             Arrays::new(addresses, None)
         } else {
-            extract(graph, job, fields, words, order, is_first);
+            extract(graph, job, fields, words, (!word_sort.makes_indices).then_some(order), is_first);
             (job.word, job.comparison) = (word_sort.word.extracted(), None);
-            Arrays::new(DoubleBuffer::new(words, words, job.column(graph)), Some(addresses))
+            let arrays = Arrays::new(DoubleBuffer::new(words, words, job.column(graph)), None);
+            match word_sort.makes_indices {
+                true => {
+                    Arrays { indices: Some(DoubleBuffer { source: Array::NOTHING, ..addresses }), ..arrays }
+                }
+                false => Arrays { values: Some(addresses), ..arrays },
+            }
         };
         job = word_sort.arrangement.sort(graph, job, arrays);
     }
@@ -71,14 +90,14 @@ fn selected_outputs(job: Job<'_>, sort: &Sort, strategy: &Strategy, order: Array
     }
 }
 
-/// Fills `words` with these fields of the item at each address in `order`. The first time, it fills `order` too.
+/// Fills `words` with these fields of the item at each address in `order`. The first time, it fills any `order` too.
 /// Several fields are packed from bit 0 up, and one keeps its place.
 pub fn extract(
     graph: &mut Graph,
     job: Job<'_>,
     fields: &[StoredKey<'_>],
     words: Array,
-    order: Array,
+    order: Option<Array>,
     is_first: bool,
 ) {
     let shape = job.policy.elementwise();
@@ -126,7 +145,7 @@ pub fn move_arrays(graph: &mut Graph, job: Job<'_>, sort: &Sort, strategy: &Stra
         }
         gather::bits(graph, job, sort, format!("gather {role}"), [source, Bits::caller(output)], Some(order));
     }
-    if sort.indices && written.indices.is_none() {
+    if sort.indices && written.indices.is_none() && order != Array::caller(Role::Indices) {
         let indices =
             gather::Items { sink: Array::caller(Role::Indices), size: 4, source: None, order: Some(order) };
         gather::items(graph, job, sort, "write the indices".into(), indices);

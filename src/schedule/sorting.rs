@@ -24,10 +24,12 @@ pub fn sort(graph: &mut Graph, sort: &Sort, policy: &Policy) -> Option<Strategy>
         [offsets_as_given, job.offsets] = ranges::pairs(graph, job);
     }
     let strategy = (!sort.is_empty() && !sort.is_sorted).then(|| Strategy::new(sort, policy));
-    let mut keys = stored_keys(sort, false);
+    let mut keys = StoredKey::all(sort, false);
     // A key function's floats may round otherwise in another pipeline, so it never runs in two.
     let is_read_again = |strategy: &Strategy| {
-        strategy.selection.is_some() || strategy.fields.iter().filter(|field| field.key == 0).count() > 1
+        strategy.selection.is_some()
+            || strategy.has_long_key()
+            || strategy.fields.iter().filter(|field| field.key == 0).count() > 1
     };
     if keys[0].custom.is_some() && (sort.finds_runs() || strategy.as_ref().is_some_and(is_read_again)) {
         keys[0] = evaluate(graph, job, keys[0], sort.keys[0].size() as u32 / 4);
@@ -40,14 +42,9 @@ pub fn sort(graph: &mut Graph, sort: &Sort, policy: &Policy) -> Option<Strategy>
     // Keys that the caller gets in order are read there, and any others before the arrays move.
     let keys_come_out = sort.moves_keys && sort.custom().is_none();
     match strategy.items {
-        Items::Halves => direct::sort_halves(graph, job, sort, &strategy.words),
-        Items::Direct | Items::Joined => {
-            let keys = if strategy.items == Items::Joined {
-                direct::sort_joined(graph, job, sort, &strategy.words[0], &keys)
-            } else {
-                let words = direct::sort_keys(graph, job, sort, &strategy.words[0]);
-                keys.iter().zip(words).map(|(key, words)| key.in_words(words)).collect()
-            };
+        Items::Direct => {
+            let words = direct::sort_keys(graph, job, sort, &strategy.words[0]);
+            let keys: Vec<_> = keys.iter().zip(words).map(|(key, words)| key.in_words(words)).collect();
             if !keys_come_out {
                 runs::find(graph, job, sort, SortedKeys { keys: &keys, order: None });
             }
@@ -63,21 +60,17 @@ pub fn sort(graph: &mut Graph, sort: &Sort, policy: &Policy) -> Option<Strategy>
         }
     }
     if keys_come_out {
-        runs::find(graph, job, sort, SortedKeys { keys: &stored_keys(sort, true), order: None });
+        runs::find(graph, job, sort, SortedKeys { keys: &StoredKey::all(sort, true), order: None });
     }
     Some(strategy)
 }
 
-fn stored_keys(sort: &Sort, have_moved: bool) -> Vec<StoredKey<'_>> {
-    (0..sort.keys.len()).map(|nth| StoredKey::new(sort, nth, have_moved)).collect()
-}
-
 /// Stores what a key function returns. One pipeline gives both words of a key that has two.
 fn evaluate<'a>(graph: &mut Graph, job: Job<'_>, key: StoredKey<'a>, words: u32) -> StoredKey<'a> {
-    let (all, unused) = (job.columns(graph, words), job.column(graph));
+    let all = job.columns(graph, words);
     for word in 0..words {
         let own = Array { offset: 4 * word, stride: 4 * words, ..all };
-        indirect::extract(graph, job, &[key.raw(word + 1 < words)], own, unused, true);
+        indirect::extract(graph, job, &[key.raw(word + 1 < words)], own, None, true);
     }
     key.in_words(all)
 }

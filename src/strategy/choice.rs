@@ -6,7 +6,6 @@ use super::method::{FAST_KERNELS_BUFFERS, arrangement, forced};
 use super::selection::selection;
 use super::wide;
 use crate::algorithms::{Arrangement, Selection};
-use crate::api::by::By;
 use crate::api::error::{Result, ensure};
 use crate::api::sort::{Algorithm, Sort};
 use crate::job::{Field, Job, Lines, Word};
@@ -32,10 +31,6 @@ pub(crate) struct Strategy {
 pub(crate) enum Items {
     /// The keys themselves, with their payload.
     Direct,
-    /// The same, for narrow integers that are first joined in one word.
-    Joined,
-    /// Each half of a 64-bit integer, with the other as its payload.
-    Halves,
     /// (word, address) pairs, and then every array moves once. It says what stands in the way of the others.
     Indirect(&'static str),
 }
@@ -45,6 +40,7 @@ pub(crate) struct WordSort {
     /// Which of the fields make the word.
     pub fields: Range<usize>,
     pub is_compared: bool,
+    pub makes_indices: bool,
     pub word: Word,
     pub item: Item,
     pub arrangement: Arrangement,
@@ -81,6 +77,10 @@ impl Strategy {
         if is_direct { whole } else { Self::by_words(sort, job, items, job.lines.extent > job.lines.items) }
     }
 
+    pub fn has_long_key(&self) -> bool {
+        self.words.iter().any(|sort| sort.word.is_prefix())
+    }
+
     /// A test or a measurement that names a method must not get another in silence.
     pub fn check_forced(&self, policy: &Policy) -> Result<()> {
         let Some(method) = forced(policy) else { return Ok(()) };
@@ -95,13 +95,20 @@ impl Strategy {
 
     /// As if it were no top-k.
     fn of_all_items(sort: &Sort, job: Job<'_>) -> Self {
-        let items = items(sort, job.policy);
+        let items = items(sort);
         if items != Items::Direct
             && need_for_addresses(sort).is_none()
             && let Some((Job { word, item, lines, .. }, arrangement)) = wide::choose(sort, job)
         {
             let fields = Field::all(sort);
-            let whole = WordSort { fields: 0..fields.len(), is_compared: false, word, item, arrangement };
+            let whole = WordSort {
+                fields: 0..fields.len(),
+                is_compared: false,
+                makes_indices: sort.indices,
+                word,
+                item,
+                arrangement,
+            };
             return Self {
                 selection: None,
                 closes_gaps: false,
@@ -117,42 +124,33 @@ impl Strategy {
     fn by_words(sort: &Sort, mut job: Job<'_>, items: Items, closes_gaps: bool) -> Self {
         let fields = Field::all(sort);
         job.lines = if closes_gaps { job.lines.cut_to(job.lines.length) } else { job.lines };
-        job.makes_indices &= !matches!(items, Items::Indirect(_));
-        if items == Items::Joined && sort.value_sizes.is_empty() && !sort.indices {
-            job.item = Item::Key;
+        let packed = Field::pack(&fields, sort);
+        if packed.len() > 1
+            && let Some(whole) = wide::of_long_key(sort, job)
+        {
+            return Self {
+                selection: None,
+                closes_gaps,
+                lines: job.lines,
+                items,
+                fields,
+                words: vec![whole],
+            };
         }
         let word_sort = |(own, word): (Range<usize>, Word)| {
             let is_compared = fields[own.start].key == 0 && sort.has_comparison();
             let algorithm = if is_compared { Algorithm::Bitonic } else { sort.algorithm };
-            WordSort {
-                fields: own,
-                is_compared,
-                word,
-                item: job.item,
-                arrangement: arrangement(Job { word, ..job }, algorithm),
-            }
+            // The addresses of one array start as its indices.
+            let makes_indices = match items {
+                Items::Direct => sort.indices,
+                Items::Indirect(_) => own.start == 0 && !is_compared && !closes_gaps && sort.is_one_array(),
+            };
+            let arrangement = arrangement(Job { word, makes_indices, ..job }, algorithm);
+            WordSort { fields: own, is_compared, makes_indices, word, item: job.item, arrangement }
         };
-        let words = pack(sort, items, &fields).into_iter().map(word_sort).collect();
+        let words = packed.into_iter().map(word_sort).collect();
         Self { selection: None, closes_gaps, lines: job.lines, items, fields, words }
     }
-}
-
-/// Neighbouring fields share a word while they fit, and so one sort. Halves travel as they are.
-fn pack(sort: &Sort, items: Items, fields: &[Field]) -> Vec<(Range<usize>, Word)> {
-    if items == Items::Joined {
-        return vec![(0..fields.len(), Word::of_joined(&sort.keys))];
-    }
-    let mut words: Vec<(Range<usize>, Word)> = Vec::new();
-    for (nth, field) in fields.iter().enumerate() {
-        let may_share = items != Items::Halves && !(field.key == 0 && sort.has_comparison());
-        match words.last_mut() {
-            Some((shared, word)) if may_share && word.bit_count() + field.word.bit_count() <= 32 => {
-                (shared.end, *word) = (nth + 1, Word::in_bits(0..word.bit_count() + field.word.bit_count()));
-            }
-            _ => words.push((nth..nth + 1, field.word)),
-        }
-    }
-    words
 }
 
 /// What only a sort of addresses can do.
@@ -167,31 +165,18 @@ fn need_for_addresses(sort: &Sort) -> Option<&'static str> {
 }
 
 /// For the sorts that move one word of key and one more.
-fn items(sort: &Sort, policy: &Policy) -> Items {
+fn items(sort: &Sort) -> Items {
     let (by, records) = (&sort.keys[0], sort.record_size());
-    let (size, is_float) = (by.key.size(), by.key.is_float());
+    let size = by.key.size();
     let is_word_in_record = size == 4 && !sort.moves_keys && (by.field.unwrap_or(0) | records) % 4 == 0;
     if let Some(cause) = need_for_addresses(sort) {
         return Items::Indirect(cause);
     }
     match sort.value_sizes[..] {
-        [] | [4] if can_be_joined(sort) && policy.binds(wide::SEVERAL_KEYS_BUFFERS) => Items::Joined,
         _ if sort.keys.len() > 1 => Items::Indirect("several keys"),
         _ if records != size && !is_word_in_record => Items::Indirect("records"),
         [] | [4] if size <= 4 => Items::Direct,
         _ if size <= 4 => Items::Indirect("values other than one array of 4 bytes"),
-        // A float's low word cannot be ordered without its sign.
-        _ if is_float => Items::Indirect("64-bit floats"),
-        [] if !sort.indices && sort.moves_keys => Items::Halves,
-        [] if !sort.indices => Items::Indirect("64-bit keys that are left"),
-        _ => Items::Indirect("64-bit keys with values or indices"),
+        _ => Items::Indirect("64-bit keys"),
     }
-}
-
-/// One mask must order the word, and a float's order needs more.
-fn can_be_joined(sort: &Sort) -> bool {
-    let is_whole_integer =
-        |by: &By| by.is_plain_number() && by.field.is_none() && !by.key.is_float() && by.takes_all_bits();
-    let bytes: usize = sort.keys.iter().map(By::size).sum();
-    sort.keys.len() > 1 && bytes <= 4 && !sort.has_records() && sort.keys.iter().all(is_whole_integer)
 }

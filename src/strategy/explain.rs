@@ -25,8 +25,7 @@ impl fmt::Display for Strategy {
                 Item::LongValue => ", with long values",
                 _ => "",
             }),
-            (Items::Joined, _) => write!(f, ", by all keys at once"),
-            (Items::Halves, _) => write!(f, ", half by half"),
+            (Items::Indirect(_), _) if self.has_long_key() => write!(f, ", on addresses by a long key"),
             (Items::Indirect(_), 1) => write!(f, ", on addresses"),
             (Items::Indirect(_), words) => write!(f, ", on addresses by {words} words"),
         }
@@ -50,7 +49,7 @@ impl Strategy {
     pub fn slowdowns(&self, sort: &Sort, policy: &Policy) -> Vec<String> {
         let mut reasons = Vec::new();
         if let Items::Indirect(cause) = self.items
-            && !self.words.is_empty()
+            && self.words.len() > 1
         {
             reasons.push(format!(
                 "with {cause}, addresses are sorted one word at a time, and then every array is gathered"

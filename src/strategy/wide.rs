@@ -1,15 +1,16 @@
 //! Whether a sort's 64-bit key, its two narrower ones, or its values of several words can go through the kernels themselves.
 
+use super::choice::WordSort;
 use super::method::{arrangement, can_take, forced, may_sort_locally, method};
-use crate::algorithms::Arrangement;
+use crate::algorithms::{Arrangement, Method};
 use crate::api::by::By;
 use crate::api::sort::{Algorithm, Sort};
-use crate::job::{Job, Word};
+use crate::job::{Field, Job, LongKey, StoredKey, Word};
 use crate::policy::Item;
 
 const LONGEST_VALUE: usize = 16;
 
-/// A pass binds each of two keys and the payload twice, and two tables. Joined keys may need as many, in segments.
+/// A pass binds each of two keys and the payload twice, and two tables.
 pub(super) const SEVERAL_KEYS_BUFFERS: u32 = 8;
 
 /// For a sort whose first key is a number. Returns the job of sorting its whole items.
@@ -31,6 +32,23 @@ pub(super) fn choose<'a>(sort: &Sort, job: Job<'a>) -> Option<(Job<'a>, Arrangem
         _ => Arrangement::AsTheyLie(method(job, Algorithm::Auto)),
     };
     arrangement.of_longest_lines().is_none_or(|method| can_take(method, job)).then_some((job, arrangement))
+}
+
+pub(super) fn of_long_key(sort: &Sort, job: Job<'_>) -> Option<WordSort> {
+    // The sort of a bucket binds the items in scratch, the tables and the output.
+    let own_buffers = if job.pairs_fit() && job.lines.inner == 1 { 4 } else { 5 };
+    let is_allowed = may_sort_locally(job) || forced(job.policy).is_some();
+    let key = LongKey::new(sort, &StoredKey::all(sort, false));
+    let (word, item) = (key.prefix(), Item::WideKey);
+    let job = Job { word, item, ..job };
+    let is_possible = sort.algorithm == Algorithm::Auto
+        && !sort.has_comparison()
+        && job.lines.are_rows()
+        && job.binds(own_buffers + key.bindings(sort)?);
+    let is_chosen = is_allowed && is_possible && method(job, Algorithm::Auto) == Method::Sample;
+    let (fields, arrangement) = (0..Field::all(sort).len(), Arrangement::AsTheyLie(Method::Sample));
+    let whole = WordSort { fields, is_compared: false, makes_indices: false, word, item, arrangement };
+    (is_chosen && can_take(Method::Sample, job)).then_some(whole)
 }
 
 /// Those that fit one word together are packed into it instead.

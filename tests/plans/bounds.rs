@@ -18,9 +18,17 @@ pub fn sorts(len: usize) -> Vec<(Sort, u64)> {
         (Sort::tensor(Key::U32, &[len / 2049, 2049]), 1),
         (Sort::tensor(Key::U32, &[len / 8193, 8193]), 1),
         (Sort::tensor(Key::U32, &[side, side - 1]).row_pitch(side).axis(0).values::<u32>().indices(), 3),
-        (Sort::new(Key::I64, len / 2), 2),
-        (Sort::tensor(Key::I64, &[len / 8194, 4097]), 2),
+        (Sort::new(Key::I64, len / 2), 5),
+        (Sort::tensor(Key::I64, &[len / 8194, 4097]), 5),
         (Sort::new(Key::F64, len / 2).leave_keys().indices(), 5),
+        (
+            Sort::new(Key::U8, len / 4)
+                .string_width(12)
+                .nulls(crate::Place::Last)
+                .leave_keys()
+                .values::<u32>(),
+            5,
+        ),
         (Sort::new(Key::F32, len / 4).records(16, 4), 7),
         (Sort::new(Key::F16, len).indices(), 3),
         (Sort::new(Key::F64, len / 2).values::<u8>().then_by(By::new(Key::U8)), 5),

@@ -5,6 +5,8 @@
 
 #writes halves_out, keys_out, values_out
 
+// Of a long key the output has only the address.
+const FIRST_WORD = select(0u, KEY_WORDS, LONG_KEY);
 const ITEM_WORDS = KEY_WORDS + select(0u, VALUE_WORDS, HAS_VALUES);
 // Two blocks are merged at a time. `exchange` has their items' places, and then one word of each.
 const BLOCK = SLOTS / 4u;
@@ -21,10 +23,10 @@ fn merge_chunk(start: u32, sorted: u32, chunk: u32) {
 
 fn merge_blocks(start: u32, earlier: u32, later: u32) {
     storageBarrier();
-    for (var nth = 0u; nth < opaque(ITEM_WORDS); nth++) {
+    for (var nth = FIRST_WORD; nth < opaque(ITEM_WORDS); nth++) {
         workgroupBarrier();
         for (var slot = thread; slot < earlier + later; slot += THREADS) {
-            if nth == 0u {
+            if nth == FIRST_WORD {
                 set_exchange(slot, merged_place(start, earlier, later, slot));
             }
             set_exchange(2u * BLOCK + get_exchange(slot), word_in_output(nth, start + slot));
@@ -44,14 +46,37 @@ fn merged_place(start: u32, earlier: u32, later: u32, slot: u32) -> u32 {
     var bounds = select(vec2(earlier, earlier + later), vec2(0u, earlier), is_later);
     while bounds.x < bounds.y {
         let middle = (bounds.x + bounds.y) / 2u;
-        let precedes = key_precedes(key_in_output(start + middle), key, is_later);
+        let precedes = precedes_in_output(start + middle, key, is_later);
         bounds = select(vec2(bounds.x, middle), vec2(middle + 1u, bounds.y), precedes);
     }
     return slot + bounds.x - earlier;
 }
 
+#if LONG_KEY
+#import long_key
+
+fn key_in_output(at: u32) -> u32 {
+    return read_values_out(at);
+}
+
+fn precedes_in_output(at: u32, address: u32, on_a_tie: bool) -> bool {
+    return long_key_precedes(key_in_output(at), address, 0u);
+}
+
+fn word_in_output(nth: u32, at: u32) -> u32 {
+    return read_values_out(at);
+}
+
+fn put_in_output(nth: u32, at: u32, word: u32) {
+    write_values_out(at, word);
+}
+#else
 fn key_in_output(at: u32) -> vec2u {
     return bits_that_count(word_in_output(0u, at), word_in_output(KEY_WORDS - 1u, at));
+}
+
+fn precedes_in_output(at: u32, key: vec2u, on_a_tie: bool) -> bool {
+    return key_precedes(key_in_output(at), key, on_a_tie);
 }
 
 fn word_in_output(nth: u32, at: u32) -> u32 {
@@ -81,3 +106,4 @@ fn put_in_output(nth: u32, at: u32, word: u32) {
 #endif
     }
 }
+#endif

@@ -1,8 +1,8 @@
 // A range's sample. One that is too long for a workgroup is sorted in pieces, each of which is spread over the whole range.
 
 #import sample/splitters
+#import workgroup/by_keys
 #import workgroup/entry
-#import workgroup/local_sort
 
 #const PIECE // the most samples in one
 #param oversampling // the samples for each bucket

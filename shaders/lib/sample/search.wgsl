@@ -7,12 +7,10 @@
 // exact, an item that ties with a splitter searches again, by all its words.
 
 #import sample/source
-#import sample/splitters
+#import sample/tree
 
 #expects EXCHANGE_WORDS
 
-const BUCKETS = 1u << BUCKET_BITS;
-const NODES_EACH = (BUCKETS + THREADS - 1u) / THREADS;
 // `exchange` starts with the tree. Then each bucket has a word for the kernel to count in, from bit 16, which it has cleared.
 // Those words' low halves list the tile's own splitters.
 const COUNTS = BUCKETS;
@@ -30,15 +28,6 @@ struct Tree {
     // A WIDE key's word is what it exceeds `least` by, without so many of its last bits.
     least: vec2u,
     lost_bits: u32,
-}
-
-fn splitter_key(range: u32, node: u32) -> vec2u {
-    let low = select(0u, read_splitters(splitter_cell(range, 1u, node)), WIDE);
-    return vec2(read_splitters(splitter_cell(range, 0u, node)), low);
-}
-
-fn splitter_position(range: u32, node: u32) -> u32 {
-    return read_splitters(splitter_cell(range, KEY_WORDS, node));
 }
 
 fn difference(key: vec2u, least: vec2u) -> vec2u {
@@ -88,12 +77,11 @@ fn plant_tree(range: u32, buckets: u32, first: u32) -> Tree {
 }
 
 fn plant(tree: Tree, node: u32, word: u32, position: u32) {
-    let is_used = mirrored(node) - 1u < tree.buckets - 1u;
-    let is_exact = is_used & (tree.lost_bits == 0u);
+    let is_exact = is_used(node, tree.buckets) & (tree.lost_bits == 0u);
     let is_own = is_exact & (position - tree.first < TILE);
     let is_later = is_exact & (position >= tree.first + TILE);
     let is_greatest = word == 0xffffffffu;
-    set_exchange(node, select(0xffffffffu, word + u32(is_later & !is_greatest), is_used));
+    set_exchange(node, select(0xffffffffu, word + u32(is_later & !is_greatest), is_used(node, tree.buckets)));
     if is_own {
         set_exchange(COUNTS + atomicAdd(&own_splitters, 1u), node);
     }
@@ -102,7 +90,7 @@ fn plant(tree: Tree, node: u32, word: u32, position: u32) {
     }
 }
 
-fn find_buckets(tree: Tree, ordinals: Leads) -> Words {
+fn find_buckets(tree: Tree, ordinals: Leads, start: u32, length: u32) -> Words {
     var words: Words;
     var found: Words;
     #unroll
@@ -141,10 +129,9 @@ fn search_exactly(tree: Tree, last: u32, key: vec2u, slot: u32) -> u32 {
     let shares_word = get_exchange(mirrored(last - 1u)) == get_exchange(mirrored(last));
     var bounds = vec2(select(max(last, 1u) - 1u, 0u, shares_word), last);
     while bounds.x < bounds.y {
-        let middle = (bounds.x + bounds.y + 1u) / 2u;
-        let node = mirrored(middle);
+        let node = mirrored(middle_of(bounds));
         let is_earlier = splitter_position(tree.range, node) <= tree.first + slot;
-        bounds = select(vec2(bounds.x, middle - 1u), vec2(middle, bounds.y), key_precedes(splitter_key(tree.range, node), key, is_earlier));
+        bounds = narrowed(bounds, middle_of(bounds), key_precedes(splitter_key(tree.range, node), key, is_earlier));
     }
     return bounds.x;
 }

@@ -5,6 +5,9 @@
 #array pairs_out?, keys_out?, halves_out?, values_out?
 #pairs pairs_out
 #flag HAS_VALUES // or indices
+#flag TO_ADDRESSES // the sink has no keys
+
+const VALUE_MASK = select(0xffffffffu, (1u << ADDRESS_BITS) - 1u, TO_ADDRESSES);
 #writes halves_out, keys_out, pairs_out, values_out
 
 fn store_leads(leads: Leads, length: u32, sink: u32) {
@@ -27,12 +30,15 @@ fn put_leads(at: u32, words: vec2u) {
 #if pairs_out
     write_pairs_out(at, words);
 #else
+#if !TO_ADDRESSES
     write_keys_out(at, words.x);
-#if WIDE
+#endif
+#if halves_out
     write_halves_out(at, words.y);
+#elif WIDE
 #elif LONG_VALUES
 #elif values_out
-    write_values_out(at, words.y);
+    write_values_out(at, words.y & VALUE_MASK);
 #endif
 #endif
 }
@@ -71,7 +77,7 @@ fn store_value_words(words: Words, length: u32, sink: u32) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         if is_filled(k, length) {
-            write_values_out(sink + slot_of(k), words[k]);
+            write_values_out(sink + slot_of(k), words[k] & VALUE_MASK);
         }
     }
 #endif

@@ -1,5 +1,7 @@
 // Loads the items of a move. An item has up to three words: its key, and then the key's low half and its value, if it has
 // those. In scratch the first two lie side by side, so that a short run wastes less of the sectors that it touches.
+//
+// A long key's value is its address. Outside scratch that is all there is of the item, and its prefix is read from the keys.
 
 #import key
 #import payload
@@ -8,12 +10,25 @@
 #array pairs_in?, keys_in?, halves_in?, values_in?
 #pairs pairs_in
 #flag REVERSIBLE // the keys can be had back from their ordinals, so scratch has those
+#flag BY_ADDRESS // the source has no keys
 
 struct Leads {
     firsts: Words,
     seconds: Words,
 }
 
+#if BY_ADDRESS
+#import long_key
+
+fn leads_at(at: u32) -> vec2u {
+    let item = long_item(stored_value(at));
+    return vec2(item[0], item[1]);
+}
+
+fn value_at(at: u32) -> u32 {
+    return word_of_key(stored_value(at), KEY_LENGTH);
+}
+#else
 fn leads_at(at: u32) -> vec2u {
 #if pairs_in
     return read_pairs_in(at);
@@ -24,8 +39,13 @@ fn leads_at(at: u32) -> vec2u {
 #endif
 }
 
-// The address stands in for an index, and for a long value, which stays where it is until it is stored.
 fn value_at(at: u32) -> u32 {
+    return stored_value(at);
+}
+#endif
+
+// The address stands in for an index, and for a long value, which stays where it is until it is stored.
+fn stored_value(at: u32) -> u32 {
 #if LONG_VALUES
     return at;
 #elif values_in

@@ -45,6 +45,7 @@ fn sort_stretch(items: ptr<function, Items>, number: u32, length: u32, by_subgro
     }
     next_phase();
     sort_from_spots(items, &spots, length, by_subgroup);
+    return_to_slots(items, length);
     var positions: Words;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {

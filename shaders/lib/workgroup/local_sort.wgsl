@@ -11,13 +11,17 @@ const LOCAL_SORT_WORDS = max(BINS_WORDS, 2u * WORDS * THREADS);
 fn sort_locally(items: ptr<function, Items>, length: u32, by_subgroup: bool) {
     var spots = first_spots(items, length, length);
     sort_from_spots(items, &spots, length, by_subgroup);
+    return_to_slots(items, length);
 }
 
-// A greater item must never have a lesser spot.
+// A greater item must never have a lesser spot. It leaves each thread with consecutive items.
 fn sort_from_spots(items: ptr<function, Items>, spots: ptr<function, Words>, length: u32, by_subgroup: bool) {
     let fullest = fill_bins(items, spots, length, by_subgroup);
     deal(items, spots, length);
     swap_neighbours(items, length, fullest);
+}
+
+fn return_to_slots(items: ptr<function, Items>, length: u32) {
     #unroll
     for (var nth = 0u; nth < WORDS; nth++) {
         next_phase();

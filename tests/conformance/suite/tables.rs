@@ -4,11 +4,11 @@ use super::*;
 
 const PLACES: [Place; 2] = [Place::First, Place::Last];
 
-fn nullable(key: Key, place: Place, first_bit: usize) -> Order {
+pub(super) fn nullable(key: Key, place: Place, first_bit: usize) -> Order {
     Order { nulls: Some((place, first_bit)), ..Order::of(key) }
 }
 
-fn string(width: usize) -> Order {
+pub(super) fn string(width: usize) -> Order {
     Order { string_width: Some(width), ..Order::of(Key::U8) }
 }
 
@@ -16,7 +16,7 @@ fn ordered(order: Order, len: usize) -> Case {
     Case { order, indices: true, data: Data::And(2), tuning: &[SMALL_TILE], ..Case::new(Key::U32, len) }
 }
 
-/// Each way in which items travel: directly, packed, by halves, on addresses, and as a top.
+/// Each way in which items travel: directly, packed, on addresses, and as a top.
 fn ways_to_move(case: &Case) -> [Case; 7] {
     let with = |key| Case { order: Order::of(key), ..case.clone() };
     [
@@ -119,7 +119,8 @@ pub fn packed_keys(planner: &dyn Planner) -> Vec<Case> {
     let mut cases = Vec::new();
     for (mut orders, strategy) in lists {
         let then_by = orders.split_off(1).into_iter().map(|order| (order, None)).collect();
-        let case = Case { then_by, ..ordered(orders.remove(0), 3001) }.taking(strategy);
+        let case = Case { then_by, tuning: &[SMALL_TILE, BY_RADIX], ..ordered(orders.remove(0), 3001) }
+            .taking(strategy);
         let is_packed = planner
             .strategy(&case)
             .is_some_and(|taken| taken.contains("words") == strategy.contains("words"));
@@ -142,8 +143,8 @@ pub fn packed_keys(planner: &dyn Planner) -> Vec<Case> {
     cases
 }
 
-/// Narrow integers that travel as one word: of each size and direction, through each algorithm, and out again.
-pub fn joined_keys(planner: &dyn Planner) -> Vec<Case> {
+/// Narrow integers that share a word: of each size and direction, and through each algorithm.
+pub fn narrow_integer_keys(planner: &dyn Planner) -> Vec<Case> {
     use Key::{Bool, I8, I16, U8, U16};
     let by = |keys: &[Key], turn: usize, case: Case| {
         let order = |(nth, &key)| Order { descending: (turn >> nth) % 2 == 1, ..Order::of(key) };
@@ -172,7 +173,7 @@ pub fn joined_keys(planner: &dyn Planner) -> Vec<Case> {
         let case = Case { leave_keys, ..long.clone() };
         cases.extend([Case { runs: Some(1501), ..case.clone() }, Case { key_table: Some(200), ..case }]);
     }
-    in_any_memory(taking("by all keys at once", cases))
+    in_any_memory(taking("on addresses", cases))
 }
 
 fn laid_out_small(layout: Layout) -> Case {

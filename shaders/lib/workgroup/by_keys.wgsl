@@ -1,0 +1,39 @@
+// The order of a workgroup's items by their whole keys. An item with a long key is its prefix and its address.
+
+#import key
+#import workgroup/local_sort
+
+#if HAS_LATER_WORDS
+#import workgroup/ties
+
+fn precedes_by_key(first: Item, second: Item) -> bool {
+    if first[0] == second[0] && first[1] == second[1] {
+        return long_key_precedes(first[ADDRESS], second[ADDRESS], KEY_WORDS);
+    }
+    return precedes(first, second);
+}
+
+fn sort_by_keys(items: ptr<function, Items>, length: u32, by_subgroup: bool, needs_prefixes: bool) {
+    var progress = Progress(KEY_WORDS, false);
+    while !progress.is_sorted {
+        var spots = first_spots(items, length, length);
+        sort_from_spots(items, &spots, length, by_subgroup);
+        progress = look_into_ties(items, length, progress.words, by_subgroup);
+        return_to_slots(items, length);
+    }
+    if needs_prefixes && progress.words > KEY_WORDS {
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            (*items)[k] = long_item(select(0u, (*items)[k][ADDRESS], is_filled(k, length)));
+        }
+    }
+}
+#else
+fn precedes_by_key(first: Item, second: Item) -> bool {
+    return precedes(first, second);
+}
+
+fn sort_by_keys(items: ptr<function, Items>, length: u32, by_subgroup: bool, needs_prefixes: bool) {
+    sort_locally(items, length, by_subgroup);
+}
+#endif
