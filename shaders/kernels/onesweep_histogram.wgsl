@@ -1,25 +1,15 @@
 // Adds to `totals` how often each digit occurs in each digit place, and clears the statuses.
-// Meanwhile the first workgroups may make the spot checks.
 
 #import onesweep/tables
 #import radix/loads
 
 #const PLACES
-#flag SPOT_CHECKS
 #array totals
 #array keys_out? // where the keys are copied to, if the passes start elsewhere
 #atomic totals
 #writes keys_out, tables
 
-#if SPOT_CHECKS
-#import onesweep/spot_tally
-
-const CHECKERS = PLACES - 1u - LOWEST_CUT;
-#shared counts: max(PLACES * RADIX, TALLY_WORDS)
-#else
-const CHECKERS = 0u;
 #shared counts: PLACES * RADIX
-#endif
 #atomic counts
 
 @compute @workgroup_size(THREADS)
@@ -28,21 +18,13 @@ fn main(
     @builtin(num_workgroups) grid: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-#if SPOT_CHECKS
-    for (var nth = workgroup.x; nth < CHECKERS; nth += grid.x) {
-        spot_check(thread, LOWEST_CUT + nth);
-    }
-#endif
     for (var cell = thread; cell < PLACES * RADIX; cell += THREADS) {
         set_counts(cell, 0u);
     }
     workgroupBarrier();
-    // The checkers are spared the count, unless the grid has no others.
-    let counters = max(grid.x, CHECKERS + 1u) - CHECKERS;
-    let counter = grid.x - 1u - workgroup.x;
     // From the end, which leaves in the cache the keys that the first scatter starts with.
     let ranges = div_ceil(word_count(), THREADS * ITEMS);
-    for (var nth = select(ranges, counter, counter < counters); nth < ranges; nth += counters) {
+    for (var nth = grid.x - 1u - workgroup.x; nth < ranges; nth += grid.x) {
         count_keys((ranges - 1u - nth) * THREADS * ITEMS + thread);
     }
     let statuses = div_ceil(tile_count(), BLOCK_TILES) * BLOCK_CELLS;

@@ -15,7 +15,9 @@
 #endif
 
 fn work_count() -> u32 {
-    return select(tile_count(), 0u, chosen_pass().earlier_bits == IDLE);
+    let guess_held = local_sort().bucket_bits != 0u && local_sort().guess_failed == 0u;
+    let is_idle = chosen_pass().earlier_bits == IDLE || (guess_held && params.pass_number >= GUESSED_PASSES);
+    return select(tile_count(), 0u, is_idle);
 }
 
 fn take_work(nth_in_grid: u32) {
@@ -30,7 +32,7 @@ fn take_work(nth_in_grid: u32) {
     let in_any_order = takes_any_order(number, length);
     var slots = find_digits(length, &keys);
     // Later tiles wait for the counts, so all that can wait comes after them.
-    publish_counts(number, length, &slots);
+    publish_counts(number, &slots);
     let touched = touch_values(tile, length);
     let by_subgroup = subgroups_line_up();
     var runs = rank(&slots, in_any_order, by_subgroup);
@@ -54,16 +56,8 @@ fn claim_tile() -> u32 {
     return uniform_broadcast().x;
 }
 
-// Where ties may fall as they like, the first pass may place the tiles' runs in any order. So each
-// tile takes its addresses from a cursor, and none looks back.
-fn takes_from_cursors() -> bool {
-    return UNSTABLE && chosen_pass().earlier_bits == 0u;
-}
-
-var<private> taken_starts: array<u32, DIGITS_EACH>;
-
 // Ranking counts them too, but too late. `exchange` holds the counts for now.
-fn publish_counts(number: u32, length: u32, digits: ptr<function, Words>) {
+fn publish_counts(number: u32, digits: ptr<function, Words>) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         atomicAdd(&exchange[(*digits)[k]], 1u);
@@ -72,10 +66,7 @@ fn publish_counts(number: u32, length: u32, digits: ptr<function, Words>) {
     #unroll
     for (var nth = 0u; nth < DIGITS_EACH; nth++) {
         let digit = own_digit(nth);
-        if digit < RADIX && takes_from_cursors() {
-            let counted = get_exchange(digit) - select(0u, TILE - length, digit == RADIX - 1u);
-            taken_starts[nth] = add_tables(start_cell(chosen_pass().place, digit), counted);
-        } else if digit < RADIX {
+        if digit < RADIX {
             publish_count(number, digit, get_exchange(digit));
         }
     }
@@ -85,11 +76,8 @@ fn find_runs_in_output(number: u32) {
     #unroll
     for (var nth = 0u; nth < DIGITS_EACH; nth++) {
         let digit = own_digit(nth);
-        if digit < RADIX && takes_from_cursors() {
-            set_run_offsets(digit, taken_starts[nth]);
-        } else if digit < RADIX {
-            // A pass with no bits has only digit 0, in a digit place whose cursors may have moved.
-            let smaller = select(0u, read_tables(start_cell(chosen_pass().place, digit)), digit > 0u);
+        if digit < RADIX {
+            let smaller = read_tables(start_cell(chosen_pass().place, digit));
             set_run_offsets(digit, smaller + look_back(number, digit));
         }
     }

@@ -1,20 +1,24 @@
-// Cuts the array between buckets into chunks that fit a tile, and lists the buckets that do not.
+// Cuts the array between buckets into chunks that fit a tile, or finds that the guess has failed.
 //
 // A thread takes the buckets that hold items from one multiple of params.spacing on, but not the next.
 // Only the first of those can be longer than the spacing.
 
-#import decisions/lists
+#import decisions/layout
 #import key
 #import lines
 #import math
 
 #param spacing
-#array keys_in, keys_out // the alternate buffer and the output: the decisions say which has the keys
+#param chunk // the most items that one workgroup sorts in its own memory
+#array keys_in
+#array chunks // the start and the length of each
+#array decisions
+#atomic decisions
+#writes chunks
 
 #shared starts: THREADS
 
-var<private> source: u32;
-var<private> sorted_bits: u32;
+var<private> bucket_bits: u32;
 
 @compute @workgroup_size(THREADS)
 fn main(
@@ -22,12 +26,11 @@ fn main(
     @builtin(num_workgroups) grid: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
-    source = read_decisions(LOCAL_SORT);
-    sorted_bits = read_decisions(LOCAL_SORT + 1u);
+    bucket_bits = read_decisions(LOCAL_SORT + 1u);
     // The last thread only tells its neighbour where to end.
     for (var first = workgroup.x * (THREADS - 1u); first * params.spacing < count; first += grid.x * (THREADS - 1u)) {
         let mark = (first + thread) * params.spacing;
-        let has_buckets = mark < count && sorted_bits != 0u;
+        let has_buckets = mark < count && bucket_bits != 0u;
         var start = count;
         if has_buckets {
             start = mark - reach_of_bucket(mark, 0xffffffffu, mark);
@@ -47,24 +50,13 @@ fn main(
     }
 }
 
-alias Probes = array<u32, ITEMS>;
-
-// Replaces positions with their buckets. The branch is outside, so that all loads are under way at once.
-fn find_buckets(probes: ptr<function, Probes>) {
-    if source == IN_OUTPUT {
-        #unroll
-        for (var k = 0u; k < ITEMS; k++) {
-            (*probes)[k] = read_keys_out((*probes)[k]);
-        }
-    } else {
-        #unroll
-        for (var k = 0u; k < ITEMS; k++) {
-            (*probes)[k] = read_keys_in((*probes)[k]);
-        }
-    }
-    #unroll
-    for (var k = 0u; k < ITEMS; k++) {
-        (*probes)[k] = ordinal((*probes)[k]) & sorted_bits;
+fn list(start: u32, end: u32) {
+    if end - start > params.chunk {
+        _ = add_decisions(LOCAL_SORT + 3u, 1u);
+    } else if end > start {
+        let nth = add_decisions(LOCAL_SORT + 2u, 1u);
+        write_chunks(2u * nth, start);
+        write_chunks(2u * nth + 1u, end - start);
     }
 }
 
@@ -77,16 +69,15 @@ fn reach_of_bucket(member: u32, step: u32, room: u32) -> u32 {
     while low < high {
         // The first probe is of the bucket, and tells which that is.
         let stride = div_ceil(reach, ITEMS - 1u);
-        var probes: Probes;
+        var probes: array<u32, ITEMS>;
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            probes[k] = member + step * min(low + k * stride, high);
+            probes[k] = read_keys_in(member + step * min(low + k * stride, high));
         }
-        find_buckets(&probes);
         var alike = 0u;
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            alike += u32(probes[k] == probes[0]);
+            alike += u32(((ordinal(probes[k]) ^ ordinal(probes[0])) & bucket_bits) == 0u);
         }
         low = min(low + (alike - 1u) * stride, high);
         high = select(min(high, low + stride - 1u), high, alike == ITEMS);

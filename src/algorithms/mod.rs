@@ -9,7 +9,6 @@ pub mod count;
 mod counting;
 mod filter;
 pub mod gather;
-mod local_sort;
 pub mod onesweep;
 mod radix;
 pub mod sample;

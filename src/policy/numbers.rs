@@ -127,15 +127,6 @@ numbers! {
     window: u32 = 4 => ROUNDS,
     // Waiting this many reads takes about as long as counting a few late tiles.
     patience: u32 = 500,
-    // The longest bucket that may be expected, in sixteenths of a chunk or in items.
-    bucket_sixteenths: u32 = 15 => Whole(1, 32),
-    longest_bucket: Option<u32> = None,
-    choice_threads: u32 = 256,
-    // The spot check's keys find a bucket of about a three-hundredth of the array.
-    spot_samples: u32 = 4096 => PowerOfTwo(4, 1 << 16),
-    least_buckets: u32 = 2048,
-    // A chunk ends where a bucket does, so only so many thirty-seconds of a tile lie between two cuts.
-    spacing: u32 = 28 => Whole(1, 32),
     // The search for the ends of buckets waits on memory, so it takes many probes at once.
     search_threads: u32 = 32,
     search_items: BySize<u32> = BySize(&[(1 << 25, 16)], 8) => Whole(2, 1024), // by the items in the sort
@@ -154,8 +145,6 @@ numbers! {
     // A workgroup that finds no chunk costs a nanosecond, so small ones take several chunks each. Large ones
     // have no registers for that loop.
     local_workgroups: BySize<u32> = BySize(&[(2560, 2112)], u32::MAX) => POSITIVE, // by the tile
-    oversized_threads: u32 = 256,
-    oversized_tile: u32 = 2048 => Whole(SMALLEST_TILE, LARGEST_TILE),
 
     // The sample sort. A short sort ends soonest with few items a thread, and a long one has less to do with many.
     bucket_slots: BySize<u32> = BySize(&[(SMALL, 3072), (1 << 19, 6144), (1 << 21, 12_096)], 12_288) => Whole(SMALLEST_TILE, u32::MAX), // by the items in the sort

@@ -3,7 +3,7 @@
 use super::fitting::Policy;
 use super::shape::Shape;
 use super::tunable::BySize;
-use crate::kernels::wgsl::{self, RADIX};
+use crate::kernels::wgsl::RADIX;
 
 /// What a scatter moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,20 +102,12 @@ impl Policy {
         self.shape(self.numbers.onesweep_histogram_threads.at(items), self.numbers.onesweep_histogram_items)
     }
 
-    /// It takes less than a word of workgroup memory for each key.
-    pub fn spot_check(&self) -> wgsl::OnesweepSpotCheck {
-        let fitting = 1 << (self.workgroup_words() / 4 * 5).max(4).ilog2();
-        wgsl::OnesweepSpotCheck { samples: self.numbers.spot_samples.min(fitting) }
-    }
-
-    pub fn onesweep_choice(&self) -> Shape {
-        self.shape(self.numbers.choice_threads, 1)
-    }
-
     pub fn onesweep_local_sort(&self, items: u32, count_varies: bool) -> Shape {
         let numbers = &self.numbers;
         let bucket = if items <= numbers.short_sort { items / RADIX } else { items / RADIX / RADIX };
-        let roomy = (bucket + bucket / 8).min(numbers.largest_local_tile).max(numbers.smallest_local_tile);
+        // Uniform keys then fit by eight deviations.
+        let roomy =
+            (bucket + 8 * bucket.isqrt()).min(numbers.largest_local_tile).max(numbers.smallest_local_tile);
         let tile = numbers.local_tile.unwrap_or(roomy);
         let each = match count_varies {
             _ if items <= numbers.few_local_items_up_to => numbers.few_local_items,
@@ -125,16 +117,7 @@ impl Policy {
         self.counting_shape(tile, numbers.local_items.unwrap_or(each))
     }
 
-    pub fn longest_bucket(&self, chunk: u32) -> u32 {
-        self.numbers.longest_bucket.unwrap_or(chunk / 16 * self.numbers.bucket_sixteenths)
-    }
-
     pub fn search(&self, items: u32) -> Shape {
         self.shape(self.numbers.search_threads, self.numbers.search_items.at(items))
-    }
-
-    pub fn oversized_sort(&self) -> Shape {
-        let tile = (self.workgroup_words() / 2).min(self.numbers.oversized_tile);
-        self.ranking_shape(self.numbers.oversized_threads, tile)
     }
 }

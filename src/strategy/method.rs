@@ -63,8 +63,10 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
     let Job { policy, lines, word, .. } = job;
     let (numbers, length, items, digits) = (&policy.numbers, lines.length, lines.items, word.digit_count());
     let (is_short, is_wide) = (!job.has_long_lines(), job.item.is_wide());
-    // Integers are often uniform, which spares passes, or have many copies, which costs a sample sort more.
-    let suits_passes = digits == 3 || !(word.is_float() || job.makes_indices);
+    // Integers are often uniform, which spares passes. Up to `short_sort` items then take only one.
+    let may_be_uniform = !(word.is_float() || job.makes_indices);
+    let suits_passes =
+        digits == 3 || (may_be_uniform && (numbers.short_sort / 2..=numbers.short_sort).contains(&items));
     let may = |method| numbers.shortcuts && can_take(method, job);
     match (algorithm, forced(policy)) {
         (Algorithm::Bitonic, _) if is_short => TileBitonic,
@@ -91,7 +93,7 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
         _ if suits_passes && items > numbers.small_sort && may(Onesweep) => Onesweep,
         _ if may(Sample) && sample::has_one_level(job) => Sample,
         // Two levels take about as long as four passes, unless those must do without subgroups.
-        _ if policy.device.subgroup_widths.is_some() && may(Onesweep) => Onesweep,
+        _ if (may_be_uniform || policy.device.subgroup_widths.is_some()) && may(Onesweep) => Onesweep,
         _ if may(Sample) => Sample,
         _ => Radix,
     }

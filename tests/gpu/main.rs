@@ -9,9 +9,9 @@ mod misuse;
 #[cfg(target_os = "linux")]
 #[path = "../mock/mod.rs"]
 mod mock;
+mod onesweep;
 mod recording;
 mod slices;
-mod spot_check;
 mod status;
 mod tables;
 mod users_wgsl;

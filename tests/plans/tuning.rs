@@ -82,7 +82,7 @@ fn every_default_is_allowed() {
 fn a_refusal_names_the_values_that_would_do() {
     for (name, value, words) in [
         ("blocks", 0, "`blocks` cannot be 0: it must be at least 1"),
-        ("spacing", 33, "from 1 to 32"),
+        ("most_kib", 15, "from 16 to 1024"),
         ("local_items", 7, "`local_items` cannot be 7: it must be an even number"),
         ("largest_tile", 1000, "a power of two"),
     ] {

@@ -1,4 +1,4 @@
-// What one kernel of a Onesweep decides for the later ones.
+// What the kernels of a Onesweep decide for the later ones.
 //
 // `decisions` holds a vector for each of Onesweep's scatters, and then one for the local sort.
 
@@ -14,21 +14,23 @@ struct ChosenPass {
 struct LocalSort {
     // Where the passes have left the items.
     source: u32,
-    // The bits that the passes have sorted by. Items that agree in these make a bucket. None, if there
-    // are no buckets to look for.
-    sorted_bits: u32,
-    // How many of each `lists.wgsl` has listed.
+    // Items that agree in these bits make a bucket, which is guessed to fit a tile. None, if there is no guess.
+    bucket_bits: u32,
+    // How many chunks are listed.
     chunks: u32,
-    oversized: u32,
+    // Not zero if a bucket has turned out too long.
+    guess_failed: u32,
 }
 
 // Neither is the mask of one digit, nor zero.
 const IDLE = 0xffffffffu;
 const MANY_BITS = 0x7fffffffu;
 
-const NO_LOCAL_SORT = 0u;
-const IN_ALTERNATE = 1u;
-const IN_OUTPUT = 2u;
+const IN_ALTERNATE = 0u;
+const IN_OUTPUT = 1u;
 
-#export const MAX_PASSES = 4u;
+#export const MAX_PLACES = 4u;
+// A guess starts with passes by so many top digits. If it fails, a pass by every digit follows.
+#export const GUESSED_PASSES = 2u;
+const MAX_PASSES = GUESSED_PASSES + MAX_PLACES;
 const LOCAL_SORT = 4u * MAX_PASSES;

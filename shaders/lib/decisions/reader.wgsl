@@ -4,7 +4,8 @@
 
 #uniform decisions: array<vec4u, MAX_PASSES + 1u>
 
+// After a failed guess it has no chunks.
 fn local_sort() -> LocalSort {
     let words = decisions[MAX_PASSES];
-    return LocalSort(words.x, words.y, words.z, words.w);
+    return LocalSort(words.x, words.y, select(words.z, 0u, words.w != 0u), words.w);
 }

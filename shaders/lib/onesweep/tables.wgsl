@@ -7,7 +7,6 @@
 #import tiles
 
 #array tables
-#param short_sort
 
 fn ticket_cell(pass_number: u32) -> u32 {
     return pass_number;
@@ -21,7 +20,7 @@ fn start_cell(place: u32, digit: u32) -> u32 {
 #export const BLOCK_TILES = 7u;
 const LAST_IN_BLOCK = BLOCK_TILES - 1u;
 const BLOCK_CELLS = (BLOCK_TILES + 2u) * RADIX;
-const FIRST_STATUS = (1u + MAX_PASSES) * RADIX;
+const FIRST_STATUS = (1u + MAX_PLACES) * RADIX;
 
 fn tile_cell(block: u32, nth: u32, digit: u32) -> u32 {
     return FIRST_STATUS + block * BLOCK_CELLS + nth * RADIX + digit;
@@ -34,16 +33,4 @@ fn block_cell(block: u32, pass_number: u32, digit: u32) -> u32 {
 
 fn shift_of_place(place: u32) -> u32 {
     return params.low_bit + place * RADIX_BITS;
-}
-
-// The passes leave at least the places below this one to a local sort.
-const LOWEST_CUT = 2u;
-
-// A local sort costs less than two passes, or than three in a short sort, whose time is all latency.
-fn passes_worth_a_local_sort() -> u32 {
-    return select(2u, 3u, count <= params.short_sort);
-}
-
-fn bits_from(place: u32) -> u32 {
-    return params.key_mask & ~low_mask(shift_of_place(place));
 }

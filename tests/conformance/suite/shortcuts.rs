@@ -9,10 +9,6 @@ pub(super) const ONESWEEP: [(&str, u32); 5] =
 /// Sorts locally only if the top digit's buckets all fit.
 pub(super) const SHORT_ONESWEEP: Tuning = &[SHORTCUTS, BY_ONESWEEP, ONESWEEP[2], ONESWEEP[3]];
 
-/// Sorts locally after the top digit, however long that leaves the buckets.
-pub(super) const TRUSTING: Tuning =
-    &[SHORTCUTS, BY_ONESWEEP, ONESWEEP[2], ONESWEEP[3], ONESWEEP[4], ("longest_bucket", 1 << 20)];
-
 pub(super) fn taking(strategy: &'static str, cases: impl IntoIterator<Item = Case>) -> Vec<Case> {
     cases.into_iter().map(|case| case.taking(strategy)).collect()
 }
@@ -78,10 +74,12 @@ pub fn stalled_tiles(_: &dyn Planner) -> Vec<Case> {
         .collect()
 }
 
-/// The local sort of buckets that fit a tile, that crowd its bins, and that are far longer than their digits suggest.
+/// The local sort of buckets that fit a tile or crowd its bins, and the passes after a guess that has failed.
 pub fn finishes(_: &dyn Planner) -> Vec<Case> {
     let mut cases = Vec::new();
-    for (tuning, len) in [(SHORT_ONESWEEP, 9001), (&ONESWEEP, 9001), (&ONESWEEP, 150_001), (TRUSTING, 3001)] {
+    for (tuning, len) in
+        [(SHORT_ONESWEEP, 9001), (&ONESWEEP, 9001), (&ONESWEEP, 150_001), (&ONESWEEP, 30_001)]
+    {
         for (nth, (_, data)) in Data::ALL.into_iter().enumerate() {
             let bare = |key, descending| Case {
                 order: Order { descending, ..Order::of(key) },
@@ -100,6 +98,10 @@ pub fn finishes(_: &dyn Planner) -> Vec<Case> {
             cases.extend(forms.into_iter().cycle().skip(2 * nth).take(taken));
         }
     }
+    // Sixteen keys look like 256 buckets. Here the passes after the guess start with indices, outputs and a count too.
+    let failing = Case { data: Data::Few, tuning: &ONESWEEP, scratch: true, ..pairs(30_001) };
+    cases.extend(payloads(&failing));
+    cases.push(Case { count: Count::Gpu(20_000), stable: false, ..failing });
     taking("Onesweep", cases)
 }
 

@@ -54,7 +54,7 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
         (&ONESWEEP, Data::And(3), 5001),
         (&ONESWEEP, Data::Bits(0xff_00ff), 5001),
         (STALLED, Data::Bits(0xffff), 9001),
-        (TRUSTING, Data::And(2), 3001),
+        (&ONESWEEP, Data::Few, 20_001),
     ] {
         cases.push(Case { tuning, data, ..pairs(len) });
     }
