@@ -71,11 +71,3 @@ fn scan_span(span: u32) -> Number {
     }
     return add(before.xy, own.xy);
 }
-
-fn sum_alone(start: u32, end: u32) -> Sum {
-    var sum = Number();
-    for (var item = start; item < end; item++) {
-        sum = add(sum, number_at(item));
-    }
-    return Sum(sum, 0u);
-}

@@ -52,34 +52,26 @@ pub struct Runs {
 }
 
 pub fn sum(graph: &mut Graph, job: Job<'_>, work: Sums) {
-    let Job { policy, lines, .. } = job;
+    let (Job { policy, lines, .. }, numbers) = (job, &job.policy.numbers);
+    let (shape, rounds) = (policy.sums(work.words()), numbers.one_pass_rounds.at(lines.items));
+    let (span, spans) = (rounds * shape.tile(), lines.items.div_ceil(rounds * shape.tile()));
     let is_one_array = lines.number == 1 && !lines.segments && !lines.number_varies;
-    // A look-back may read numbers again that a scan in place has replaced.
-    let is_into_outputs = work.sums.is_some_and(|sums| sums != work.values);
-    let (shape, rounds) = (policy.sums(work.words()), policy.numbers.one_pass_rounds.at(lines.items));
-    if is_one_array
-        && is_into_outputs
-        && let Some((look_back, spans)) = look_back(graph, job, work, rounds * shape.tile())
-    {
-        let kernel = wgsl::SumInOnePass { rounds, is_inclusive: work.is_inclusive };
-        graph.push(work.lend(job.step("sum each span", kernel, shape, spans), false).with(look_back));
-    } else {
-        in_two_passes(graph, job, work);
-    }
-}
-
-/// For spans of so many items, where one pass is allowed. It also returns how many spans there are.
-fn look_back(graph: &mut Graph, job: Job<'_>, work: Sums, span: u32) -> Option<(wgsl::SumsLookBack, u32)> {
-    let (numbers, items) = (&job.policy.numbers, job.lines.items);
-    let spans = items.div_ceil(span);
-    // A look-back adds in another order each time.
-    let is_exact = !work.number.is_float() || work.fold != Fold::Sum;
+    // A look-back may read numbers again that a scan in place has replaced, and adds in another order each time.
+    let is_exact = work.sums.is_some_and(|sums| sums != work.values) && !work.number.is_float();
     // In a second round of the grid, a workgroup would wait for some that have not started.
-    (is_exact && numbers.shortcuts && items > numbers.one_pass_above && job.grid(spans) == spans).then(|| {
-        let (patience, stalled_tiles) = (numbers.patience, numbers.stalled_tiles);
-        let statuses = graph.state(spans * SPAN_STATUS_WORDS);
-        (wgsl::SumsLookBack { span, patience, stalled_tiles, statuses }, spans)
-    })
+    let suits = numbers.shortcuts && lines.items > numbers.one_pass_above && job.grid(spans) == spans;
+    if !(is_one_array && is_exact && suits) {
+        return in_two_passes(graph, job, work);
+    }
+    let (patience, stalled_tiles) = (numbers.patience, numbers.stalled_tiles);
+    let look_back = wgsl::SumsLookBack {
+        span,
+        patience,
+        stalled_tiles,
+        statuses: graph.state(spans * SPAN_STATUS_WORDS),
+    };
+    let kernel = wgsl::SumInOnePass { rounds, is_inclusive: work.is_inclusive };
+    graph.push(work.lend(job.step("sum each span", kernel, shape, spans), false).with(look_back));
 }
 
 /// The first sums what each block leaves open, and the second carries that into the blocks after it. So no workgroup
@@ -113,42 +105,13 @@ fn in_two_passes(graph: &mut Graph, job: Job<'_>, work: Sums) {
     push(job.step("sum along each block", kernel, shape, blocks));
 }
 
+/// Here too no workgroup waits: see `sums/runs.wgsl`.
 pub fn by_key(graph: &mut Graph, job: Job<'_>, work: Sums, runs: Runs) {
-    let Runs { keys, key_words, room, run_keys, count_out } = runs;
+    let Runs { keys, key_words: run_key_words, room, run_keys, count_out } = runs;
     let found = graph.state(1);
     graph.note(Note::new(Cause::TooManyRuns, found, 0, room));
-    let tile = wgsl::SumsTileOfRuns {
-        run_key_words: key_words,
-        are_final: true,
-        room,
-        keys,
-        keys_out: run_keys,
-        sums_out: work.totals.expect("a reduction's output"),
-    };
-    let (numbers, items) = (&job.policy.numbers, job.lines.items);
-    let shape = job.policy.sums_of_runs(numbers.span_threads);
-    if items.div_ceil(shape.tile()) <= numbers.run_spans
-        && let Some((look_back, spans)) = look_back(graph, job, work, shape.tile())
-    {
-        let step =
-            job.step("sum each span's runs", wgsl::SumRunsInOnePass { count_out, found }, shape, spans);
-        graph.push(work.lend(step, true).with(tile).with(look_back));
-    } else {
-        by_key_in_two_passes(graph, job, work, tile, [count_out, found]);
-    }
-}
-
-/// Here too no workgroup waits: see `sums/runs.wgsl`.
-fn by_key_in_two_passes(
-    graph: &mut Graph,
-    job: Job<'_>,
-    work: Sums,
-    tile: wgsl::SumsTileOfRuns,
-    [count_out, found]: [Array; 2],
-) {
-    let wgsl::SumsTileOfRuns { run_key_words, room, keys_out: run_keys, .. } = tile;
     let (policy, items) = (job.policy, job.lines.items);
-    let shape = policy.sums_of_runs(policy.numbers.run_threads);
+    let shape = policy.sums_of_runs();
     let blocks = job.grid(items.div_ceil(shape.tile()).clamp(1, policy.numbers.run_blocks));
     let listed = items.min(blocks.saturating_mul(room)).max(1);
     let [listed_keys, listed_sums] = [run_key_words, work.words()].map(|words| graph.scratch(listed * words));
@@ -157,7 +120,7 @@ fn by_key_in_two_passes(
     let mut push = |step: Draft| graph.push(work.lend(step, true).with(lists.clone()));
 
     let tile =
-        wgsl::SumsTileOfRuns { are_final: false, keys_out: listed_keys, sums_out: listed_sums, ..tile };
+        wgsl::SumsTileOfRuns { run_key_words, room, keys, keys_out: listed_keys, sums_out: listed_sums };
     push(job.step("sum each block's runs", wgsl::SumRuns {}, shape, blocks).with(tile));
     let last_listed = listed - 1;
     let kernel = wgsl::CollectRuns {

@@ -18,14 +18,17 @@ impl Policy {
         ((u32::MAX / 2).saturating_sub(items) / lines).clamp(1, self.numbers.line_end_steps)
     }
 
-    /// Odd too. Workgroup memory must hold a word of each item, a padded scan of three, and a look-back's few words.
-    pub fn sums_of_runs(&self, threads: u32) -> Shape {
+    /// Odd too. Workgroup memory must hold a word of each item, and a padded scan of three.
+    pub fn sums_of_runs(&self) -> Shape {
         let items = (self.numbers.run_items - 1) | 1;
-        self.shape(threads.min(self.workgroup_words().saturating_sub(12) * 4 / (4 * items + 15)), items)
+        self.shape(
+            self.numbers.run_threads.min(self.workgroup_words().saturating_sub(12) * 4 / (4 * items + 15)),
+            items,
+        )
     }
 
     pub fn collection_of_runs(&self) -> Shape {
-        self.shape(self.numbers.collect_threads.min(self.workgroup_words() / 4), self.numbers.collect_items)
+        self.shape(self.numbers.run_threads.min(self.workgroup_words() / 4), 2)
     }
 
     /// Workgroup memory must hold a padded list of an octet from each thread, and a scan.

@@ -210,14 +210,9 @@ numbers! {
     // Longer sums of integers look back, which saves a dispatch and a read. A scan's span is so many tiles.
     one_pass_above: u32 = 1 << 11,
     one_pass_rounds: BySize<u32> = BySize(&[(1 << 20, 1), (1 << 22, 2)], 3) => Whole(1, 8), // by the length
-    // All spans read one another's statuses at once, so with more a reduction by key is faster in two passes.
-    run_spans: u32 = 256 => POSITIVE,
-    span_threads: u32 = 512,
     run_threads: u32 = 128,
     run_items: u32 = 9 => BITS,
     run_blocks: u32 = 1056 => BLOCKS,
-    collect_threads: u32 = 128,
-    collect_items: u32 = 2 => BITS,
     mark_threads: u32 = 256,
     mark_items: BySize<u32> = BySize(&[(1 << 21, 8)], 32) => PowerOfTwo(8, 32), // by the length
     mark_blocks: u32 = 2048 => BLOCKS,

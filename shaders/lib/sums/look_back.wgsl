@@ -1,7 +1,7 @@
 // How a span of items learns the sum before it, as Onesweep's tiles do: see `onesweep/look_back.wgsl`. It publishes its
 // own sum, and adds up those of earlier spans, back to one that has also published the sum through it.
 //
-// A thread waits only params.patience reads for a span, and then sums it by the kernel's `sum_alone`. A sum is published
+// A thread waits only params.patience reads for a span, and then sums that span itself. A sum is published
 // in pieces of 16 bits, each under a tag that says which sum it is, so relaxed atomics are enough.
 //
 // Nothing clears the statuses. Odd and even runs have different tags, and every run overwrites them all.
@@ -15,11 +15,11 @@
 #param stalled_tiles // a bit for each span in every 32 that never publishes
 #array statuses
 #atomic statuses
-#expects sum_alone
 #writes statuses
 
 // The pieces, and last a count of the span's runs. Counting brings that sector of memory into the cache early.
 #export const SPAN_STATUS_WORDS = 8u;
+const PIECES = 2u * WORDS;
 const NOTHING = 0u;
 const OWN = 1u;
 const THROUGH = 2u;
@@ -56,17 +56,11 @@ fn tag(kind: u32) -> u32 {
     return kind << (2u * get_parity(0u));
 }
 
-fn has_piece(nth: u32) -> bool {
-    return nth < 2u * WORDS || (nth >= 4u && restarts());
-}
-
 fn publish(span: u32, kind: u32, sum: Sum) {
     let shifted_tag = tag(kind) << 16u;
     #unroll
-    for (var nth = 0u; nth < 6u; nth++) {
-        if has_piece(nth) {
-            write_statuses(span * SPAN_STATUS_WORDS + nth, shifted_tag | ((sum[nth / 2u] >> (nth % 2u * 16u)) & 0xffffu));
-        }
+    for (var nth = 0u; nth < PIECES; nth++) {
+        write_statuses(span * SPAN_STATUS_WORDS + nth, shifted_tag | ((sum[nth / 2u] >> (nth % 2u * 16u)) & 0xffffu));
     }
 }
 
@@ -81,22 +75,23 @@ fn status_of(span: u32) -> Status {
     let own_tag = tag(OWN);
     let through_tag = tag(THROUGH);
     for (var patience = params.patience; patience > 0u; patience--) {
-        var words = array<u32, 3>();
+        var words = array<u32, 2>();
         var tags = 0u;
         #unroll
-        for (var nth = 0u; nth < 6u; nth++) {
-            if has_piece(nth) {
-                let piece = read_statuses(span * SPAN_STATUS_WORDS + nth);
-                words[nth / 2u] |= (piece & 0xffffu) << (nth % 2u * 16u);
-                tags |= 1u << (piece >> 16u);
-            }
+        for (var nth = 0u; nth < PIECES; nth++) {
+            let piece = read_statuses(span * SPAN_STATUS_WORDS + nth);
+            words[nth / 2u] |= (piece & 0xffffu) << (nth % 2u * 16u);
+            tags |= 1u << (piece >> 16u);
         }
         if tags == 1u << own_tag || tags == 1u << through_tag {
-            return Status(Sum(words[0], words[1], words[2]), tags == 1u << through_tag);
+            return Status(Sum(words[0], words[1], 0u), tags == 1u << through_tag);
         }
     }
     // Spans that others follow are full.
-    let sum = sum_alone(span * SPAN, span * SPAN + opaque(SPAN));
+    var sum = Sum();
+    for (var item = span * SPAN; item < span * SPAN + opaque(SPAN); item++) {
+        sum = Sum(add(sum.xy, number_at(item)), 0u);
+    }
     publish(span, OWN, sum);
     return Status(sum, false);
 }

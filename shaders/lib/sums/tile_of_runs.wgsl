@@ -4,7 +4,6 @@
 #import sums/scan
 
 #const RUN_KEY_WORDS
-#switch are_final // or else the sums stay as they are held
 #param room // for this many runs
 #array keys, keys_out, sums_out
 #writes keys_out, sums_out
@@ -101,8 +100,7 @@ fn write_runs(list: u32, earlier: Sum, scan: Scan) {
     var carry = combine(earlier, scan.before).xy;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        let sum = add(carry, run_sums[k]);
-        run_sums[k] = select(sum, bits_of(sum), are_final());
+        run_sums[k] = add(carry, run_sums[k]);
         carry = select(carry, Number(), (lasts & (1u << k)) != 0u);
     }
     let listed = min(earlier.z, params.room);

@@ -36,9 +36,6 @@ fn in_one_pass<const STALLS: u32>(operation: Operation, key: Key, len: usize) ->
             ("sum_threads", 32),
             ("sum_items", 3),
             ("one_pass_rounds", 3),
-            ("span_threads", 32),
-            ("run_spans", 999),
-            ("run_items", 9),
             ("patience", 2),
             ("stalled_tiles", STALLS),
         ]
@@ -49,11 +46,6 @@ fn in_one_pass<const STALLS: u32>(operation: Operation, key: Key, len: usize) ->
 fn by_key(operation: Operation, key: Key, by: Key, len: usize) -> Case {
     let case = summing(operation, key, Layout::tensor(&[len], 0));
     Case { then_by: vec![(Order::of(by), None)], runs: Some(len), ..case }
-}
-
-/// Its spans are those of `in_one_pass`.
-fn by_key_in_one_pass<const STALLS: u32>(operation: Operation, key: Key, by: Key, len: usize) -> Case {
-    Case { tuning: in_one_pass::<STALLS>(operation, key, len).tuning, ..by_key(operation, key, by, len) }
 }
 
 /// About half survive.
@@ -200,31 +192,17 @@ fn reductions_by_key() -> Vec<Case> {
         ..by_key(Maximum, Key::F64, Key::U32, 3001)
     }));
     // More tails than the second pass adds up at once.
-    const MANY_BLOCKS: Tuning = &[TWO_PASSES, ("run_threads", 32), ("run_items", 3), ("collect_threads", 32)];
+    const MANY_BLOCKS: Tuning = &[("run_threads", 32), ("run_items", 3)];
     cases.push(Case { tuning: MANY_BLOCKS, ..usual(50_001) });
-    // In the device's own shapes, in one pass and in two.
+    // In the device's own shapes.
     for len in [200_001, 2_200_001] {
-        let long = [usual(len), by_key(Sum, Key::U64, Key::U64, len)];
-        cases.extend(long.map(|case| Case { tuning: &[ONE_PASS[0]], ..case }));
-    }
-    in_any_memory(cases.into_iter().chain(reductions_in_one_pass()))
-}
-
-fn reductions_in_one_pass() -> Vec<Case> {
-    use Operation::{Minimum, Sum};
-    let usual = |len| by_key_in_one_pass::<0>(Sum, Key::U32, Key::U32, len);
-    let mut cases = Vec::from([1, 287, 288, 289, 20_001].map(usual));
-    cases.extend([0, 1, 700].map(|most| Case { runs: Some(most), ..usual(20_001) }));
-    cases.extend(
-        [Count::Gpu(0), Count::Gpu(576), Count::Cpu(7000)].map(|count| Case { count, ..usual(9001) }),
-    );
-    for (operation, key, by) in [(Sum, Key::I64, Key::U32), (Minimum, Key::F32, Key::U64)] {
-        cases.push(by_key_in_one_pass::<0x8421_00f3>(operation, key, by, 20_001));
-        cases.push(by_key_in_one_pass::<{ u32::MAX }>(operation, key, by, 13_001));
+        cases.extend(
+            [usual(len), by_key(Sum, Key::U64, Key::U64, len)].map(|case| Case { tuning: &[], ..case }),
+        );
     }
     // So many warps scan their sums by shuffles too.
-    cases.push(Case { tuning: &[ONE_PASS[0], ("emulated_width", 32)], ..usual(20_001) });
-    cases
+    cases.push(Case { tuning: &[("emulated_width", 32), ("run_threads", 512)], ..usual(20_001) });
+    in_any_memory(cases)
 }
 
 pub fn reductions(_: &dyn Planner) -> Vec<Case> {
@@ -378,7 +356,6 @@ pub fn each_step() -> Vec<Case> {
         summing(Operation::InclusiveSum, Key::F32, Layout { row_gap: 1, ..Layout::tensor(&[30, 301], 1) }),
         summing(Operation::Minimum, Key::F64, segments),
         by_key(Operation::Sum, Key::I64, Key::U32, 9001),
-        by_key_in_one_pass::<0>(Operation::Sum, Key::U32, Key::U32, 9001),
         Case { indices: true, ..compacting(20_001) },
         Case {
             runs: Some(500),
