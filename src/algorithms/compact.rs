@@ -47,7 +47,8 @@ impl Marks {
     pub fn new(graph: &mut Graph, job: Job<'_>, offsets: u32) -> Self {
         let shape = job.policy.marks(job.lines.length);
         let chunks = job.lines.length.div_ceil(shape.tile());
-        let blocks = job.grid(chunks.max(offsets / shape.tile()).clamp(1, job.policy.numbers.mark_blocks));
+        let blocks =
+            job.grid(chunks.max(offsets / shape.tile()).clamp(1, job.policy.numbers.around.mark_blocks));
         Self { marks: graph.scratch(blocks + chunks * shape.threads), shape, blocks }
     }
 

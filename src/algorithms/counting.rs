@@ -26,12 +26,12 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
 }
 
 pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arrays) -> Draft {
-    let numbers = &job.policy.numbers;
     let (most, workgroups) = match ranges {
         Ranges::Rows => (job.lines.number, u32::MAX),
         // Many of these may not exist.
         Ranges::Stretches(most) => (most, u32::MAX),
-        Ranges::Chunks { most, .. } => (most, numbers.local_workgroups.at(shape.tile())),
+        // Large workgroups have no registers for a loop.
+        Ranges::Chunks { most, .. } => (most, if shape.tile() <= 2560 { 2112 } else { u32::MAX }),
     };
     let kernel = wgsl::CountingSort {
         reversible: job.word.is_reversible(),

@@ -30,7 +30,7 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, mut arrays: Arrays) {
     let decided = wgsl::DecisionsReader { decisions: decisions.memory };
     // With fewer digits it would spare too few passes.
     let local_sort = (places == MAX_PLACES).then(|| LocalSort::new(graph, job));
-    let guessing = local_sort.filter(|_| job.lines.items > job.policy.numbers.short_sort);
+    let guessing = local_sort.filter(|_| job.lines.items > job.policy.numbers.onesweep.short_sort);
 
     // Short runs are dear to write, so 16-bit keys and their indices lie in pairs between the two passes.
     if let Some(indices) =
@@ -51,7 +51,7 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, mut arrays: Arrays) {
         passes,
         least_passes: any_in_place(false).into(),
         chunk: local_sort.map_or(0, |local_sort| local_sort.shape.tile()),
-        guess_above: job.policy.numbers.short_sort,
+        guess_above: job.policy.numbers.onesweep.short_sort,
         totals,
         decisions,
         chunks: local_sort.map(|local_sort| local_sort.chunks),
@@ -103,10 +103,10 @@ fn histogram(job: Job<'_>, arrays: Arrays, copied: Option<Arrays>, totals: Array
 
 fn scatter(job: Job<'_>, pass: Pass, shape: Shape) -> Draft {
     let (numbers, label) = (&job.policy.numbers, format!("scatter {}, if chosen", pass.nth + 1));
-    let (window, patience, stalled_tiles) = (numbers.window, numbers.patience, numbers.stalled_tiles);
+    let (patience, stalled_tiles) = (numbers.onesweep.patience, numbers.hooks.stalled_tiles);
     pass.scatter(job, label, wgsl::OnesweepScatter { unstable: !job.keeps_ties }, shape)
         .with(wgsl::OnesweepDigit { pass_number: pass.nth })
-        .with(wgsl::OnesweepLookBack { window, patience, stalled_tiles })
+        .with(wgsl::OnesweepLookBack { patience, stalled_tiles })
 }
 
 /// The counting sort of the buckets that the passes by the top digits leave, in chunks of a tile.
@@ -121,12 +121,11 @@ struct LocalSort {
 
 impl LocalSort {
     fn new(graph: &mut Graph, job: Job<'_>) -> Self {
-        let (items, shape) =
-            (job.lines.items, job.policy.onesweep_local_sort(job.lines.items, job.lines.count_varies));
+        let (items, shape) = (job.lines.items, job.policy.onesweep_local_sort(job.lines.items));
         // A chunk ends where a bucket does, so the marks lie closer than a tile.
         let spacing = shape.tile() / 8 * 7;
         // A mark has a second chunk only if the two exceed a tile.
-        let split = if items > job.policy.numbers.short_sort {
+        let split = if items > job.policy.numbers.onesweep.short_sort {
             items.div_ceil(spacing) + items / shape.tile()
         } else {
             0

@@ -69,7 +69,7 @@ impl Tables {
         let policy = job.policy;
         let shape = policy.histogram(self.scatter.tile());
         // Longer keys write a second array, and the stores then hide what the ballots cost.
-        let guesses_ranks = policy.numbers.guesses_ranks && pass.arrays.keys.source.stride == 1;
+        let guesses_ranks = policy.numbers.trust.guesses_ranks && pass.arrays.keys.source.stride == 1;
         let steps = [
             job.step(format!("histogram of {digit}"), wgsl::RadixHistogram {}, shape, self.blocks)
                 .with(loads(job, pass.before(pass.arrays.keys))),
@@ -80,7 +80,7 @@ impl Tables {
                 wgsl::RadixScatter { guesses_ranks },
                 self.scatter,
             )
-            .with(wgsl::RadixGuess { reverses_rounds: policy.numbers.reverses_rounds }),
+            .with(wgsl::RadixGuess { reverses_rounds: policy.numbers.hooks.reverses_rounds }),
         ];
         let moves_any = !fills_keys(pass.arrays) || pass.arrays.payload().is_some();
         for step in steps.into_iter().take(2 + usize::from(moves_any)) {

@@ -53,17 +53,17 @@ pub struct Runs {
 
 pub fn sum(graph: &mut Graph, job: Job<'_>, work: Sums) {
     let (Job { policy, lines, .. }, numbers) = (job, &job.policy.numbers);
-    let (shape, rounds) = (policy.sums(work.words()), numbers.one_pass_rounds.at(lines.items));
+    let (shape, rounds) = (policy.sums(work.words()), numbers.around.one_pass_rounds.at(lines.items));
     let (span, spans) = (rounds * shape.tile(), lines.items.div_ceil(rounds * shape.tile()));
     let is_one_array = lines.number == 1 && !lines.segments && !lines.number_varies;
     // A look-back may read numbers again that a scan in place has replaced, and adds in another order each time.
     let is_exact = work.sums.is_some_and(|sums| sums != work.values) && !work.number.is_float();
     // In a second round of the grid, a workgroup would wait for some that have not started.
-    let suits = numbers.shortcuts && lines.items > numbers.one_pass_above && job.grid(spans) == spans;
+    let suits = numbers.shortcuts && lines.items > numbers.around.one_pass_above && job.grid(spans) == spans;
     if !(is_one_array && is_exact && suits) {
         return in_two_passes(graph, job, work);
     }
-    let (patience, stalled_tiles) = (numbers.patience, numbers.stalled_tiles);
+    let (patience, stalled_tiles) = (numbers.onesweep.patience, numbers.hooks.stalled_tiles);
     let look_back = wgsl::SumsLookBack {
         span,
         patience,
@@ -79,7 +79,8 @@ pub fn sum(graph: &mut Graph, job: Job<'_>, work: Sums) {
 fn in_two_passes(graph: &mut Graph, job: Job<'_>, work: Sums) {
     let (Job { policy, lines, .. }, Sums { is_inclusive, offsets, .. }) = (job, work);
     let shape = policy.sums(work.words());
-    let blocks = job.grid((lines.items + lines.number).div_ceil(shape.tile()).min(policy.numbers.sum_blocks));
+    let blocks =
+        job.grid((lines.items + lines.number).div_ceil(shape.tile()).min(policy.numbers.around.sum_blocks));
     let has_tails = blocks > 1 || lines.segments;
     // As state they can hold the status too, for which some devices have no binding to spare.
     let words = FIRST_TAIL + blocks * TAIL_WORDS;
@@ -112,7 +113,7 @@ pub fn by_key(graph: &mut Graph, job: Job<'_>, work: Sums, runs: Runs) {
     graph.note(Note::new(Cause::TooManyRuns, found, 0, room));
     let (policy, items) = (job.policy, job.lines.items);
     let shape = policy.sums_of_runs();
-    let blocks = job.grid(items.div_ceil(shape.tile()).clamp(1, policy.numbers.run_blocks));
+    let blocks = job.grid(items.div_ceil(shape.tile()).clamp(1, policy.numbers.around.run_blocks));
     let listed = items.min(blocks.saturating_mul(room)).max(1);
     let [listed_keys, listed_sums] = [run_key_words, work.words()].map(|words| graph.scratch(listed * words));
     let tails = graph.scratch(blocks.next_multiple_of(TAILS_EACH) * RUN_TAIL_WORDS);

@@ -7,33 +7,36 @@ use crate::kernels::wgsl::OCTET;
 impl Policy {
     /// An odd number of items a thread, each of `words` words.
     pub fn sums(&self, words: u32) -> Shape {
-        let shape = self.shape(self.numbers.sum_threads, 1);
+        let shape = self.shape(self.numbers.around.sum_threads, 1);
         let others = (words + 1) * (shape.threads + shape.warps()) + shape.threads + 16;
         let room = self.workgroup_words().saturating_sub(others) / shape.threads;
-        Shape { items: ((self.numbers.sum_items.min(room) / words).max(1) - 1) | 1, ..shape }
+        Shape { items: ((self.numbers.around.sum_items.min(room) / words).max(1) - 1) | 1, ..shape }
     }
 
     /// Fewer where the steps of all lines would not fit 31 bits.
     pub fn line_end_steps(&self, items: u32, lines: u32) -> u32 {
-        ((u32::MAX / 2).saturating_sub(items) / lines).clamp(1, self.numbers.line_end_steps)
+        ((u32::MAX / 2).saturating_sub(items) / lines).clamp(1, self.numbers.around.line_end_steps)
     }
 
     /// Odd too. Workgroup memory must hold a word of each item, and a padded scan of three.
     pub fn sums_of_runs(&self) -> Shape {
-        let items = (self.numbers.run_items - 1) | 1;
+        let items = (self.numbers.around.run_items - 1) | 1;
         self.shape(
-            self.numbers.run_threads.min(self.workgroup_words().saturating_sub(12) * 4 / (4 * items + 15)),
+            self.numbers
+                .around
+                .run_threads
+                .min(self.workgroup_words().saturating_sub(12) * 4 / (4 * items + 15)),
             items,
         )
     }
 
     pub fn collection_of_runs(&self) -> Shape {
-        self.shape(self.numbers.run_threads.min(self.workgroup_words() / 4), 2)
+        self.shape(self.numbers.around.run_threads.min(self.workgroup_words() / 4), 2)
     }
 
     /// Workgroup memory must hold a padded list of an octet from each thread, and a scan.
     pub fn marks(&self, length: u32) -> Shape {
-        let threads = self.numbers.mark_threads.min(self.workgroup_words() / (OCTET + 3));
-        self.shape(threads, self.numbers.mark_items.at(length))
+        let threads = self.numbers.around.mark_threads.min(self.workgroup_words() / (OCTET + 3));
+        self.shape(threads, self.numbers.around.mark_items.at(length))
     }
 }

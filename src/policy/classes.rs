@@ -1,7 +1,7 @@
 //! Where other devices differ from the H100. None of these was timed: see `docs/platforms.md`.
 
-use super::numbers::{H100, Numbers};
-use super::tunable::BySize;
+use super::numbers::{H100, Numbers, Onesweep, Radix, Trust, Workarounds};
+use super::tunable::{BySize, Shapes};
 use crate::device::{Api, Capabilities};
 
 /// In the order of `Class`.
@@ -9,24 +9,23 @@ pub(super) const CLASSES: [Numbers; 6] = [H100, AMD, INTEL, APPLE, MOBILE, UNKNO
 
 impl Numbers {
     pub fn of(device: &Capabilities) -> Self {
-        let mut numbers = Self {
-            // A slow compiler would spend more on the faster kernels than they save.
-            specialize: !device.slow_compiler,
-            shortcuts: !device.slow_compiler,
-            all_atomic: device.may_be_metal,
+        let workarounds = Workarounds {
             least_threads: if device.may_be_metal { 64 } else { 1 },
+            all_atomic: device.may_be_metal,
             // Most browsers run on DX12, and none says so.
             interlocked: matches!(device.api, Api::Dx12 | Api::Browser),
             uniform_atomics: !device.is_browser(),
             read_only_bindings: device.is_browser(),
-            ..H100
         };
+        // A slow compiler would spend more on the faster kernels than they save.
+        let is_quick = !device.slow_compiler;
+        let mut numbers = Self { specialize: is_quick, shortcuts: is_quick, workarounds, ..H100 };
         numbers.take_class(device.class as u32);
         // FXC compiles one kernel at a time, and takes seconds over each that has more items or ranks a whole line.
         if device.slow_compiler && device.api == Api::Dx12 {
-            numbers.guesses_ranks = false;
+            numbers.trust.guesses_ranks = false;
             (numbers.radix_from, numbers.bitonic_items) = (always(u32::MAX), always(4));
-            (numbers.pair_scatter, numbers.segment_tile) = (always((256, 8)), 1024);
+            (numbers.radix.pair_scatter, numbers.segment_tile) = (always((256, 8)), 1024);
         }
         // With so few buffers, only a line that fits a tile can have values.
         if device.limits.max_storage_buffers_per_shader_stage < 5 {
@@ -37,21 +36,14 @@ impl Numbers {
 
     /// Replaces all but what the compiler decides.
     pub(super) fn take_class(&mut self, nth: u32) {
-        *self = Self {
-            specialize: self.specialize,
-            shortcuts: self.shortcuts,
-            all_atomic: self.all_atomic,
-            least_threads: self.least_threads,
-            interlocked: self.interlocked,
-            uniform_atomics: self.uniform_atomics,
-            read_only_bindings: self.read_only_bindings,
-            ..CLASSES[nth as usize]
-        };
+        let Self { specialize, shortcuts, workarounds, .. } = *self;
+        *self = Self { specialize, shortcuts, workarounds, ..CLASSES[nth as usize] };
     }
 }
 
 /// It counts on nothing that WGSL does not promise.
-const UNKNOWN: Numbers = Numbers { in_step: false, guesses_ranks: false, share_bindings: true, ..H100 };
+const UNKNOWN: Numbers =
+    Numbers { trust: Trust { in_step: false, guesses_ranks: false, share_bindings: true }, ..H100 };
 
 /// Where a thread has 128 registers or its neighbours lose theirs. With 16 items the sorts within a
 /// workgroup take 160, and with 8 they take 72.
@@ -62,19 +54,14 @@ const FEW_REGISTERS: Numbers = Numbers {
     radix_items: always(8),
     large_counting_items: BySize(&[(128, 4)], 8),
     most_counting_items: 8,
-    many_local_items: always(8),
-    varying_local_items: always(8),
-    largest_local_tile: 4096,
-    short_sort: 900_000,
+    onesweep: Onesweep { short_sort: 900_000, largest_chunk: 4096, chunk_items: always(8), ..H100.onesweep },
     // With 14, a workgroup of 576 threads leaves each 84 registers on GCN, and these spill.
     reread_bucket_items: 12,
     ..UNKNOWN
 };
 
-/// A subgroup may have 64 lanes, so the search has as many threads.
 const AMD: Numbers = Numbers {
     least_width: Some(32),
-    search_threads: 64,
     ..with_scatter(FEW_REGISTERS, BySize(&[(1 << 19, (256, 8))], (256, 14)))
 };
 
@@ -92,15 +79,20 @@ const INTEL: Numbers = Numbers {
     most_threads: 512,
     largest_tile: 2048,
     radix_from: always(u32::MAX),
-    short_sort: 400_000,
     // With more, these spill.
     most_slot_items: 12,
     wide_bucket_items: 10,
     reread_bucket_items: 8,
     wide_partition_items: 8,
-    brief_onesweep_scatter: BySize(&[(1 << 18, (216, 10))], (216, 13)),
-    ..with_scatter(FEW_REGISTERS, BySize(&[(1 << 18, (216, 10))], (216, 14)))
+    onesweep: Onesweep {
+        scatter: INTEL_SCATTER,
+        brief_scatter: BySize(&[(1 << 18, (216, 10))], (216, 13)),
+        short_sort: 400_000,
+        ..FEW_REGISTERS.onesweep
+    },
+    ..with_scatter(FEW_REGISTERS, INTEL_SCATTER)
 };
+const INTEL_SCATTER: Shapes = BySize(&[(1 << 18, (216, 10))], (216, 14));
 
 /// Published sorts take smaller scatters still, whose tables would break the bound on scratch.
 const MOBILE: Numbers = Numbers {
@@ -114,13 +106,10 @@ const fn always<T>(value: T) -> BySize<T> {
 }
 
 /// With these threads and items in every scatter.
-const fn with_scatter(numbers: Numbers, shape: BySize<(u32, u32)>) -> Numbers {
+const fn with_scatter(numbers: Numbers, shape: Shapes) -> Numbers {
     Numbers {
-        narrow_key_scatter: shape,
-        key_scatter: shape,
-        pair_scatter: shape,
-        onesweep_scatter: shape,
-        brief_onesweep_scatter: shape,
+        radix: Radix { narrow_key_scatter: shape, key_scatter: shape, pair_scatter: shape, ..numbers.radix },
+        onesweep: Onesweep { scatter: shape, brief_scatter: shape, ..numbers.onesweep },
         ..numbers
     }
 }

@@ -2,7 +2,7 @@
 
 use super::allowed::Allowed;
 use super::classes::CLASSES;
-use super::numbers::{ENTRIES, Numbers};
+use super::numbers::{ENTRIES, Numbers, Workarounds};
 use super::shape::Shape;
 use super::tunable::Entry;
 use crate::api::error::{Error, ErrorKind, Result, ensure};
@@ -57,9 +57,9 @@ impl Policy {
     }
 
     /// The widest subgroup that the driver claims, if it has any.
-    fn max_width(&self) -> Option<u32> {
+    pub(super) fn max_width(&self) -> Option<u32> {
         let claimed = self.device.subgroup_widths.as_ref().map(|widths| *widths.end());
-        self.numbers.emulated_width.or(claimed.and(self.numbers.max_width)).or(claimed)
+        self.numbers.hooks.emulated_width.or(claimed.and(self.numbers.hooks.max_width)).or(claimed)
     }
 
     /// The narrowest subgroup that a kernel may get.
@@ -71,11 +71,11 @@ impl Policy {
     /// A subgroup holds one logical warp or several. They have at most a ballot word's 32 lanes, and
     /// that many where a range of widths says too little.
     pub fn lanes(&self) -> u32 {
-        let Some(widest) = self.max_width() else { return self.numbers.lanes.unwrap_or(32) };
-        let is_known = self.numbers.least_width.is_some() && self.numbers.emulated_width.is_none();
+        let Some(widest) = self.max_width() else { return self.numbers.hooks.lanes.unwrap_or(32) };
+        let is_known = self.numbers.least_width.is_some() && self.numbers.hooks.emulated_width.is_none();
         let width =
             if is_known { self.least_width().min(widest).max(self.affordable_lanes()) } else { widest };
-        self.numbers.lanes.unwrap_or(width.min(32))
+        self.numbers.hooks.lanes.unwrap_or(width.min(32))
     }
 
     /// With fewer lanes, the warps' counters would leave a scatter so few threads that their items spill.
@@ -88,23 +88,25 @@ impl Policy {
     }
 
     pub fn warps(&self, shape: Shape) -> wgsl::WorkgroupWarp {
-        let expects_subgroups = self.numbers.expects_subgroups.unwrap_or(self.least_width() >= self.lanes());
+        let expects_subgroups =
+            self.numbers.hooks.expects_subgroups.unwrap_or(self.least_width() >= self.lanes());
         wgsl::WorkgroupWarp {
             lanes: shape.lanes,
             max_width: self.max_width().unwrap_or(0).max(shape.lanes),
             subgroups: self.max_width().is_some(),
-            emulated: self.numbers.emulated_width.is_some(),
+            emulated: self.numbers.hooks.emulated_width.is_some(),
             rarely_portable: self.numbers.specialize && expects_subgroups,
         }
     }
 
     pub fn build(&self, Shape { threads, items, .. }: Shape) -> wgsl::Shape {
-        let Numbers { specialize, all_atomic, interlocked, uniform_atomics, .. } = self.numbers;
+        let (specialize, Workarounds { all_atomic, interlocked, uniform_atomics, .. }) =
+            (self.numbers.specialize, self.numbers.workarounds);
         wgsl::Shape { threads, items, specialize, all_atomic, interlocked, uniform_atomics, zero: 0 }
     }
 
     pub fn ranking(&self, batch: u32) -> wgsl::WorkgroupRank {
-        wgsl::WorkgroupRank { batch, in_step: self.numbers.in_step }
+        wgsl::WorkgroupRank { batch, in_step: self.numbers.trust.in_step }
     }
 
     pub(super) fn max_threads(&self) -> u32 {
@@ -114,7 +116,7 @@ impl Policy {
     /// A power of two, and at least a warp. It gives way where the device has no room for so many warps' counters.
     pub(super) fn least_threads(&self) -> u32 {
         let most = self.max_threads().min(self.counter_words() / RADIX * self.lanes());
-        self.numbers.least_threads.min(1 << most.max(1).ilog2()).max(self.lanes())
+        self.numbers.workarounds.least_threads.min(1 << most.max(1).ilog2()).max(self.lanes())
     }
 
     /// A workgroup grows by so many threads: a warp, or a subgroup if tuning has made warps narrower than any.
@@ -138,20 +140,23 @@ impl Policy {
 
     /// For kernels that take each item or segment by itself.
     pub fn elementwise(&self) -> Shape {
-        self.shape(self.numbers.elementwise_threads, self.numbers.elementwise_items)
+        self.shape(256, 4)
     }
 
     /// A short one ends sooner with a word a thread.
     pub fn gather(&self, items: u64) -> Shape {
         let shape = self.elementwise();
-        Shape { items: if items <= self.numbers.short_gather.into() { 1 } else { shape.items }, ..shape }
+        Shape { items: if items <= 1 << 18 { 1 } else { shape.items }, ..shape }
     }
 
     /// The workgroup words left for a kernel's arrays.
     pub(super) fn workgroup_words(&self) -> u32 {
-        let emulation = self.numbers.emulated_width.map_or(0, |_| self.max_threads());
-        let copy =
-            if self.numbers.all_atomic && !self.numbers.uniform_atomics { BROADCAST_COPY_WORDS } else { 0 };
+        let emulation = self.numbers.hooks.emulated_width.map_or(0, |_| self.max_threads());
+        let copy = if self.numbers.workarounds.all_atomic && !self.numbers.workarounds.uniform_atomics {
+            BROADCAST_COPY_WORDS
+        } else {
+            0
+        };
         let bytes = self.device.limits.max_compute_workgroup_storage_size.min(self.numbers.most_kib << 10);
         (bytes / 16 * 4).saturating_sub(SCALAR_WORDS + copy + emulation)
     }
@@ -170,11 +175,11 @@ impl Policy {
 
     /// Browsers forbid overlapping bindings, and a tight limit may leave too few.
     pub fn shares_bindings(&self, arrays: u32) -> bool {
-        self.device.is_browser() || !self.binds(arrays) || self.numbers.share_bindings
+        self.device.is_browser() || !self.binds(arrays) || self.numbers.trust.share_bindings
     }
 
     pub fn max_workgroups(&self, count_varies: bool) -> u32 {
-        let most = self.numbers.workgroups.or(count_varies.then_some(self.numbers.varying_workgroups));
+        let most = self.numbers.hooks.workgroups.or(count_varies.then_some(self.numbers.varying_workgroups));
         most.unwrap_or(u32::MAX).min(self.device.max_workgroups())
     }
 }

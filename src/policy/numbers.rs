@@ -1,4 +1,6 @@
-//! Every measured number. None of them can change a result.
+//! The numbers that differ between devices, or that tests and sweeps set by name. None of them can change a result.
+//!
+//! Those that all algorithms share come first. Each `[field: Struct]` then starts a struct of its own.
 //!
 //! The values in the table are an NVIDIA H100's (Vulkan, driver 580), with and without its optional
 //! features and limits, and `classes.rs` has where other devices differ.
@@ -6,17 +8,13 @@
 
 use super::allowed::Allowed::{self, Even, PowerOfTwo, Whole};
 use super::shape::{LARGEST_TILE, SMALLEST_TILE};
-use super::tunable::{BySize, Entry, Tunable, numbers};
+use super::tunable::{BySize, Entry, Shapes, Tunable, numbers};
 
 /// Up to this many items cannot fill the device, so latency counts and throughput does not.
 const SMALL: u32 = 1 << 17;
-/// Up to here one pass leaves buckets that fit a workgroup.
-const SHORT: u32 = 1_200_000;
 
 // After an entry's `=>` come the values that it may be set to by name. They leave out only what cannot work.
 const POSITIVE: Allowed = Whole(1, u32::MAX);
-/// Of an unrolled loop. No driver would compile more in good time.
-const ROUNDS: Allowed = Whole(1, 1024);
 /// The local sort swaps a thread's items in pairs, and its padding suits no power of two above 32.
 const SWAPPED: Allowed = Even(2, 62);
 /// A thread has a bit of one word for each item.
@@ -27,21 +25,6 @@ const BLOCKS: Allowed = Whole(1, 1 << 14);
 numbers! {
     H100;
 
-    // A scatter's threads and items a thread, by the items in the sort. Large tiles write long runs, and
-    // small ones give every multiprocessor work. The best take just under a half or a third of its memory.
-    narrow_key_scatter = [..=1 << 18 => (256, 8), ..=1 << 22 => (256, 16), ..=1 << 27 => (256, 9)] else (256, 20),
-    key_scatter = [..=1 << 18 => (256, 8), ..=1 << 22 => (256, 16), ..=1 << 27 => (256, 13)] else (256, 20),
-    pair_scatter = [..=1 << 18 => (256, 8), ..=1 << 22 => (256, 16)] else (384, 14),
-    // Each tile looks back, so fewer are better. Two of 512 × 8 to a multiprocessor take 2^20 items.
-    onesweep_scatter = [..=1 << 19 => (256, 8), ..=1 << 20 => (512, 8)] else (384, 14),
-    // For two digits, or a count that varies: fewer items a thread end a small count sooner.
-    brief_onesweep_scatter = [..=1 << 19 => (256, 8), ..=1 << 20 => (448, 10)] else (512, 10);
-
-    // Such an `Option` is unset on every device. Set by name, it replaces what the entries near it would give:
-    // these two, the shape of whichever scatter a sort takes.
-    threads: Option<u32> = None,
-    items: Option<u32> = None,
-
     // Whether kernels are built for speed. Without unrolled loops a sort takes twice as long.
     specialize: bool = true,
     // Whether `Algorithm::Auto` may take the counting sort, and all that builds on it.
@@ -51,29 +34,11 @@ numbers! {
     // The largest workgroup that pays, where a device allows more.
     most_threads: u32 = 1024 => Whole(128, u32::MAX),
     most_kib: u32 = 64 => Whole(16, 1024),
-    // The smallest workgroup that may have a barrier. With 32 threads, Metal's barrier has given wrong results on an M2.
-    least_threads: u32 = 1 => PowerOfTwo(1, 64),
-    // Each is explained where the shaders declare it.
-    in_step: bool = true,
-    all_atomic: bool = false,
-    interlocked: bool = false,
-    uniform_atomics: bool = true,
-    // Whether overlapping arrays share a binding even where they need not. A compiler may take two bindings to be apart.
-    share_bindings: bool = false,
-    // Whether buffers that a kernel only reads are bound so. Dawn makes any other bypass the nearest cache.
-    read_only_bindings: bool = false,
     small_sort: u32 = SMALL,
-    // The largest grid. Where the count varies it stays small, since idle workgroups cost time too.
-    workgroups: Option<u32> = None => POSITIVE,
+    // The largest grid where the count varies, since idle workgroups cost time too.
     varying_workgroups: u32 = 4096 => POSITIVE,
     // Enough workgroups to fill a large GPU.
     resident: u32 = 396 => POSITIVE,
-    // For kernels that take each item or segment by itself.
-    elementwise_threads: u32 = 256,
-    elementwise_items: u32 = 4 => ROUNDS,
-    short_gather: u32 = 1 << 18,
-    transpose_threads: u32 = 256 => PowerOfTwo(32, SMALLEST_TILE),
-    transpose_items: u32 = 8 => PowerOfTwo(1, LARGEST_TILE / SMALLEST_TILE),
 
     // The tile sort.
     largest_tile: u32 = 8192 => PowerOfTwo(SMALLEST_TILE, LARGEST_TILE),
@@ -108,43 +73,6 @@ numbers! {
     segment_workgroups: BySize<u32> = BySize(&[(256, 4224), (2560, 2112)], 528) => POSITIVE, // by the tile
     // A thread takes on up to so many where its workgroup would not fit.
     most_counting_items: u32 = 16 => SWAPPED,
-
-    // The plain radix sort. Few blocks shorten the scan, but there must be enough to fill the device.
-    blocks: BySize<u32> = BySize(&[(256, 128)], 512) => POSITIVE, // by the tiles
-    histogram_threads: Option<u32> = None,
-    // The first of these where it divides the tile, and else the second.
-    even_histogram_threads: u32 = 384,
-    other_histogram_threads: u32 = 512,
-    // Whether a warp's atomics are likely to take effect lane by lane: see `radix/guess.wgsl`.
-    guesses_ranks: bool = true,
-    scan_warps: u32 = 4,
-    scan_items: BySize<u32> = BySize(&[(256, 2)], 4) => ROUNDS, // by the blocks
-
-    // Onesweep.
-    short_sort: u32 = SHORT,
-    onesweep_histogram_threads: BySize<u32> = BySize(&[(SHORT, 1024)], 512), // by the items in the sort
-    onesweep_histogram_items: u32 = 8 => ROUNDS,
-    window: u32 = 4 => ROUNDS,
-    // Waiting this many reads takes about as long as counting a few late tiles.
-    patience: u32 = 500,
-    // The search for the ends of buckets waits on memory, so it takes many probes at once.
-    search_threads: u32 = 32,
-    search_items: BySize<u32> = BySize(&[(1 << 25, 16)], 8) => Whole(2, 1024), // by the items in the sort
-
-    // The local sort. These two replace the shape of either algorithm's.
-    local_tile: Option<u32> = None => POSITIVE,
-    local_items: Option<u32> = None => SWAPPED,
-    // Onesweep's takes a small tile, unless only a larger one holds the buckets of uniform keys.
-    smallest_local_tile: u32 = 2048 => POSITIVE,
-    largest_local_tile: u32 = 5632 => POSITIVE,
-    // Many items a thread are faster on a full device, and slower on a few chunks.
-    few_local_items: u32 = 8 => SWAPPED,
-    few_local_items_up_to: u32 = 1 << 19,
-    many_local_items: BySize<u32> = BySize(&[(4096, 16), (4608, 18)], 16) => SWAPPED, // by the tile
-    varying_local_items: BySize<u32> = BySize(&[(4096, 8), (4608, 18)], 8) => SWAPPED,
-    // A workgroup that finds no chunk costs a nanosecond, so small ones take several chunks each. Large ones
-    // have no registers for that loop.
-    local_workgroups: BySize<u32> = BySize(&[(2560, 2112)], u32::MAX) => POSITIVE, // by the tile
 
     // The sample sort. A short sort ends soonest with few items a thread, and a long one has less to do with many.
     bucket_slots: BySize<u32> = BySize(&[(SMALL, 3072), (1 << 19, 6144), (1 << 21, 12_096)], 12_288) => Whole(SMALLEST_TILE, u32::MAX), // by the items in the sort
@@ -200,14 +128,37 @@ numbers! {
     filter_slots: u32 = 8192,
     one_batch_up_to: u32 = 1 << 21,
 
-    // The steps around a sort. Three such tiles of sums fit a multiprocessor's workgroup
-    // memory, and all the blocks then run at once.
+    [radix: Radix]
+    // A scatter's threads and items a thread, by the items in the sort. Large tiles write long runs, and
+    // small ones give every multiprocessor work. The best take just under a half or a third of its memory.
+    narrow_key_scatter: Shapes = BySize(&[(1 << 18, (256, 8)), (1 << 22, (256, 16)), (1 << 27, (256, 9))], (256, 20)),
+    key_scatter: Shapes = BySize(&[(1 << 18, (256, 8)), (1 << 22, (256, 16)), (1 << 27, (256, 13))], (256, 20)),
+    pair_scatter: Shapes = BySize(&[(1 << 18, (256, 8)), (1 << 22, (256, 16))], (384, 14)),
+    // Few blocks shorten the scan, but there must be enough to fill the device.
+    blocks: BySize<u32> = BySize(&[(256, 128)], 512) => POSITIVE, // by the tiles
+    scan_warps: u32 = 4,
+
+    [onesweep: Onesweep]
+    // Each tile looks back, so fewer are better. Two of 512 × 8 to a multiprocessor take 2^20 items.
+    scatter: Shapes = BySize(&[(1 << 19, (256, 8)), (1 << 20, (512, 8))], (384, 14)),
+    // For two digits, or a count that varies: fewer items a thread end a small count sooner.
+    brief_scatter: Shapes = BySize(&[(1 << 19, (256, 8)), (1 << 20, (448, 10))], (512, 10)),
+    // Waiting this many reads takes about as long as counting a few late tiles.
+    patience: u32 = 500,
+    // Up to here one pass leaves buckets that fit a workgroup.
+    short_sort: u32 = 1_200_000,
+    // The counting sort of the buckets. Many items a thread are faster on a full device.
+    largest_chunk: u32 = 5632 => POSITIVE,
+    chunk_items: BySize<u32> = BySize(&[(4096, 16), (4608, 18)], 16) => SWAPPED, // by the chunk
+
+    [around: Around]
+    // Three such tiles of sums fit a multiprocessor's workgroup memory, and all the blocks then run at once.
     sum_threads: u32 = 256,
     sum_items: u32 = 11 => BITS, // of one word each
     sum_blocks: u32 = 396 => BLOCKS,
     // A thread loads its items ahead, but waits for each offset. So a line's end takes as long as several items.
     line_end_steps: u32 = 4 => POSITIVE,
-    // Longer sums of integers look back, which saves a dispatch and a read. A scan's span is so many tiles.
+    // Longer scans of integers look back, which saves a dispatch and a read. A span is so many tiles.
     one_pass_above: u32 = 1 << 11,
     one_pass_rounds: BySize<u32> = BySize(&[(1 << 20, 1), (1 << 22, 2)], 3) => Whole(1, 8), // by the length
     run_threads: u32 = 128,
@@ -217,15 +168,45 @@ numbers! {
     mark_items: BySize<u32> = BySize(&[(1 << 21, 8)], 32) => PowerOfTwo(8, 32), // by the length
     mark_blocks: u32 = 2048 => BLOCKS,
 
+    // From here on nothing was measured. First, what only NVIDIA's own driver is trusted with, though WGSL does not
+    // promise it.
+    [trust: Trust]
+    // See `workgroup/rank.wgsl`.
+    in_step: bool = true,
+    // Whether a warp's atomics are likely to take effect lane by lane: see `radix/guess.wgsl`.
+    guesses_ranks: bool = true,
+    // Whether overlapping arrays share a binding even where they need not. A compiler may take two bindings to be apart.
+    share_bindings: bool = false,
+
+    // What a shader compiler needs, whatever the GPU.
+    [workarounds: Workarounds]
+    // The smallest workgroup that may have a barrier. With 32 threads, Metal's barrier has given wrong results on an M2.
+    least_threads: u32 = 1 => PowerOfTwo(1, 64),
+    // See `shape.wgsl`.
+    all_atomic: bool = false,
+    interlocked: bool = false,
+    uniform_atomics: bool = true,
+    // Whether buffers that a kernel only reads are bound so. Dawn makes any other bypass the nearest cache.
+    read_only_bindings: bool = false,
+
+    // For tests and sweeps. No device sets any of these.
+    [hooks: Hooks]
     // Forces the method of `Algorithm::Auto`: 0 is the bitonic tile sort, 1 the radix tile sort, 2 the counting sort, 3 the sample
     // sort, 4 Onesweep and 5 the plain radix sort. A sort that it cannot take is an error.
     method: Option<u32> = None => Whole(0, 5),
-
-    // For tests, which pretend to have other devices.
+    // The shape of whichever scatter a sort takes, and of the counting sort of Onesweep's chunks.
+    threads: Option<u32> = None,
+    items: Option<u32> = None,
+    local_tile: Option<u32> = None => POSITIVE,
+    local_items: Option<u32> = None => SWAPPED,
+    // The largest grid.
+    workgroups: Option<u32> = None => POSITIVE,
+    // These pretend to have other subgroups.
     lanes: Option<u32> = None => PowerOfTwo(4, 32),
     max_width: Option<u32> = None => PowerOfTwo(4, 128),
     emulated_width: Option<u32> = None => PowerOfTwo(32, 128),
     expects_subgroups: Option<bool> = None,
+    // These bring about what seldom happens.
     stalled_tiles: u32 = 0,
     reverses_rounds: bool = false,
     sample_seed: Option<u32> = None,

@@ -2,7 +2,7 @@
 
 use super::fitting::Policy;
 use super::shape::Shape;
-use super::tunable::BySize;
+use super::tunable::Shapes;
 use crate::kernels::wgsl::RADIX;
 
 /// What a scatter moves.
@@ -33,7 +33,7 @@ const FEW_KEYS: u32 = 1 << 20;
 
 impl Policy {
     /// The table's threads and items, with more items where bare keys need a tile of `least`.
-    fn scatter_of(&self, table: BySize<(u32, u32)>, items: u32, item: Item, least: u32) -> (u32, u32) {
+    fn scatter_of(&self, table: Shapes, items: u32, item: Item, least: u32) -> (u32, u32) {
         let (threads, each) = table.at(items);
         let least = if item == Item::Key && items > FEW_KEYS { least } else { 0 };
         // The device may cut the threads down.
@@ -43,7 +43,8 @@ impl Policy {
 
     /// The largest tile up to that of these threads and items which fits.
     fn fitting_scatter(&self, (threads, each): (u32, u32)) -> Shape {
-        let (threads, each) = (self.numbers.threads.unwrap_or(threads), self.numbers.items.unwrap_or(each));
+        let (threads, each) =
+            (self.numbers.hooks.threads.unwrap_or(threads), self.numbers.hooks.items.unwrap_or(each));
         let largest = threads.saturating_mul(each).min(self.workgroup_words());
         let mut shapes = (1..=largest).rev().map(|tile| self.ranking_shape(threads, tile));
         // `radix/guess.wgsl` has a third scalar.
@@ -53,9 +54,9 @@ impl Policy {
 
     pub fn scatter(&self, items: u32, item: Item) -> Shape {
         let table = match item {
-            Item::NarrowKey => self.numbers.narrow_key_scatter,
-            Item::Key => self.numbers.key_scatter,
-            _ => self.numbers.pair_scatter,
+            Item::NarrowKey => self.numbers.radix.narrow_key_scatter,
+            Item::Key => self.numbers.radix.key_scatter,
+            _ => self.numbers.radix.pair_scatter,
         };
         self.fitting_scatter(self.scatter_of(table, items, item, LEAST_KEY_TILE))
     }
@@ -68,20 +69,21 @@ impl Policy {
 
     /// The logarithm of the tiles in a block. A block's counts before its last tile must fit 16 bits.
     pub fn block_bits(&self, tiles: u32, most_blocks: u32, scatter: Shape) -> u32 {
-        let wanted = tiles.div_ceil(self.numbers.blocks.at(tiles).min(most_blocks)).next_power_of_two();
+        let wanted = tiles.div_ceil(self.numbers.radix.blocks.at(tiles).min(most_blocks)).next_power_of_two();
         wanted.min(1 + 0xffff / scatter.tile()).ilog2()
     }
 
     pub fn histogram(&self, tile: u32) -> Shape {
-        let numbers = &self.numbers;
-        let even = Some(numbers.even_histogram_threads).filter(|&even| tile.is_multiple_of(even));
-        let threads = numbers.histogram_threads.or(even).unwrap_or(numbers.other_histogram_threads);
+        let threads = if tile.is_multiple_of(384) { 384 } else { 512 };
         let shape = self.shape(threads.min(tile), 1);
         Shape { items: tile.div_ceil(shape.threads), ..shape }
     }
 
     pub fn scan(&self, blocks: u32) -> Shape {
-        self.shape(self.numbers.scan_warps.saturating_mul(self.lanes()), self.numbers.scan_items.at(blocks))
+        self.shape(
+            self.numbers.radix.scan_warps.saturating_mul(self.lanes()),
+            if blocks <= 256 { 2 } else { 4 },
+        )
     }
 
     pub fn fill(&self) -> Shape {
@@ -89,35 +91,26 @@ impl Policy {
     }
 
     pub fn onesweep_scatter(&self, items: u32, item: Item, digits: u32, count_varies: bool) -> Shape {
-        let numbers = &self.numbers;
-        let table = if digits == 2 || count_varies {
-            numbers.brief_onesweep_scatter
-        } else {
-            numbers.onesweep_scatter
-        };
+        let numbers = &self.numbers.onesweep;
+        let table = if digits == 2 || count_varies { numbers.brief_scatter } else { numbers.scatter };
         self.fitting_scatter(self.scatter_of(table, items, item, LEAST_ONESWEEP_KEY_TILE))
     }
 
     pub fn onesweep_histogram(&self, items: u32) -> Shape {
-        self.shape(self.numbers.onesweep_histogram_threads.at(items), self.numbers.onesweep_histogram_items)
+        self.shape(if items <= self.numbers.onesweep.short_sort { 1024 } else { 512 }, 8)
     }
 
-    pub fn onesweep_local_sort(&self, items: u32, count_varies: bool) -> Shape {
-        let numbers = &self.numbers;
+    /// A small tile, unless only a larger one holds the buckets of uniform keys, by eight deviations.
+    pub fn onesweep_local_sort(&self, items: u32) -> Shape {
+        let (numbers, hooks) = (&self.numbers.onesweep, &self.numbers.hooks);
         let bucket = if items <= numbers.short_sort { items / RADIX } else { items / RADIX / RADIX };
-        // Uniform keys then fit by eight deviations.
-        let roomy =
-            (bucket + 8 * bucket.isqrt()).min(numbers.largest_local_tile).max(numbers.smallest_local_tile);
-        let tile = numbers.local_tile.unwrap_or(roomy);
-        let each = match count_varies {
-            _ if items <= numbers.few_local_items_up_to => numbers.few_local_items,
-            true => numbers.varying_local_items.at(tile),
-            false => numbers.many_local_items.at(tile),
-        };
-        self.counting_shape(tile, numbers.local_items.unwrap_or(each))
+        let roomy = (bucket + 8 * bucket.isqrt()).min(numbers.largest_chunk).max(2048);
+        let tile = hooks.local_tile.unwrap_or(roomy);
+        self.counting_shape(tile, hooks.local_items.unwrap_or(numbers.chunk_items.at(tile)))
     }
 
+    /// The search for the ends of buckets waits on memory, so a subgroup takes many probes at once.
     pub fn search(&self, items: u32) -> Shape {
-        self.shape(self.numbers.search_threads, self.numbers.search_items.at(items))
+        self.shape(self.max_width().unwrap_or(0).clamp(32, 64), if items <= 1 << 25 { 16 } else { 8 })
     }
 }

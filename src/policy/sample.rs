@@ -246,7 +246,7 @@ impl Policy {
     }
 
     pub fn random(&self) -> wgsl::Random {
-        let seed = self.numbers.sample_seed.unwrap_or_else(|| RandomState::new().hash_one(()) as u32);
+        let seed = self.numbers.hooks.sample_seed.unwrap_or_else(|| RandomState::new().hash_one(()) as u32);
         wgsl::Random { seed }
     }
 }

@@ -43,11 +43,7 @@ impl Policy {
     }
 
     pub fn transpose(&self) -> Shape {
-        let threads = self.numbers.transpose_threads;
-        self.shape(
-            threads.min(self.tile_threads()),
-            self.numbers.transpose_items.min(self.largest_tile() / threads),
-        )
+        self.shape(self.tile_threads().min(256), (self.largest_tile() / 256).min(8))
     }
 
     /// A tile of at least this many slots if the device has room for it, and else its largest.

@@ -66,6 +66,21 @@ impl Tunable for BySize<u32> {
     }
 }
 
+/// Threads and items a thread. One number gives the items of 256 threads.
+pub(super) type Shapes = BySize<(u32, u32)>;
+
+impl Tunable for Shapes {
+    const ALLOWED: Allowed = Allowed::Whole(1, 64);
+
+    fn of(items: u32) -> Self {
+        Self(&[], (256, items))
+    }
+
+    fn values(&self) -> Vec<u32> {
+        self.0.iter().map(|&(_, (_, items))| items).chain([self.1.1]).collect()
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Entry<N> {
     pub name: &'static str,
@@ -73,32 +88,39 @@ pub(crate) struct Entry<N> {
     pub set: fn(&mut N, u32),
 }
 
-/// Defines the struct `Numbers`, and a constant of it. First come the shapes, and then the named entries.
+/// Defines the struct `Numbers` with the structs within it, a constant of it, and its entries by name.
 macro_rules! numbers {
     (
         $class:ident;
-        $($shape:ident = [$(..=$bound:expr => $rung:expr),*] else $last:expr),+;
-        $($name:ident: $type:ty = $value:expr $(=> $allowed:expr)?,)+
+        $($shared:ident: $shared_type:ty = $shared_value:expr $(=> $shared_allowed:expr)?,)+
+        $([$group:ident: $Group:ident] $($name:ident: $type:ty = $value:expr $(=> $allowed:expr)?,)+)+
     ) => {
         #[derive(Clone, Copy, Debug)]
-        pub(crate) struct Numbers {
-            $(pub $shape: BySize<(u32, u32)>,)+
-            $(pub $name: $type,)+
-        }
+        pub(crate) struct Numbers { $(pub $shared: $shared_type,)+ $(pub $group: $Group,)+ }
+        $(#[derive(Clone, Copy, Debug)]
+        pub(crate) struct $Group { $(pub $name: $type,)+ })+
 
-        pub(super) const $class: Numbers = Numbers { $($shape: BySize(&[$(($bound, $rung)),*], $last),)+ $($name: $value,)+ };
+        pub(super) const $class: Numbers = Numbers { $($shared: $shared_value,)+ $($group: $Group { $($name: $value,)+ },)+ };
 
-        pub(super) const ENTRIES: &[Entry<Numbers>] = &[$(Entry {
-            name: stringify!($name),
-            allowed: [$($allowed,)? <$type>::ALLOWED][0],
-            set: |numbers, value| numbers.$name = Tunable::of(value),
-        }),+];
+        pub(super) const ENTRIES: &[Entry<Numbers>] = &[
+            $(Entry {
+                name: stringify!($shared),
+                allowed: [$($shared_allowed,)? <$shared_type>::ALLOWED][0],
+                set: |numbers, value| numbers.$shared = Tunable::of(value),
+            },)+
+            $($(Entry {
+                name: stringify!($name),
+                allowed: [$($allowed,)? <$type>::ALLOWED][0],
+                set: |numbers, value| numbers.$group.$name = Tunable::of(value),
+            },)+)+
+        ];
 
         impl Numbers {
-            /// What the entry of this name holds.
+            /// What the entry of this name holds. Two entries of one name would be an unreachable pattern.
             pub fn values_of(&self, name: &str) -> Vec<u32> {
                 match name {
-                    $(stringify!($name) => self.$name.values(),)+
+                    $(stringify!($shared) => self.$shared.values(),)+
+                    $($(stringify!($name) => self.$group.$name.values(),)+)+
                     _ => Vec::new(),
                 }
             }

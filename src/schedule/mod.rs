@@ -49,7 +49,11 @@ impl Schedule {
         graph.check(&policy.device)?;
         let most_arrays = graph.steps.iter().map(|step| step.call.arrays.len() as u32).max();
         let share = policy.shares_bindings(most_arrays.unwrap_or(0));
-        Ok(Self { strategy, graph, style: Style { share, read_only: policy.numbers.read_only_bindings } })
+        Ok(Self {
+            strategy,
+            graph,
+            style: Style { share, read_only: policy.numbers.workarounds.read_only_bindings },
+        })
     }
 
     /// The strategy, why it is slow, and the steps. Each line starts with its line break.

@@ -35,7 +35,7 @@ pub(super) fn may_sort_locally(job: Job<'_>) -> bool {
 pub(super) fn forced(policy: &Policy) -> Option<Method> {
     use Method::{Counting, Onesweep, Radix, Sample, TileBitonic, TileRadix};
     let methods = [TileBitonic, TileRadix, Counting, Sample, Onesweep, Radix];
-    policy.numbers.method.map(|nth| methods[nth as usize])
+    policy.numbers.hooks.method.map(|nth| methods[nth as usize])
 }
 
 /// Whether the method sorts the job exactly, however slowly.
@@ -65,8 +65,9 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
     let (is_short, is_wide) = (!job.has_long_lines(), job.item.is_wide());
     // Integers are often uniform, which spares passes. Up to `short_sort` items then take only one.
     let may_be_uniform = !(word.is_float() || job.makes_indices);
-    let suits_passes =
-        digits == 3 || (may_be_uniform && (numbers.short_sort / 2..=numbers.short_sort).contains(&items));
+    let suits_passes = digits == 3
+        || (may_be_uniform
+            && (numbers.onesweep.short_sort / 2..=numbers.onesweep.short_sort).contains(&items));
     let may = |method| numbers.shortcuts && can_take(method, job);
     match (algorithm, forced(policy)) {
         (Algorithm::Bitonic, _) if is_short => TileBitonic,

@@ -165,8 +165,9 @@ fn one_digit_takes_the_plain_scatter_whatever_else_is_allowed() {
 
 #[test]
 fn a_tuning_name_is_known_or_an_error() {
-    let tuned =
-        |name| without_subgroups(DEFAULT_LIMITS).with(name, 777).map(|policy| policy.numbers.local_tile);
+    let tuned = |name| {
+        without_subgroups(DEFAULT_LIMITS).with(name, 777).map(|policy| policy.numbers.hooks.local_tile)
+    };
     assert_eq!(tuned("local_tile").unwrap(), Some(777));
     let message = tuned("locale_tile").unwrap_err().to_string();
     assert!(message.contains("`locale_tile`") && message.contains(" local_tile,"), "{message}");

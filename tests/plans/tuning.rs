@@ -55,7 +55,7 @@ fn plans(policy: &Policy, tuning: &Tuning, len: usize, turn: usize) -> Vec<Sched
         }
         Ok(Err(error)) => {
             let names_limit = error.kind() == ErrorKind::Limit && error.to_string().contains("max_");
-            let is_forced = tuned.numbers.method.is_some() && error.to_string().contains("`method`");
+            let is_forced = tuned.numbers.hooks.method.is_some() && error.to_string().contains("`method`");
             assert!(names_limit || is_forced, "{sort} with {tuning:?}: {error}");
             None
         }

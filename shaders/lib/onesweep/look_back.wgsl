@@ -12,13 +12,14 @@
 #import onesweep/digit
 #import onesweep/tables
 
-#const WINDOW // how many blocks' statuses a thread reads at once
 #param patience
 #param stalled_tiles // a bit for each tile in every 32 that never publishes
 #atomic tables
 #expects read_keys_in
 #writes tables
 
+// How many blocks' statuses a thread reads at once.
+const STATUSES_AT_ONCE = 4u;
 const ARRIVAL = 1u << 28u;
 const SUMMED = 1u << 31u;
 
@@ -61,14 +62,14 @@ fn count_in_blocks(blocks: u32, digit: u32) -> u32 {
     var patience = params.patience;
     while unread > 0u {
         // Blocks start faster than one read after another could follow.
-        var statuses: array<u32, WINDOW>;
+        var statuses: array<u32, STATUSES_AT_ONCE>;
         #unroll
-        for (var k = 0u; k < WINDOW; k++) {
+        for (var k = 0u; k < STATUSES_AT_ONCE; k++) {
             statuses[k] = read_tables(block_cell(max(unread, k + 1u) - (k + 1u), params.pass_number, digit));
         }
         var goes_on = true;
         #unroll
-        for (var k = 0u; k < WINDOW; k++) {
+        for (var k = 0u; k < STATUSES_AT_ONCE; k++) {
             goes_on &= (unread > 0u) & ((statuses[k] & (BLOCK_TILES * ARRIVAL)) == BLOCK_TILES * ARRIVAL);
             sum += select(0u, statuses[k] % ARRIVAL, goes_on);
             unread = select(unread, select(unread - 1u, 0u, statuses[k] >= SUMMED), goes_on);

@@ -30,8 +30,7 @@ pub fn boundaries(planner: &dyn Planner) -> Vec<Case> {
 
 /// Tiny tiles bring the ends of blocks and of the scan's chunks within reach.
 pub fn scan_boundaries(_: &dyn Planner) -> Vec<Case> {
-    const ONE_TILE_BLOCKS: Tuning =
-        &[("threads", 32), ("items", 1), ("scan_warps", 1), ("scan_items", 2), SMALL_TILE];
+    const ONE_TILE_BLOCKS: Tuning = &[("threads", 32), ("items", 1), ("scan_warps", 1), SMALL_TILE];
     const LONG_BLOCKS: Tuning = &[("threads", 32), ("items", 1), ("blocks", 3), SMALL_TILE];
     let tiles =
         || around([9, 10, 11, 12, 15, 16, 17, 31, 32, 33, 48, 63, 64, 65, 129].map(|tiles| tiles * 32));

@@ -25,11 +25,9 @@ const AGENDA: &[(&str, Kind, &[&str])] = &[
     ("rows-4096/L", Fine, &["largest_tile", "counting_items", "tile_items", "tile_threads"]),
     // What depends on how many workgroups the device runs at once.
     ("pairs/L", Coarse, &["resident", "patience", "blocks"]),
-    ("pairs/L", Fine, &["window"]),
     ("argsort/L", Fine, &["shortcuts", "bucket_slots", "bucket_items", "partition_slots", "partition_items"]),
     ("hundredth/L", Coarse, &["varying_workgroups"]),
     ("rows-256/T", Threshold, &["small_sort"]),
-    ("pairs/T", Threshold, &["few_local_items_up_to"]),
     // Long rows, segments and top-k.
     ("rows-32768/L", Fine, &["shortcuts", "bucket_slots", "partition_slots", "oversampling"]),
     ("argsort-f64/L", Fine, &["bucket_slots", "bucket_items", "partition_items", "oversampling"]),
@@ -37,15 +35,11 @@ const AGENDA: &[(&str, Kind, &[&str])] = &[
     ("top-10-of-8000/L", Fine, &["team_items", "team_threads"]),
     ("top-5000/L", Fine, &["filter_slots", "draw_stride"]),
     // The lesser kernels.
-    ("pairs/L", Fine, &["onesweep_histogram_threads", "onesweep_histogram_items", "search_items"]),
-    ("pairs/L", Coarse, &["local_workgroups"]),
-    ("pairs-8bit/L", Fine, &["histogram_threads", "scan_warps"]),
+    ("pairs-8bit/L", Fine, &["scan_warps"]),
     ("pairs-8bit/L", Coarse, &["blocks"]),
     ("keys-8bit/L", Fine, &["threads", "items"]),
     ("keys-u16/L", Fine, &["shortcuts", "threads", "items"]),
     ("pairs/2^14", Fine, &["bucket_slots", "partition_slots"]),
-    ("pairs-16B/M", Fine, &["elementwise_threads", "elementwise_items"]),
-    ("columns-4096/L", Fine, &["transpose_items", "transpose_threads"]),
     ("columns-256/L", Fine, &["lines_abreast"]),
     // Last, since where it is off it takes very long to compile.
     ("pairs/M", Fine, &["specialize"]),
