@@ -1,12 +1,13 @@
 // The way into the user's WGSL, whose own names all start with `user_`.
 
-#import records
-
 #wgsl users_code
 #uniform users_uniform? // it has no type here, since the user's code declares it
 #const RECORD_WORDS
 #flag USES_F16
-#param descending // for a comparison
+#flag BY_ADDRESS // or else the records are single words, and stand for themselves
+
+#if BY_ADDRESS
+#import records
 
 fn record_at(item: u32) -> array<u32, RECORD_WORDS> {
     var words: array<u32, RECORD_WORDS>;
@@ -16,3 +17,8 @@ fn record_at(item: u32) -> array<u32, RECORD_WORDS> {
     }
     return words;
 }
+#else
+fn record_at(word: u32) -> array<u32, 1> {
+    return array<u32, 1>(word);
+}
+#endif

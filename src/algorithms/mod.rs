@@ -9,6 +9,7 @@ pub mod count;
 mod counting;
 mod filter;
 pub mod gather;
+mod merge;
 pub mod onesweep;
 mod radix;
 pub mod sample;
@@ -32,6 +33,7 @@ pub(crate) enum Method {
     Onesweep,
     Radix,
     Bitonic,
+    Merge,
 }
 
 impl Method {
@@ -44,6 +46,7 @@ impl Method {
             Self::Onesweep => "Onesweep",
             Self::Radix => "plain radix sort",
             Self::Bitonic => "bitonic network",
+            Self::Merge => "merge sort",
         }
     }
 
@@ -56,6 +59,7 @@ impl Method {
             Self::Onesweep => gather::with_one_payload(graph, job, arrays, onesweep::sort),
             Self::Radix => gather::with_one_payload(graph, job, arrays, radix::sort),
             Self::Bitonic => bitonic::sort(graph, job, arrays),
+            Self::Merge => gather::with_one_payload(graph, job, arrays, merge::sort),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Only the GPU knows the segments' lengths, so it first shares them out. One dispatch then sorts all the short ones, and the
 //! long ones share the dispatches of one batched sort.
 
+use std::cmp::min_by_key;
+
 use super::{Method, count, counting, gather, sample};
 use crate::api::fault::Cause;
 use crate::graph::{Graph, Note};
@@ -18,6 +20,10 @@ pub fn sort<'a>(
 ) -> Job<'a> {
     let long_shape = match long {
         Some(Method::Bitonic) => job.policy.piece(job.lines.items),
+        // The gather of a second payload takes the same bins, which suit any larger tile.
+        Some(Method::Merge) => {
+            min_by_key(job.policy.merge(job.lines.items), job.scatter_shape(), |it| it.tile())
+        }
         _ => job.scatter_shape(),
     };
     let mut levels = None;

@@ -1,7 +1,7 @@
 //! Sorts short lines, many to a workgroup, by the bitonic network or by radix.
 
 use crate::graph::{Draft, Graph};
-use crate::job::{Arrays, Job, StoredKey};
+use crate::job::{Arrays, Comparison, Job};
 use crate::kernels::wgsl::{self, MAX_BINS};
 use crate::policy::Shape;
 
@@ -47,6 +47,5 @@ pub fn step(job: Job<'_>, label: &str, work: Work, shape: Shape, tiles: u32) -> 
         .with(wgsl::TileSorting { bitonic })
         .with(job.kept())
         .with(wgsl::WorkgroupItem { words, comparison: job.comparison.is_some() })
-        .with(job.comparison.map(StoredKey::records))
-        .with(job.comparison.and_then(StoredKey::users_code))
+        .with(job.comparison.map(Comparison))
 }

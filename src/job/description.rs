@@ -26,7 +26,7 @@ pub(crate) struct Job<'a> {
     pub long_key: Option<&'a LongKey>,
     /// Whether equal words must keep their order.
     pub keeps_ties: bool,
-    /// With this, the words are addresses of records, and the user's function compares those.
+    /// With this, the words are records or their addresses, and the user's function compares those.
     pub comparison: Option<StoredKey<'a>>,
     /// Holds the clamped count, if that varies.
     pub count: Option<Array>,

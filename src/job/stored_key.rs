@@ -61,6 +61,11 @@ impl<'a> StoredKey<'a> {
         Self { custom: None, records, record_size, offset: record_size - self.size, ..self }
     }
 
+    /// For kernels that hold the records themselves, a word each.
+    pub fn in_hand(self) -> Self {
+        Self { records: Array::NOTHING, ..self }
+    }
+
     /// Where the key's bytes lie.
     pub fn bytes(self) -> Array {
         Array { offset: self.offset, stride: self.record_size, ..self.records }
@@ -91,7 +96,7 @@ impl<'a> StoredKey<'a> {
             users_uniform: custom.uniform_size.map(|_| Memory::Caller(Role::Uniform)),
             record_words: custom.record_size.div_ceil(4) as u32,
             uses_f16: custom.types.f16,
-            descending: self.word.is_descending().into(),
+            by_address: self.records != Array::NOTHING,
         })
     }
 
@@ -119,5 +124,17 @@ impl Interface for StoredKey<'_> {
         self.records().offer(offers);
         self.users_code().offer(offers);
         self.interface().offer(offers);
+    }
+}
+
+/// The Rust side of `comparison.wgsl`.
+pub(crate) struct Comparison<'a>(pub StoredKey<'a>);
+
+impl Interface for Comparison<'_> {
+    fn offer(self, offers: &mut Offers) {
+        let Self(key) = self;
+        key.records().offer(offers);
+        key.users_code().offer(offers);
+        wgsl::Comparison { is_descending: key.word.is_descending() }.offer(offers);
     }
 }

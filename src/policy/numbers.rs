@@ -58,6 +58,9 @@ numbers! {
     // How many interleaved lines fill a sector of memory.
     lines_abreast: u32 = 8 => PowerOfTwo(1, LARGEST_TILE / SMALLEST_TILE),
 
+    // In a longer merge sort the workgroups run in waves, so a dispatch that searches for all of them pays.
+    merge_search_above: u32 = 1 << 21,
+
     // The counting sort. Shorter lines leave most of a workgroup idle.
     counting_from: u32 = 65,
     counting_items: Option<u32> = None => SWAPPED,

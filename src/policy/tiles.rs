@@ -38,6 +38,13 @@ impl Policy {
         self.tile(self.numbers.piece.max(least).min(self.largest_tile()), items, true)
     }
 
+    /// The merge sort's tile: a power of two. A small sort ends sooner with fewer items a thread.
+    pub fn merge(&self, items: u32) -> Shape {
+        let each = if items <= 1 << 19 { 8 } else { 16 };
+        let shape = self.of_whole_bits((self.largest_tile() / each).min(128), each);
+        Shape { items: each.min(self.largest_tile() / shape.threads), ..shape }
+    }
+
     pub fn lines_abreast(&self) -> u32 {
         self.numbers.lines_abreast.min(self.largest_tile() / SMALLEST_TILE)
     }

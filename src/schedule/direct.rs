@@ -5,7 +5,7 @@ use crate::api::operands::{Column, Role};
 use crate::api::sort::Sort;
 use crate::array::Array;
 use crate::graph::Graph;
-use crate::job::{Arrays, DoubleBuffer, Job};
+use crate::job::{Arrays, DoubleBuffer, Job, StoredKey};
 use crate::strategy::WordSort;
 
 /// Returns where each sorted key lies. Narrow ones are at the top of a word each, unless they are in the caller's output.
@@ -41,8 +41,8 @@ pub fn sort_keys(graph: &mut Graph, job: Job<'_>, sort: &Sort, word_sort: &WordS
 fn sort_with_payload<'a>(
     graph: &mut Graph,
     job: Job<'a>,
-    sort: &Sort,
-    &WordSort { word, item, arrangement, .. }: &WordSort,
+    sort: &'a Sort,
+    &WordSort { word, item, arrangement, is_compared, .. }: &WordSort,
     keys: DoubleBuffer,
     halves: Option<DoubleBuffer>,
 ) -> Job<'a> {
@@ -64,9 +64,11 @@ fn sort_with_payload<'a>(
             .then(|| DoubleBuffer::new(Array::NOTHING, Array::caller(Role::Indices), job.column(graph))),
     };
     let equal_items_differ = arrays.payload().is_some()
+        || is_compared
         || sort.keys.iter().any(|by| by.place_of_nans().is_some() || !by.takes_all_bits());
     let keeps_ties = sort.stable && equal_items_differ;
-    arrangement.sort(graph, Job { word, item, keeps_ties, ..job }, arrays)
+    let comparison = is_compared.then(|| StoredKey::new(sort, 0, false).in_hand());
+    arrangement.sort(graph, Job { word, item, keeps_ties, comparison, ..job }, arrays)
 }
 
 /// One key's way through the kernels, and on from there if they cannot write its output.

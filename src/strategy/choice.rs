@@ -7,8 +7,8 @@ use super::selection::selection;
 use super::wide;
 use crate::algorithms::{Arrangement, Selection};
 use crate::api::error::{Result, ensure};
-use crate::api::sort::{Algorithm, Sort};
-use crate::job::{Field, Job, Lines, Word};
+use crate::api::sort::Sort;
+use crate::job::{Field, Job, Lines, StoredKey, Word};
 use crate::policy::{Item, Policy};
 
 #[derive(Clone, Debug)]
@@ -139,13 +139,14 @@ impl Strategy {
         }
         let word_sort = |(own, word): (Range<usize>, Word)| {
             let is_compared = fields[own.start].key == 0 && sort.has_comparison();
-            let algorithm = if is_compared { Algorithm::Bitonic } else { sort.algorithm };
+            let comparison = is_compared.then(|| StoredKey::new(sort, 0, false));
+            let word = if is_compared { Word::UNSIGNED } else { word };
             // The addresses of one array start as its indices.
             let makes_indices = match items {
                 Items::Direct => sort.indices,
                 Items::Indirect(_) => own.start == 0 && !is_compared && !closes_gaps && sort.is_one_array(),
             };
-            let arrangement = arrangement(Job { word, makes_indices, ..job }, algorithm);
+            let arrangement = arrangement(Job { word, makes_indices, comparison, ..job }, sort.algorithm);
             WordSort { fields: own, is_compared, makes_indices, word, item: job.item, arrangement }
         };
         let words = packed.into_iter().map(word_sort).collect();
@@ -169,6 +170,10 @@ fn items(sort: &Sort) -> Items {
     let (by, records) = (&sort.keys[0], sort.record_size());
     let size = by.key.size();
     let is_word_in_record = size == 4 && !sort.moves_keys && (by.field.unwrap_or(0) | records) % 4 == 0;
+    let is_one_word = size == 4 && records == 4 && sort.keys.len() == 1;
+    if sort.has_comparison() && is_one_word && matches!(sort.value_sizes[..], [] | [4]) {
+        return Items::Direct;
+    }
     if let Some(cause) = need_for_addresses(sort) {
         return Items::Indirect(cause);
     }

@@ -96,15 +96,13 @@ impl Strategy {
 
 /// What the sort itself does to slow one word's algorithm.
 fn slowdown(
-    &WordSort { is_compared, word, arrangement, .. }: &WordSort,
+    &WordSort { word, arrangement, .. }: &WordSort,
     sort: &Sort,
     lines: Lines,
 ) -> Option<&'static str> {
     let method = arrangement.of_longest_lines()?;
     Some(match (method, word.digit_count()) {
-        (Method::Bitonic, _) if is_compared => {
-            "a comparison needs the bitonic network: Sort::key_function is much faster"
-        }
+        (Method::Merge, _) => "a comparison needs a merge sort: Sort::key_function is faster",
         (Method::Bitonic | Method::Radix, _) if sort.algorithm != Algorithm::Auto => {
             "Sort::algorithm forces this algorithm: Algorithm::Auto may choose a faster one"
         }

@@ -53,13 +53,13 @@ pub(super) fn can_take(method: Method, job: Job<'_>) -> bool {
         _ if item.is_wide() => false,
         Method::Onesweep => is_one_array && has_buffers && job.word.digit_count() > 1 && onesweep::fits(job),
         Method::TileBitonic | Method::TileRadix => !job.has_long_lines(),
-        Method::Radix | Method::Bitonic => job.has_long_lines(),
+        Method::Radix | Method::Bitonic | Method::Merge => job.has_long_lines(),
     }
 }
 
 /// The first arm that matches wins. Wide items that their method cannot take are sorted a word at a time.
 pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
-    use Method::{Bitonic, Counting, Onesweep, Radix, Sample, TileBitonic, TileRadix};
+    use Method::{Bitonic, Counting, Merge, Onesweep, Radix, Sample, TileBitonic, TileRadix};
     let Job { policy, lines, word, .. } = job;
     let (numbers, length, items, digits) = (&policy.numbers, lines.length, lines.items, word.digit_count());
     let (is_short, is_wide) = (!job.has_long_lines(), job.item.is_wide());
@@ -72,6 +72,8 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
     match (algorithm, forced(policy)) {
         (Algorithm::Bitonic, _) if is_short => TileBitonic,
         (Algorithm::Bitonic, _) => Bitonic,
+        _ if job.comparison.is_some() && is_short => TileBitonic,
+        _ if job.comparison.is_some() => Merge,
         (Algorithm::Radix, _) if is_short => TileRadix,
         (Algorithm::Radix, _) => Radix,
         (_, Some(forced)) if is_wide || can_take(forced, job) => forced,

@@ -16,6 +16,8 @@ pub const SALT: u32 = 0x9e37_79b9;
 
 /// The size of the struct that a custom order reads, and its key's offset.
 pub const CUSTOM_RECORD: (usize, usize) = (16, 4);
+/// The same, for a struct that holds nothing but the key.
+pub const ONE_WORD: (usize, usize) = (4, 0);
 
 #[derive(Clone, Copy, Debug)]
 pub enum Custom {
@@ -205,8 +207,11 @@ impl Case {
     /// Of a custom order.
     pub fn wgsl(&self) -> Option<String> {
         // These names are also the kernels' own.
-        let shared = "struct Item { thread: f32, count: u32, rest: vec2i }
-            @group(3) @binding(7) var<uniform> params: u32;
+        let members = match self.record {
+            Some(ONE_WORD) => "count: u32",
+            _ => "thread: f32, count: u32, rest: vec2i",
+        };
+        let shared = "@group(3) @binding(7) var<uniform> params: u32;
             fn ordinal(item: Item) -> u32 { return item.count ^ params; }";
         let key = self.order.key;
         let own = match self.custom? {
@@ -218,7 +223,7 @@ impl Case {
             }
             Custom::Comparison => "fn less(a: Item, b: Item) -> bool { return ordinal(a) < ordinal(b); }",
         };
-        Some(format!("{shared} {own}"))
+        Some(format!("struct Item {{ {members} }} {shared} {own}"))
     }
 
     pub fn lines(&self) -> Vec<Line> {

@@ -127,13 +127,16 @@ fn a_record_has_the_layout_of_wgsl() {
 #[test]
 fn an_inconsistent_comparison_loses_nothing() {
     for verdict in ["true", "(a * 2654435761u ^ b * 40503u) % 7u < 3u"] {
-        for (gpu, len) in [(&FAST, 333), (&PORTABLE, 5001)] {
-            let mut keys: Vec<u32> = (0..len).collect();
-            let sort = Sort::of(&keys)
-                .comparison(&format!("fn less(a: u32, b: u32) -> bool {{ return {verdict}; }}"));
-            gpu.sort_with(sort, Slices::keys(&mut keys)).unwrap();
-            keys.sort_unstable();
-            assert!(keys.into_iter().eq(0..len));
+        for (gpu, len) in [(&FAST, 333), (&PORTABLE, 5001), (&FAST, 70_001)] {
+            let less = format!("fn less(a: u32, b: u32) -> bool {{ return {verdict}; }}");
+            // Records of one word move through the merge, and longer ones are read by address.
+            for words in [1, 2] {
+                let mut records: Vec<u32> = (0..len * words).collect();
+                let sort = Sort::new(Key::U32, len as usize).records(4 * words as usize, 0).comparison(&less);
+                gpu.sort_with(sort, Slices::keys(&mut records)).unwrap();
+                records.sort_unstable();
+                assert!(records.into_iter().eq(0..len * words));
+            }
         }
     }
 }

@@ -81,6 +81,9 @@ fn load_items(packing: Packing, items: ptr<function, Items>) {
         for (var k = 0u; k < ITEMS; k++) {
             (*items)[k][word] = get_exchange(cell(held_slot(k)));
             (*items)[k][SLOT] = held_slot(k);
+#if COMPARISON
+            (*items)[k][SLOT] += select(0u, NO_RECORD, address_of(packing, held_slot(k)) == PADDING);
+#endif
         }
     }
 }
@@ -90,7 +93,7 @@ fn visit_held(packing: Packing, items: ptr<function, Items>, word: u32) -> Words
     workgroupBarrier();
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        set_exchange(cell(held_slot(k)), select((*items)[k][SLOT], (*items)[k][0], word == 0u));
+        set_exchange(cell(held_slot(k)), select((*items)[k][SLOT] % (THREADS * ITEMS), (*items)[k][0], word == 0u));
     }
     workgroupBarrier();
     var words: Words;

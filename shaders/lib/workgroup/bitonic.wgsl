@@ -118,12 +118,6 @@ fn keep_own_side(items: ptr<function, Items>, partners: ptr<function, Items>, th
     for (var k = 0u; k < ITEMS; k++) {
         let own = (*items)[k];
         let partner = (*partners)[k];
-#if COMPARISON
-        // Both sides ask the very same question, so that even a wrong answer loses no item.
-        let swap = precedes(either(partner, own, is_upper), either(own, partner, is_upper));
-#else
-        let swap = precedes(partner, own) != is_upper;
-#endif
-        (*items)[k] = either(own, partner, swap);
+        (*items)[k] = either(own, partner, precedes(partner, own) != is_upper);
     }
 }

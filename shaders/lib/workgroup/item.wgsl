@@ -10,16 +10,10 @@ alias Items = array<Item, ITEMS>;
 const SLOT = WORDS - 1u;
 
 #if COMPARISON
-#import custom
+#import comparison
 
-// The first word is the address of a record, or all ones for padding, which follows every record.
-fn word_precedes(a: u32, b: u32) -> bool {
-    if a == 0xffffffffu || b == 0xffffffffu {
-        return a < b;
-    }
-    let descending = params.descending != 0u;
-    return user_wgsort_less(record_at(select(a, b, descending)), record_at(select(b, a, descending)));
-}
+// The bit that marks the slot of padding, which holds no record to compare.
+const NO_RECORD = THREADS * ITEMS;
 #endif
 
 fn precedes(first: Item, second: Item) -> bool {
@@ -31,8 +25,10 @@ fn precedes(first: Item, second: Item) -> bool {
         let word = SLOT - nth;
 #if COMPARISON
         if word == 0u {
-            // One call decides: if the ties favour `a` it wins unless `b` is less.
-            return word_precedes(select(a[0], b[0], less), select(b[0], a[0], less)) != less;
+            // One call decides: the item that the ties favour wins unless the other is less. Either way round that is the
+            // same question, so even a wrong answer loses no item. The ties put padding last.
+            let are_records = ((a[SLOT] | b[SLOT]) & NO_RECORD) == 0u;
+            return (are_records && word_precedes(select(a[0], b[0], less), select(b[0], a[0], less))) != less;
         }
 #endif
         less = (a[word] < b[word]) | ((a[word] == b[word]) & less);

@@ -307,7 +307,7 @@ impl Sort {
     /// Orders records by your WGSL, which defines `fn less(a: T, b: T) -> bool`. The sort's key type
     /// is not used; all else is as for [`key_function`](Self::key_function), which is much faster.
     ///
-    /// It takes the bitonic network. If `less` is no strict weak order, the order may be wrong, but
+    /// It takes a merge sort. If `less` is no strict weak order, the order may be wrong, but
     /// the sort still ends and loses no item.
     ///
     /// ```

@@ -297,6 +297,38 @@ pub fn custom_orders(_: &dyn Planner) -> Vec<Case> {
     cases
 }
 
+/// Comparisons of records that move through the merge sort, and of those that it reads by address.
+pub fn merges(_: &dyn Planner) -> Vec<Case> {
+    let by_address =
+        Case { data: Data::Few, indices: true, ..Case::new(Key::U32, 0) }.in_wgsl(Custom::Comparison);
+    let moved = Case { record: Some(ONE_WORD), ..by_address.clone() };
+    let descending = Order { descending: true, ..moved.order.clone() };
+    let kinds = [
+        Case { data: Data::Extremes, ..moved.clone() },
+        Case { values: vec![4], outputs: true, order: descending, ..moved.clone() },
+        Case { algorithm: Algorithm::Bitonic, indices: false, data: Data::Extremes, ..moved.clone() },
+        Case { leave_keys: true, top: Some(70), ..moved.clone() },
+    ];
+    let mut cases: Vec<_> = kinds.iter().flat_map(layouts).collect();
+    for case in [Case { data: Data::Uniform, ..moved.clone() }, moved, by_address] {
+        let small = |layout| Case { layout, tuning: &[SMALL_TILE], ..case.clone() };
+        let array = |len| small(Layout::tensor(&[len], 0)).taking("merge sort");
+        cases.extend([257, 512, 513, 1024, 2049, 20_001].map(array));
+        // Lines that are sorted before the last pass, by an odd and an even number of passes.
+        for len in [4000, 8000] {
+            cases.extend(
+                [0, 1, 256, 257, 600, 1100].map(|count| Case { count: Count::Gpu(count), ..array(len) }),
+            );
+        }
+        cases.push(small(Layout::tensor(&[7, 3001], 1).ragged()));
+        cases.push(small(Layout::segmented(12_000, Segments::PowerLaw(5000))));
+        cases.push(Case { tuning: &[], ..array(150_001) });
+        let searched = layouts(&case).chain([array(20_001)]);
+        cases.extend(searched.map(|case| Case { tuning: &[SMALL_TILE, SEARCH_APART], ..case }));
+    }
+    cases
+}
+
 /// Sorts of each kind that are long enough to fill a GPU, to be repeated in search of races.
 pub fn mixed(_: &dyn Planner) -> Vec<Case> {
     vec![

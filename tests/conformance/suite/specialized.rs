@@ -77,6 +77,9 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
         Case { tuning: with(&[("guesses_ranks", 1)]), indices: true, ..Case::new(Key::U8, 9001) }
             .taking("plain radix sort"),
         Case { algorithm: Algorithm::Bitonic, ..rows(long, 2, 1000) }.taking("bitonic network"),
+        rows(with(&[SEARCH_APART]), 2, 1000).in_wgsl(Custom::Comparison).taking("merge sort"),
+        Case { record: Some(ONE_WORD), ..rows(short, 2, 1000).in_wgsl(Custom::Comparison) }
+            .taking("merge sort"),
         Case { indices: true, ..tuned(short, Layout::tensor(&[1000, 2], 0)) }.taking("between transposes"),
         tuned(with(&[BY_RADIX]), Layout::segmented(5000, Segments::UpTo(700)))
             .taking("plain radix sort of long ones"),

@@ -1,0 +1,24 @@
+// Finds, for a pass of the merge sort, the split at which each tile starts. A thread takes a tile.
+
+#import lines
+#import merge/pairs
+#import merge/path
+#import tiles
+
+#array keys, tile_splits
+#writes tile_splits
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grid: vec3u) {
+    for (var number = id.x; number < tile_count(); number += grid.x * THREADS) {
+        let tile = tile_at(number);
+        if needs_merging(tile) {
+            merged_line = tile.line;
+            write_tile_splits(number, search_split(pair_of(tile), nth_in_pair(tile) * TILE, false));
+        }
+    }
+}
+
+fn word_at(index: u32, in_tile: bool) -> u32 {
+    return read_keys(address_in(merged_line, index));
+}
