@@ -143,14 +143,14 @@ impl BoundSort {
         let (engine, status, queue) = (self.engine.clone(), self.status.clone(), queue.clone());
         let (sender, sent) = (engine.clone(), status.clone());
         let submit = move || {
-            let mut transfer = Transfer::new(&sender.context, &queue, &Spares::default());
+            let mut transfer = Transfer::new(&sender.context, &queue, &Spares::default(), wait);
             sent.download(&mut transfer);
             transfer.submit()
         };
         let trip = (!status.0.is_empty()).then(|| engine.context.catch(submit));
         async move {
             let Some(trip) = trip else { return Ok(()) };
-            trip.await?.land(&engine.context, &Spares::default(), wait, |words| status.check(&words)).await
+            trip.await?.land(&engine.context, &Spares::default(), wait, |words| status.check(words)).await
         }
     }
 

@@ -7,7 +7,7 @@ use super::buffers::Buffers;
 use super::pieces::Pieces;
 use super::sorter::{Plan, Sorter};
 use super::status::Status;
-use super::transfer::{Spares, Transfer, deliver};
+use super::transfer::{Download, Spares, Transfer, deliver};
 use super::waiting::Wait;
 use super::wgpu::{self, DeviceDescriptor, Features};
 use crate::api::error::Result;
@@ -21,11 +21,11 @@ use crate::{Error, Operation, Slices, Sort, Sortable};
 /// A call that fails, or a future that is dropped, leaves its slices as they were. Browsers cannot
 /// block, so only the `_async` methods exist there.
 ///
-/// It keeps the buffers of its last call for the next, if they take at most 512 MiB, until
+/// It keeps up to 512 MiB of the buffers of its last call for the next, until
 /// [`release_memory`](Self::release_memory).
 ///
-/// One array that is longer than [a binding](Sorter::max_capacity) is sorted in up to 256 pieces of half that length,
-/// and up to 2^32 − 1 items in all. Its time grows with the square of their number, and all must fit the device's memory.
+/// One array that is longer than [a binding](Sorter::max_capacity) is sorted in up to 256 pieces, which are
+/// then merged. It may have up to 2^32 − 1 items, and all must fit the device's memory.
 /// That is not for tensors, segments, nulls, runs or the steps around a sort.
 ///
 /// ```
@@ -263,23 +263,21 @@ impl Gpu {
         if slices.iter().all(|(need, _)| !need.written || need.bytes == 0) {
             return Ok(());
         }
-        let submit = || {
-            let mut transfer = Transfer::new(context, &self.queue, &self.spares);
-            let (roles, status) = match &plan {
-                Planned::Whole(plan) => self.record(plan, &mut transfer, &slices),
-                Planned::Pieces(pieces) => {
-                    pieces.record(&mut transfer, &slices).map(|roles| (roles, Status::default()))
-                }
-            }?;
-            status.download(&mut transfer);
-            Ok((roles, status, transfer.submit()?))
+        let mut transfer = context.catch(|| Ok(Transfer::new(context, &self.queue, &self.spares, wait))).await?;
+        let status = match &plan {
+            Planned::Whole(plan) => context.catch(|| self.record(plan, &mut transfer, &slices)).await?,
+            Planned::Pieces(pieces) => pieces.record(&mut transfer, &slices).await.map(|()| Status::default())?,
         };
-        let (roles, status, trip) = context.catch(submit).await?;
-        let receive = |downloads: Vec<&[u8]>| {
-            status.check(&downloads[roles.len()..])?;
+        let submit = || {
+            status.download(&mut transfer);
+            transfer.submit()
+        };
+        let trip = context.catch(submit).await?;
+        let receive = |downloads: &[Download<'_>]| {
+            status.check(downloads)?;
             for (need, slice) in &mut slices {
                 let (Bytes::Mutable(slice), mut at) = (slice, 0) else { continue };
-                for (_, bytes) in roles.iter().zip(&downloads).filter(|(role, _)| **role == need.role) {
+                for (_, bytes) in downloads.iter().filter(|(role, _)| *role == Some(need.role)) {
                     deliver(bytes, &mut slice[at..])?;
                     at += bytes.len();
                 }
@@ -289,13 +287,12 @@ impl Gpu {
         trip.land(context, &self.spares, wait, receive).await
     }
 
-    /// Returns the role that each download belongs to, and the status.
     fn record(
         &self,
         plan: &Plan<impl Operation>,
         transfer: &mut Transfer<'_>,
         slices: &[(Need, Bytes<'_>)],
-    ) -> Result<(Vec<Role>, Status)> {
+    ) -> Result<Status> {
         let send = |(need, slice): &(Need, Bytes<'_>)| match plan.operation().task().overwrites(need.role) {
             true => Ok((need.role, transfer.blank(need.bytes))),
             false => Ok((need.role, transfer.upload(&slice[..need.bytes as usize])?)),
@@ -306,14 +303,12 @@ impl Gpu {
         buffers.extend((scratch <= most).then(|| (Role::Scratch, transfer.blank(scratch))));
         let whole = buffers.iter().map(|(role, buffer)| (*role, buffer.slice(..)));
         let bound = plan.bind(Buffers(whole.collect()))?;
-        bound.record(transfer.encoder_for_a_sort());
+        bound.record(&mut transfer.encoder);
 
-        let written = slices.iter().zip(&buffers).filter(|((need, _), _)| need.written);
-        let download = |((need, _), (role, buffer)): (&(Need, _), &(Role, _))| {
-            transfer.download(buffer, need.bytes);
-            *role
-        };
-        Ok((written.map(download).collect(), bound.status))
+        for ((need, _), (role, buffer)) in slices.iter().zip(&buffers).filter(|((need, _), _)| need.written) {
+            transfer.download(Some(*role), buffer, need.bytes);
+        }
+        Ok(bound.status)
     }
 }
 

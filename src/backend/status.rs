@@ -1,6 +1,6 @@
 //! Reads back the words that an operation's steps note.
 
-use super::transfer::Transfer;
+use super::transfer::{Download, Transfer};
 use super::wgpu;
 use crate::api::error::{Error, Result};
 use crate::api::fault::Fault;
@@ -13,17 +13,18 @@ pub(super) struct Status(pub Vec<(Note, wgpu::Buffer)>);
 impl Status {
     pub fn download(&self, transfer: &mut Transfer<'_>) {
         for (note, buffer) in &self.0 {
-            transfer.download(buffer, 4 * u64::from(note.word + 1));
+            transfer.download(None, buffer, 4 * u64::from(note.word + 1));
         }
     }
 
-    /// `downloads` are those that `download` asked for.
-    pub fn check(&self, downloads: &[&[u8]]) -> Result<()> {
-        let fault = |(&(Note { cause, word, limit, .. }, _), bytes): (&(Note, _), &&[u8])| {
+    /// Among the `downloads`, those with no role are the ones that `download` asked for.
+    pub fn check(&self, downloads: &[Download<'_>]) -> Result<()> {
+        let own = downloads.iter().filter_map(|&(role, bytes)| role.is_none().then_some(bytes));
+        let fault = |(&(Note { cause, word, limit, .. }, _), bytes): (&(Note, _), &[u8])| {
             let found = bytemuck::pod_read_unaligned(&bytes[4 * word as usize..]);
             (found > limit).then_some(Fault { cause, found, limit })
         };
-        let faults: Vec<_> = self.0.iter().zip(downloads).filter_map(fault).collect();
+        let faults: Vec<_> = self.0.iter().zip(own).filter_map(fault).collect();
         if faults.is_empty() { Ok(()) } else { Err(Error::invalid_data(faults)) }
     }
 }

@@ -10,6 +10,7 @@ use super::threads::side_by_side;
 use super::waiting::Wait;
 use super::wgpu::{self, Buffer, BufferUsages, MapMode};
 use crate::api::error::{Error, Result, ensure};
+use crate::api::operands::Role;
 
 const UPLOAD: BufferUsages = BufferUsages::MAP_WRITE.union(BufferUsages::COPY_SRC);
 const READBACK: BufferUsages = BufferUsages::MAP_READ.union(BufferUsages::COPY_DST);
@@ -18,16 +19,14 @@ const ON_DEVICE: BufferUsages = BufferUsages::STORAGE
     .union(BufferUsages::COPY_SRC)
     .union(BufferUsages::COPY_DST);
 
-/// A trip that takes more keeps nothing.
 const MOST_SPARE_BYTES: u64 = 512 << 20;
+/// Mappable memory takes ten times as long to allocate as to fill. So a long slice is staged in chunks, of which some can
+/// be kept, and one can carry a whole upload.
+const CHUNK: usize = 64 << 20;
 
 /// One core cannot fill the bus, so several copy, this many bytes at a time.
 const STRETCH: usize = 4 << 20;
 const COPIERS: usize = 8;
-
-/// On Metal, wgpu loses the device once 4,096 command buffers await their submit. A sort takes two, and the copies
-/// after it a third.
-const SORTS_A_SUBMIT: u32 = 32;
 
 /// A new buffer holds zero, and a spare one an earlier trip's number.
 static TRIPS: AtomicU64 = AtomicU64::new(1);
@@ -43,11 +42,10 @@ impl Spares {
 }
 
 pub(super) struct Transfer<'a> {
-    context: &'a Context,
+    pub context: &'a Context,
+    pub encoder: wgpu::CommandEncoder,
     queue: &'a wgpu::Queue,
-    encoder: wgpu::CommandEncoder,
-    /// Those in the encoder.
-    sorts: u32,
+    wait: Wait,
     spares: Vec<Buffer>,
     trip: Trip,
 }
@@ -56,15 +54,16 @@ pub(super) struct Transfer<'a> {
 #[derive(Default)]
 pub(super) struct Trip {
     used: Vec<Buffer>,
-    /// Each with the bytes that are wanted of it. The last returns the `token`, if the submit has run.
-    readbacks: Vec<(Buffer, usize)>,
+    /// Each with any role that it is for, and the bytes that are wanted of it. The last returns the `token`, if the
+    /// submit has run.
+    readbacks: Vec<(Option<Role>, Buffer, usize)>,
     token: [u8; 8],
 }
 
 impl<'a> Transfer<'a> {
-    pub fn new(context: &'a Context, queue: &'a wgpu::Queue, spares: &Spares) -> Self {
+    pub fn new(context: &'a Context, queue: &'a wgpu::Queue, spares: &Spares, wait: Wait) -> Self {
         let (encoder, spares) = (encoder(context), spares.replace(Vec::new()));
-        Self { context, queue, encoder, sorts: 0, spares, trip: Trip::default() }
+        Self { context, encoder, queue, wait, spares, trip: Trip::default() }
     }
 
     /// A buffer on the device with at least this many bytes, which hold rubbish.
@@ -74,25 +73,59 @@ impl<'a> Transfer<'a> {
 
     /// wgpu's own staging would lose the device if memory ran out.
     pub fn upload(&mut self, contents: &[u8]) -> Result<Buffer> {
-        let bytes = contents.len() as u64;
-        let (staging, buffer) = (self.buffer("wgsort upload", bytes, UPLOAD), self.blank(bytes));
-        let write = |(stretch, at): (&[u8], u64)| {
-            let range = at..at + stretch.len().next_multiple_of(4) as u64;
-            let mut view = staging.get_mapped_range_mut(range).map_err(Error::device)?;
-            view.slice(..stretch.len()).copy_from_slice(stretch);
-            Ok(())
-        };
-        side_by_side(contents.chunks(STRETCH).zip((0..).step_by(STRETCH)).collect(), COPIERS, write)?;
-        staging.unmap();
-        self.copy((&staging, 0), (&buffer, 0), bytes);
+        let buffer = self.blank(contents.len() as u64);
+        for (chunk, start) in contents.chunks(CHUNK).zip((0..).step_by(CHUNK)) {
+            let staging = self.staging(chunk.len())?;
+            let write = |(stretch, at): (&[u8], u64)| {
+                let range = at..at + stretch.len().next_multiple_of(4) as u64;
+                let mut view = staging.get_mapped_range_mut(range).map_err(Error::device)?;
+                view.slice(..stretch.len()).copy_from_slice(stretch);
+                Ok(())
+            };
+            side_by_side(chunk.chunks(STRETCH).zip((0..).step_by(STRETCH)).collect(), COPIERS, write)?;
+            staging.unmap();
+            self.copy((&staging, 0), (&buffer, start), chunk.len() as u64);
+        }
         Ok(buffer)
     }
 
-    /// Asks for the buffer's first bytes, as they are after all that is recorded so far.
-    pub fn download(&mut self, buffer: &Buffer, bytes: u64) {
-        let readback = self.buffer("wgsort readback", bytes, READBACK);
-        self.copy((buffer, 0), (&readback, 0), bytes);
-        self.trip.readbacks.push((readback, bytes as usize));
+    /// A mapped buffer for an upload. A call that may block waits for a whole chunk's buffer to come free.
+    fn staging(&mut self, bytes: usize) -> Result<Buffer> {
+        let may_wait = self.wait != Wait::OnAnother && bytes > STRETCH;
+        let is_chunk = |used: &&Buffer| may_wait && used.usage() == UPLOAD && used.size() >= CHUNK as u64;
+        let Some(chunk) = self.trip.used.iter().find(is_chunk).cloned() else {
+            return Ok(self.buffer("wgsort upload", bytes as u64, UPLOAD));
+        };
+        self.flush();
+        let mapped = map(&chunk, MapMode::Write);
+        poll(&self.context.device)?;
+        pollster::block_on(mapped).map(|()| chunk)
+    }
+
+    /// Asks for the buffer's first bytes, as they are after all that is recorded so far. They arrive in chunks.
+    pub fn download(&mut self, role: Option<Role>, buffer: &Buffer, bytes: u64) {
+        for start in (0..bytes).step_by(CHUNK) {
+            let length = (bytes - start).min(CHUNK as u64);
+            let readback = self.buffer("wgsort readback", length, READBACK);
+            self.copy((buffer, start), (&readback, 0), length);
+            self.trip.readbacks.push((role, readback, length as usize));
+        }
+    }
+
+    /// Waits for the first words of a buffer, as they are after all that is flushed, in a trip of their own.
+    pub async fn read_words(&self, buffer: &Buffer, words: usize) -> Result<Vec<u32>> {
+        let (spares, mut all) = (Spares::default(), Vec::new());
+        let trip = self.context.catch(|| {
+            let mut transfer = Transfer::new(self.context, self.queue, &spares, self.wait);
+            transfer.download(None, buffer, 4 * words as u64);
+            transfer.submit()
+        });
+        let receive = |downloads: &[Download<'_>]| {
+            let words = downloads.iter().flat_map(|(_, bytes)| bytes.chunks(4));
+            all.extend(words.map(bytemuck::pod_read_unaligned::<u32>));
+            Ok(())
+        };
+        trip.await?.land(self.context, &spares, self.wait, receive).await.map(|()| all)
     }
 
     /// In whole words.
@@ -100,21 +133,16 @@ impl<'a> Transfer<'a> {
         self.encoder.copy_buffer_to_buffer(source, from, sink, to, bytes.next_multiple_of(4));
     }
 
-    /// Where to record one more sort. It may first submit what is recorded so far.
-    pub fn encoder_for_a_sort(&mut self) -> &mut wgpu::CommandEncoder {
-        if self.sorts == SORTS_A_SUBMIT {
-            self.queue.submit([std::mem::replace(&mut self.encoder, encoder(self.context)).finish()]);
-            self.sorts = 0;
-        }
-        self.sorts += 1;
-        &mut self.encoder
+    /// Submits what is recorded so far.
+    pub fn flush(&mut self) {
+        self.queue.submit([std::mem::replace(&mut self.encoder, encoder(self.context)).finish()]);
     }
 
     pub fn submit(mut self) -> Result<Trip> {
         // Its small buffers also keep wgpu's last blocks of memory in use, which are slow to allocate again.
         self.trip.token = TRIPS.fetch_add(1, Ordering::Relaxed).to_le_bytes();
         let token = self.upload(&self.trip.token.clone())?;
-        self.download(&token, 8);
+        self.download(None, &token, 8);
         self.queue.submit([self.encoder.finish()]);
         Ok(self.trip)
     }
@@ -126,8 +154,8 @@ impl<'a> Transfer<'a> {
         let buffer = match self.spares.iter().position(suits) {
             Some(nth) => self.spares.remove(nth),
             None => {
-                // The trip has another shape, and may need the memory.
-                self.spares.clear();
+                // The trip may have another shape, and need the memory.
+                self.spares.retain(|spare| spare.usage() != usage);
                 let descriptor = wgpu::BufferDescriptor {
                     label: Some(label),
                     size,
@@ -142,46 +170,51 @@ impl<'a> Transfer<'a> {
     }
 }
 
+pub(super) type Download<'a> = (Option<Role>, &'a [u8]);
+
 impl Trip {
     /// Gives `receive` the downloads in their order, and only once all have arrived.
     pub async fn land(
-        self,
+        mut self,
         context: &Context,
         spares: &Spares,
         wait: Wait,
-        receive: impl FnOnce(Vec<&[u8]>) -> Result<()>,
+        receive: impl FnOnce(&[Download<'_>]) -> Result<()>,
     ) -> Result<()> {
-        let is_kept = self.used.iter().map(Buffer::size).sum::<u64>() <= MOST_SPARE_BYTES;
-        let uploads = self.used.iter().filter(|buffer| is_kept && buffer.usage() == UPLOAD);
-        let to_read = self.readbacks.iter().map(|(buffer, _)| (buffer, MapMode::Read));
-        let map = |(buffer, mode): (&Buffer, _)| {
-            let (sender, receiver) = oneshot_channel();
-            buffer.map_async(mode, .., move |outcome| _ = sender.send(outcome.map_err(Error::device)));
-            receiver
-        };
-        let mapping = context
-            .catch(|| Ok(Vec::from_iter(to_read.chain(uploads.map(|it| (it, MapMode::Write))).map(map))));
-        let mapping = mapping.await?;
+        // Mappable buffers are the dearest, and so are kept first.
+        let (mappable, others): (Vec<_>, Vec<_>) = self.used.drain(..).partition(|it| it.usage() != ON_DEVICE);
+        let mut room = MOST_SPARE_BYTES;
+        let fits = |buffer: &Buffer| room.checked_sub(buffer.size()).map(|left| room = left).is_some();
+        let kept: Vec<_> = mappable.into_iter().chain(others).filter(fits).collect();
+
+        let to_read = self.readbacks.iter().map(|(_, buffer, _)| map(buffer, MapMode::Read));
+        let uploads = kept.iter().filter(|it| it.usage() == UPLOAD).map(|it| map(it, MapMode::Write));
+        let mapping = context.catch(|| Ok(Vec::from_iter(to_read.chain(uploads)))).await?;
         let device = context.device.clone();
         wait.for_work(move || poll(&device)).await?;
         for mapped in mapping {
-            mapped.receive().await.unwrap_or_else(|| Err(Error::device("it was lost")))?;
+            mapped.await?;
         }
 
-        let view = |(buffer, _): &(Buffer, _)| buffer.get_mapped_range(..).map_err(Error::device);
+        let view = |(_, buffer, _): &(_, Buffer, _)| buffer.get_mapped_range(..).map_err(Error::device);
         let views = self.readbacks.iter().map(view).collect::<Result<Vec<_>>>()?;
         let mut downloads: Vec<_> =
-            views.iter().zip(&self.readbacks).map(|(view, (_, bytes))| &view[..*bytes]).collect();
-        let has_run = downloads.pop().is_some_and(|token| token == self.token);
+            views.iter().zip(&self.readbacks).map(|(view, (role, _, bytes))| (*role, &view[..*bytes])).collect();
+        let has_run = downloads.pop().is_some_and(|(_, token)| token == self.token);
         ensure!(has_run, Device, "the sort did not run: give Gpu::from_device the device's own queue");
-        receive(downloads)?;
+        receive(&downloads)?;
         drop(views);
-        if is_kept {
-            self.readbacks.iter().for_each(|(buffer, _)| buffer.unmap());
-            spares.replace(self.used);
-        }
+        self.readbacks.iter().for_each(|(_, buffer, _)| buffer.unmap());
+        spares.replace(kept);
         Ok(())
     }
+}
+
+/// The future is done once the device has been polled.
+fn map(buffer: &Buffer, mode: MapMode) -> impl Future<Output = Result<()>> + use<> {
+    let (sender, receiver) = oneshot_channel();
+    buffer.map_async(mode, .., move |outcome| _ = sender.send(outcome.map_err(Error::device)));
+    async move { receiver.receive().await.unwrap_or_else(|| Err(Error::device("it was lost"))) }
 }
 
 fn encoder(context: &Context) -> wgpu::CommandEncoder {

@@ -82,13 +82,13 @@ fn many_pieces_keep_far_below_metals_limit_on_command_buffers() {
         return run_in_child("many_pieces_keep_far_below_metals_limit_on_command_buffers", &["backlog"]);
     }
     let gpu = crate::with_limits(wgsort::wgpu::Limits {
-        max_storage_buffer_binding_size: 1 << 11,
+        max_storage_buffer_binding_size: 1 << 17,
         ..Default::default()
     });
-    let mut keys: Vec<u32> = (0..60 * 256).rev().collect();
-    assert!(gpu.explain(&wgsort::Sort::of(&keys)).unwrap().contains("in 60 pieces"));
+    let mut keys: Vec<u32> = (0..1_600_000).rev().collect();
+    assert!(gpu.explain(&wgsort::Sort::of(&keys)).unwrap().contains("in 50 pieces"));
     gpu.sort(&mut keys).unwrap();
-    assert!(keys.into_iter().eq(0..60 * 256));
+    assert!(keys.into_iter().eq(0..1_600_000));
 }
 
 #[cfg(target_os = "linux")]

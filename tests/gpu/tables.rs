@@ -64,6 +64,16 @@ fn an_array_longer_than_a_binding_is_sorted_in_pieces() {
         assert!(moved.is_sorted() && values.into_iter().eq(order.iter().map(|&at| [at; 3])), "{len}");
     }
 
+    // Bare keys, in many pieces. Sorted and reversed ones empty one piece after another.
+    let orders: [fn(u32) -> u32; 3] = [|nth| nth, |nth| !nth, |nth| nth.wrapping_mul(2_654_435_761) >> 12];
+    for (order, len) in orders.into_iter().zip([98_304, 130_560, 300_001]) {
+        let mut keys: Vec<u32> = (0..len).map(order).collect();
+        let mut expected = keys.clone();
+        expected.sort_unstable();
+        gpu.sort(&mut keys).unwrap();
+        assert!(keys == expected, "{len}");
+    }
+
     let keys: Vec<u32> = (0..70_001).map(|_| rng.u32(..)).collect();
     let by_remainder =
         "@group(0) @binding(0) var<uniform> by: u32; fn key(it: u32) -> u32 { return it % by; }";
@@ -72,9 +82,32 @@ fn an_array_longer_than_a_binding_is_sorted_in_pieces() {
     gpu.sort_with(Sort::of(&keys).key_function(by_remainder).top(20_001), slices).unwrap();
     expected.sort_by_key(|key| key % 1000);
     assert!(expected.starts_with(&first));
+    let (mut compared, less) =
+        (keys.clone(), "fn less(a: u32, b: u32) -> bool { return a % 1000u < b % 1000u; }");
+    gpu.sort_with(Sort::of(&keys).comparison(less), Slices::keys(&mut compared)).unwrap();
+    assert!(compared == expected);
 
-    assert_refused(gpu.explain(&Sort::new(Key::U32, 1 << 23)), ErrorKind::Limit, &["4194304", "pieces"]);
+    assert_refused(gpu.explain(&Sort::new(Key::U32, 1 << 23)), ErrorKind::Limit, &["2064384", "pieces"]);
     assert_refused(gpu.explain(&Sort::tensor(Key::U32, &[2, 20_000])), ErrorKind::Limit, &["one binding"]);
+}
+
+/// Slices are staged in chunks of 64 MiB. The second call finds the first one's buffers.
+#[test]
+fn a_slice_longer_than_its_staging_buffer_arrives_whole() {
+    let gpu = Gpu::new().unwrap();
+    for is_async in [false, false, true] {
+        let mut keys: Vec<u32> = (0..70_001).rev().collect();
+        let mut values: Vec<_> = keys.iter().map(|&key| [key; 256]).collect();
+        let (sort, slices) =
+            (Sort::of(&keys).values::<[u32; 256]>(), Slices::keys(&mut keys).values(&mut values));
+        if is_async {
+            pollster::block_on(gpu.sort_with_async(sort, slices))
+        } else {
+            gpu.sort_with(sort, slices)
+        }
+        .unwrap();
+        assert!(values.into_iter().eq((0..70_001).map(|key| [key; 256])));
+    }
 }
 
 #[test]

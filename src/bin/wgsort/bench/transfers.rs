@@ -7,10 +7,16 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use wgsort::Gpu;
 
-use super::timer::{LARGE, RUNS, median, random_words};
+use super::timer::{RUNS, median, random_words};
 
+/// The buffers of the shorter sort are kept for the next call, and only some of the longer one's.
 pub fn measure(gpu: &Gpu, out: &mut impl Write) -> Result<()> {
-    let unsorted = random_words(LARGE);
+    let longest = if gpu.sorter().__is_software() { 24 } else { 27 };
+    (24..=longest).step_by(3).try_for_each(|bits| measure_length(gpu, bits, out))
+}
+
+fn measure_length(gpu: &Gpu, bits: u32, out: &mut impl Write) -> Result<()> {
+    let unsorted = random_words(1 << bits);
     let (mut keys, mut expected, mut millis) = (unsorted.clone(), unsorted.clone(), Vec::new());
     expected.par_sort_unstable();
     for _ in 0..RUNS {
@@ -21,5 +27,9 @@ pub fn measure(gpu: &Gpu, out: &mut impl Write) -> Result<()> {
         ensure!(keys == expected, "the output is wrong");
     }
     let first = millis[0];
-    Ok(writeln!(out, "`Gpu::sort` of 2^24 u32: {:.1} ms, and {first:.1} ms the first time", median(millis))?)
+    Ok(writeln!(
+        out,
+        "`Gpu::sort` of 2^{bits} u32: {:.1} ms, and {first:.1} ms the first time",
+        median(millis)
+    )?)
 }
