@@ -1,5 +1,6 @@
 // The second pass of a compaction. It writes the marked items' indices, a word of each, and their number.
 
+#import main
 #import marks/layout
 #import marks/tally
 #import workgroup/scan
@@ -19,24 +20,19 @@
 const LIST = THREADS * OCTET;
 #shared listed: LIST + LIST / 32u
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) index: u32,
-) {
+fn run_workgroup(workgroup: u32, grid: u32, index: u32) {
     join_warp(index);
     clear_tally();
-    let chunks = chunks_of(workgroup.x, grid.x);
-    var word = marks_of(chunks.x, chunks.y, grid.x);
-    let earlier = own_share_before(workgroup.x);
+    let chunks = chunks_of(workgroup, grid);
+    var word = marks_of(chunks.x, chunks.y, grid);
+    let earlier = own_share_before(workgroup);
     let by_subgroup = subgroups_line_up();
     workgroupBarrier();
     var marked = tally_of_all(earlier);
 
     var waiting = 0u;
     for (var chunk = chunks.x; chunk < chunks.y; chunk++) {
-        let next_word = marks_of(chunk + 1u, chunks.y, grid.x);
+        let next_word = marks_of(chunk + 1u, chunks.y, grid);
         for (var nth = 0u; nth < OCTETS; nth++) {
             let marks = (word >> (nth * OCTET)) & low_mask(OCTET);
             workgroupBarrier();
@@ -54,13 +50,13 @@ fn main(
     }
     workgroupBarrier();
     collect(marked - waiting, waiting);
-    if workgroup.x == grid.x - 1u && thread == 0u {
+    if workgroup == grid - 1u && thread == 0u {
         finish(marked);
     }
 #if indices
     if are_offsets() {
-        let runs = workgroup_scan(own_share_before(grid.x), by_subgroup).total;
-        for (var run = runs + workgroup.x * THREADS + thread; run <= params.last_offset; run += grid.x * THREADS) {
+        let runs = workgroup_scan(own_share_before(grid), by_subgroup).total;
+        for (var run = runs + workgroup * THREADS + thread; run <= params.last_offset; run += grid * THREADS) {
             write_indices(run, count);
         }
     }

@@ -1,6 +1,7 @@
 // The second pass of a reduction by key. It moves each block's list to its place, and adds to its first run what earlier
 // blocks have of that.
 
+#import main
 #import sums/outputs
 #import sums/runs
 #import sums/scan
@@ -15,18 +16,13 @@
 var<private> keys: array<vec2u, ITEMS>;
 var<private> run_sums: array<Number, ITEMS>;
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) index: u32,
-) {
+fn run_workgroup(workgroup: u32, grid: u32, index: u32) {
     join_warp(index);
     // These loads are under way before it is known how many of them are runs.
-    let start = list_start(workgroup.x, grid.x);
+    let start = list_start(workgroup, grid);
     load_runs(start + thread);
-    let listed = tail_of(workgroup.x, grid.x).z;
-    let earlier = tails_before(workgroup.x, grid.x);
+    let listed = tail_of(workgroup, grid).z;
+    let earlier = tails_before(workgroup, grid);
     if thread == 0u {
         run_sums[0] = add(earlier.xy, run_sums[0]);
     }
@@ -37,7 +33,7 @@ fn main(
             load_runs(start + first + THREADS * ITEMS);
         }
     }
-    if workgroup.x == grid.x - 1u && thread == 0u {
+    if workgroup == grid - 1u && thread == 0u {
         write_count_out(0u, min(earlier.z + listed, params.room));
         write_found(0u, earlier.z + listed);
     }

@@ -1,5 +1,6 @@
 // The one read of the filter's keys. The few items that reach their line's threshold join their buckets.
 
+#import main
 #import math
 #import select/buckets
 #import select/item
@@ -10,14 +11,9 @@
 
 const TILE = THREADS * ITEMS * BATCHES;
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) thread: u32,
-) {
+fn run_workgroup(workgroup: u32, grid: u32, thread: u32) {
     // Neighbouring lines have neighbouring numbers, since off the last axis they share sectors of memory.
-    for (var tile = workgroup.x; tile < line_count() * div_ceil(count, TILE); tile += grid.x) {
+    for (var tile = workgroup; tile < line_count() * div_ceil(count, TILE); tile += grid) {
         let number = tile % line_count();
         let line = line_at(number);
         let first = tile / line_count() * TILE + thread;

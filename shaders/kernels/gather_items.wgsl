@@ -4,6 +4,7 @@
 // need no atomics, and bytes that are not the sort's keep their values.
 
 #import kept
+#import main
 #import positions
 
 #const UNIT_BITS, PARTS
@@ -27,19 +28,14 @@ struct Patch {
     mask: u32,
 }
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) thread: u32,
-) {
+fn run_workgroup(workgroup: u32, grid: u32, thread: u32) {
     let units = select(end_of_items(), line_count() * params.top, keeps_top()) * params.size;
     if !sorts_anything() || units == 0u {
         return;
     }
     let words = (units_before_sink() + units - 1u) / WORD_UNITS + 1u;
     let visits = select(words, line_count() / params.inner * visits_a_slab(), skips_past_count());
-    for (var first = workgroup.x * THREADS * ITEMS + thread; first < visits; first += grid.x * THREADS * ITEMS) {
+    for (var first = workgroup * THREADS * ITEMS + thread; first < visits; first += grid * THREADS * ITEMS) {
         var patches: array<Patch, ITEMS>;
         #unroll
         for (var k = 0u; k < ITEMS; k++) {

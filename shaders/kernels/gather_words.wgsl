@@ -1,5 +1,6 @@
 // Fills the long lines of `sink`, a word an item.
 
+#import main
 #import tiles
 
 #array sink
@@ -7,13 +8,8 @@
 #array order? // the position that each item comes from
 #writes sink
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) thread: u32,
-) {
-    for (var number = workgroup.x; number < tile_count(); number += grid.x) {
+fn run_workgroup(workgroup: u32, grid: u32, thread: u32) {
+    for (var number = workgroup; number < tile_count(); number += grid) {
         let tile = tile_at(number);
         let length = range_of(tile).length;
         if thread < length {

@@ -1,5 +1,6 @@
 // Adds to `totals` how often each digit occurs in each digit place, and clears the statuses.
 
+#import main
 #import onesweep/tables
 #import radix/loads
 
@@ -12,23 +13,18 @@
 #shared counts: PLACES * RADIX
 #atomic counts
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) thread: u32,
-) {
+fn run_workgroup(workgroup: u32, grid: u32, thread: u32) {
     for (var cell = thread; cell < PLACES * RADIX; cell += THREADS) {
         set_counts(cell, 0u);
     }
     workgroupBarrier();
     // From the end, which leaves in the cache the keys that the first scatter starts with.
     let ranges = div_ceil(word_count(), THREADS * ITEMS);
-    for (var nth = grid.x - 1u - workgroup.x; nth < ranges; nth += grid.x) {
+    for (var nth = grid - 1u - workgroup; nth < ranges; nth += grid) {
         count_keys((ranges - 1u - nth) * THREADS * ITEMS + thread);
     }
     let statuses = div_ceil(tile_count(), BLOCK_TILES) * BLOCK_CELLS;
-    for (var cell = workgroup.x * THREADS + thread; cell < statuses; cell += grid.x * THREADS) {
+    for (var cell = workgroup * THREADS + thread; cell < statuses; cell += grid * THREADS) {
         write_tables(FIRST_STATUS + cell, 0u);
     }
     workgroupBarrier();

@@ -6,6 +6,7 @@
 #import decisions/layout
 #import key
 #import lines
+#import main
 #import math
 
 #param spacing
@@ -20,15 +21,10 @@
 
 var<private> bucket_bits: u32;
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) thread: u32,
-) {
+fn run_workgroup(workgroup: u32, grid: u32, thread: u32) {
     bucket_bits = read_decisions(LOCAL_SORT + 1u);
     // The last thread only tells its neighbour where to end.
-    for (var first = workgroup.x * (THREADS - 1u); first * params.spacing < count; first += grid.x * (THREADS - 1u)) {
+    for (var first = workgroup * (THREADS - 1u); first * params.spacing < count; first += grid * (THREADS - 1u)) {
         let mark = (first + thread) * params.spacing;
         let has_buckets = mark < count && bucket_bits != 0u;
         var start = count;

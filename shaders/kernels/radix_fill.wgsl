@@ -1,6 +1,7 @@
 // Writes the sorted keys of one byte. They follow from the totals, so no scatter need move them.
 
 #import key
+#import main
 #import radix/tables
 #import workgroup/scan
 
@@ -9,12 +10,7 @@
 
 #shared ends: RADIX
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) index: u32,
-) {
+fn run_workgroup(workgroup: u32, grid: u32, index: u32) {
     join_warp(index);
     let digits = min(vec2(thread, thread + 1u) * DIGITS_EACH, vec2(RADIX));
     var owned = 0u;
@@ -30,9 +26,9 @@ fn main(
 
     let skipped = params.keys_out_start % 4u;
     let words = div_ceil(skipped + count, 4u);
-    let share = div_ceil(words, grid.x * THREADS) * THREADS;
+    let share = div_ceil(words, grid * THREADS) * THREADS;
     var run = vec2(0u);
-    for (var word = workgroup.x * share + thread; word < min((workgroup.x + 1u) * share, words); word += THREADS) {
+    for (var word = workgroup * share + thread; word < min((workgroup + 1u) * share, words); word += THREADS) {
         var bits = run.x * 0x01010101u;
         if 4u * word + 3u - skipped >= run.y {
             bits = read_keys_out(word);

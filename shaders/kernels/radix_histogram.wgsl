@@ -1,5 +1,6 @@
 // Counts the digits of `keys_in` into `tables`, for each block and each tile.
 
+#import main
 #import radix/digit
 #import radix/loads
 #import radix/tables
@@ -14,13 +15,8 @@ const LOADS = ITEMS / KEYS_A_WORD + min(KEYS_A_WORD - 1u, 1u);
 
 alias Keys = array<u32, LOADS>;
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) thread: u32,
-) {
-    for (var block = workgroup.x; block < block_count(); block += grid.x) {
+fn run_workgroup(workgroup: u32, grid: u32, thread: u32) {
+    for (var block = workgroup; block < block_count(); block += grid) {
         for (var digit = thread; digit < RADIX; digit += THREADS) {
             atomicStore(&counts[digit], 0u);
         }

@@ -1,18 +1,14 @@
 // Sums each digit's counts in `tables` over earlier blocks, and over all. One workgroup a digit.
 
+#import main
 #import radix/tables
 #import workgroup/scan
 
 #writes tables
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) index: u32,
-) {
+fn run_workgroup(workgroup: u32, grid: u32, index: u32) {
     join_warp(index);
-    for (var digit = workgroup.x; digit < RADIX; digit += grid.x) {
+    for (var digit = workgroup; digit < RADIX; digit += grid) {
         scan_digit(digit);
     }
 }

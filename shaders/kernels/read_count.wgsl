@@ -3,6 +3,8 @@
 // No line reaches past the greatest of the lines' lengths or ends, so the count is cut to that. Where those
 // are many, a first dispatch leaves the greatest of each workgroup's share.
 
+#import main
+
 // For the status, the count is followed by what it was given as, and by that greatest end.
 #export const GIVEN_COUNT = 1u;
 #export const GREATEST_END = 2u;
@@ -15,16 +17,11 @@
 #param further_ends // offsets are one more than their segments
 #writes count_out
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) thread: u32,
-) {
-    let reach = greatest_end(workgroup.x, grid.x, thread);
+fn run_workgroup(workgroup: u32, grid: u32, thread: u32) {
+    let reach = greatest_end(workgroup, grid, thread);
     if thread == 0u {
-        write_count_out(workgroup.x, min(wanted(), min(reach, params.capacity)));
-        if grid.x == 1u {
+        write_count_out(workgroup, min(wanted(), min(reach, params.capacity)));
+        if grid == 1u {
             write_count_out(GIVEN_COUNT, wanted());
             write_count_out(GREATEST_END, reach);
         }

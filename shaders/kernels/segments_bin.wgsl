@@ -1,6 +1,7 @@
 // Runs twice: first it counts each bin's segments into `bins` and checks the offsets, and then it lists the
 // short ones in `short_lines`, bin after bin. The order within a bin changes no result.
 
+#import main
 #import math
 #import segments/bins
 #import segments/offsets
@@ -22,13 +23,8 @@ const NO_BIN = 0xffffffffu;
 var<workgroup> sizes: array<atomic<u32>, MAX_BINS>;
 #shared starts: MAX_BINS
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) thread: u32,
-) {
-    for (var first = workgroup.x * THREADS * ITEMS; first < line_count(); first += grid.x * THREADS * ITEMS) {
+fn run_workgroup(workgroup: u32, grid: u32, thread: u32) {
+    for (var first = workgroup * THREADS * ITEMS; first < line_count(); first += grid * THREADS * ITEMS) {
         for (var bin = thread; bin < MAX_BINS; bin += THREADS) {
             atomicStore(&sizes[bin], 0u);
         }

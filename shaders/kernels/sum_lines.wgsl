@@ -1,5 +1,6 @@
 // Scans one block a workgroup, tile by tile. It writes each item's running sum, each line's total, or both.
 
+#import main
 #import sums/cells
 #import sums/lines
 #import sums/outputs
@@ -18,19 +19,14 @@
 #shared last_items: THREADS
 #atomic last_items
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) index: u32,
-) {
+fn run_workgroup(workgroup: u32, grid: u32, index: u32) {
     join_warp(index);
     var start = Cut(0u, line_start(0u));
 #if HAS_TAILS
-    if workgroup.x > 0u {
-        start = tail_of(workgroup.x - 1u).cut;
+    if workgroup > 0u {
+        start = tail_of(workgroup - 1u).cut;
     }
-    var end = tail_of(workgroup.x).cut;
+    var end = tail_of(workgroup).cut;
 #else
     var end = Cut(line_count(), line_start(line_count()));
 #endif
@@ -41,7 +37,7 @@ fn main(
     var coming = load(start.item, end.item);
     let by_subgroup = subgroups_line_up();
 #if HAS_TAILS
-    var carry = workgroup_scan(carried_into(workgroup.x, grid.x, start.line), by_subgroup).total;
+    var carry = workgroup_scan(carried_into(workgroup, grid, start.line), by_subgroup).total;
 #else
     var carry = Sum();
 #endif
@@ -50,7 +46,7 @@ fn main(
         // Empty lines need a round too. If offsets fall, nothing is written.
         set_broadcast(0u, select(max(div_ceil(end.item - start.item, TILE), 1u), 0u, carry.z != 0u));
 #if offsets
-        if workgroup.x == 0u {
+        if workgroup == 0u {
             write_tails(OFFSETS_FELL, carry.z);
             write_tails(LAST_OFFSET, select(0u, read_offsets(line_count()), line_count() > 0u));
         }

@@ -1,6 +1,7 @@
 // The first pass of a scan or a reduction. Each workgroup finds where its block ends, and sums what it
 // has of the line that goes on from there. Of short lines it so reads next to nothing.
 
+#import main
 #import sums/tails
 
 #param first_stride // the greatest power of THREADS that is at most params.lines
@@ -9,28 +10,23 @@
 #shared lines_ended: 1u
 #atomic lines_ended
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) index: u32,
-) {
+fn run_workgroup(workgroup: u32, grid: u32, index: u32) {
     join_warp(index);
     let lines = line_count();
     let steps = lines * params.end_steps + max(line_start(lines), line_start(0u)) - line_start(0u);
-    let block_steps = div_ceil(steps, grid.x * THREADS) * THREADS;
-    let cut = cut_after(min((workgroup.x + 1u) * block_steps, steps), lines);
+    let block_steps = div_ceil(steps, grid * THREADS) * THREADS;
+    let cut = cut_after(min((workgroup + 1u) * block_steps, steps), lines);
 
     let length = min(cut.item - min(line_start(cut.line), cut.item), block_steps);
     var sum = Sum(sum_before(cut.item, length), 0u);
 #if offsets
-    for (var line = workgroup.x * THREADS + thread; line < lines; line += grid.x * THREADS) {
+    for (var line = workgroup * THREADS + thread; line < lines; line += grid * THREADS) {
         sum = select(sum, LINE_END, line_end(line) < line_start(line));
     }
 #endif
     let total = workgroup_scan(sum, subgroups_line_up()).total;
     if thread == 0u {
-        write_tail(workgroup.x, Tail(cut, total));
+        write_tail(workgroup, Tail(cut, total));
     }
 }
 

@@ -4,6 +4,7 @@
 // The team falls into groups, and finds the least item of each. The top-th of those is a threshold that at least
 // params.top items reach, and seldom many more. These survivors are listed, and each counts those that precede it.
 
+#import main
 #import select/item
 #import select/outputs
 #import select/pieces
@@ -23,15 +24,10 @@ const LIST = 2u * TEAM + 1u;
 
 alias Keys = array<vec2u, ITEMS>;
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) thread: u32,
-) {
+fn run_workgroup(workgroup: u32, grid: u32, thread: u32) {
     join_team(thread);
     let pieces = piece_count();
-    for (var first = workgroup.x * TEAMS; first < pieces; first += grid.x * TEAMS) {
+    for (var first = workgroup * TEAMS; first < pieces; first += grid * TEAMS) {
         let piece = piece_at(first + team);
         if has_work(piece) {
             keep_first(piece, thread);

@@ -2,6 +2,7 @@
 // interleaved again. A patch passes through workgroup memory, so that both sides coalesce.
 
 #import lines
+#import main
 #import math
 
 #switch goes_back
@@ -19,12 +20,7 @@ fn padded(cell: vec2u, width: u32) -> u32 {
     return index + index / 32u;
 }
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) thread: u32,
-) {
+fn run_workgroup(workgroup: u32, grid: u32, thread: u32) {
     // As (columns, rows) of the source.
     let interleaved = vec2(params.inner, count);
     let size = select(interleaved, interleaved.yx, goes_back());
@@ -34,7 +30,7 @@ fn main(
     let patches = (size + extent - 1u) >> bits;
 
     let slabs = line_count() / params.inner;
-    for (var number = workgroup.x; number < slabs * patches.x * patches.y; number += grid.x) {
+    for (var number = workgroup; number < slabs * patches.x * patches.y; number += grid) {
         let slab = number / (patches.x * patches.y) * params.slab;
         let corner = vec2(number % patches.x, number / patches.x % patches.y) << bits;
         var words: array<u32, ITEMS>;

@@ -1,6 +1,7 @@
 // The first pass of a compaction. The kernel defines `marks_from(first)`, with a bit for each item of an octet.
 // All threads call it together. Its bits past the count may be rubbish.
 
+#import main
 #import marks/layout
 #import marks/tally
 
@@ -8,18 +9,13 @@
 #expects marks_from
 #writes marks
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) index: u32,
-) {
+fn run_workgroup(workgroup: u32, grid: u32, index: u32) {
     join_warp(index);
     clear_tally();
     workgroupBarrier();
     // From the end, which leaves in the cache what the second pass starts with.
-    let block = grid.x - 1u - workgroup.x;
-    let chunks = chunks_of(block, grid.x);
+    let block = grid - 1u - workgroup;
+    let chunks = chunks_of(block, grid);
     var marked = 0u;
     for (var chunk = chunks.x; chunk < chunks.y; chunk++) {
         var word = 0u;
@@ -29,9 +25,9 @@ fn main(
             word |= (marks_from(first) & low_mask(min(count - min(first, count), OCTET))) << (nth * OCTET);
         }
         if adds_marks() {
-            word |= read_marks(own_word(chunk, grid.x));
+            word |= read_marks(own_word(chunk, grid));
         }
-        write_marks(own_word(chunk, grid.x), word);
+        write_marks(own_word(chunk, grid), word);
         marked += countOneBits(word);
     }
     let in_block = tally_of_all(marked);

@@ -1,27 +1,23 @@
 // The entry point of a kernel whose workgroups take a tile each, or a row or a bucket. The kernel defines `work_count`,
 // and `take_work` for each number below that.
 
+#import main
 #import workgroup/warp
 
 #flag LOOPS // there may be more work than workgroups
 #expects take_work, work_count
 
-@compute @workgroup_size(THREADS)
-fn main(
-    @builtin(workgroup_id) workgroup: vec3u,
-    @builtin(num_workgroups) grid: vec3u,
-    @builtin(local_invocation_index) index: u32,
-) {
+fn run_workgroup(workgroup: u32, grid: u32, index: u32) {
     join_warp(index);
 #if LOOPS
-    for (var number = workgroup.x; number < work_count(); number += grid.x) {
+    for (var number = workgroup; number < work_count(); number += grid) {
         take_work(number);
         workgroupBarrier();
     }
 #else
     // A loop would cost registers even if it ran once.
-    if workgroup.x < work_count() {
-        take_work(workgroup.x);
+    if workgroup < work_count() {
+        take_work(workgroup);
     }
 #endif
 }
