@@ -1,6 +1,6 @@
 //! The bitonic network on lines longer than a tile. Each dispatch runs as many steps as fit one.
 
-use super::tile::{self, Work};
+use super::tile;
 use crate::array::Array;
 use crate::graph::Graph;
 use crate::job::{Arrays, DoubleBuffer, Job};
@@ -10,8 +10,8 @@ use crate::kernels::wgsl;
 const NEAR_BITS: u32 = 4;
 
 pub fn sort(graph: &mut Graph, job: Job<'_>, mut arrays: Arrays) {
-    let (lines, shape, stable) = (job.lines, job.policy.piece(job.lines.items), job.keeps_ties);
-    if stable && arrays.indices.is_none() {
+    let (lines, shape) = (job.lines, job.policy.piece(job.lines.items));
+    if job.keeps_ties && arrays.indices.is_none() {
         // Ties go by first position, so positions must travel with the items.
         arrays.indices = Some(DoubleBuffer::new(Array::NOTHING, arrays.keys.alternate, Array::NOTHING));
     }
@@ -22,8 +22,8 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, mut arrays: Arrays) {
         false => lines.number.div_ceil(job.lines_abreast()) << (length_bits - sequence_bits),
     };
     let slots = wgsl::TileSlots { sequence_bits, long_segments: lines.segments };
-    let step = |label: &str, work| tile::step(job, label, work, shape, tiles).with(slots.clone());
-    graph.push(step("sort of each piece", Work::Bitonic).with(arrays));
+    let step = |label: &str, merging| tile::step(job, label, merging, shape, tiles).with(slots.clone());
+    graph.push(step("sort of each piece", None).with(arrays));
 
     let in_place = arrays.within_destinations();
     for stage in sequence_bits..length_bits {
@@ -43,7 +43,7 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, mut arrays: Arrays) {
                 skipped_bits: low - near_bits,
             };
             let label = format!("stage {stage}, steps {} to {low}", high - 1);
-            graph.push(step(&label, Work::Merge { stable }).with(merging).with(in_place));
+            graph.push(step(&label, Some(merging)).with(in_place));
             high = low;
         }
     }

@@ -27,7 +27,6 @@ use crate::kernels::wgsl;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Method {
     TileBitonic,
-    TileRadix,
     Counting,
     Sample,
     Onesweep,
@@ -40,7 +39,6 @@ impl Method {
     pub fn name(self) -> &'static str {
         match self {
             Self::TileBitonic => "bitonic tile sort",
-            Self::TileRadix => "radix tile sort",
             Self::Counting => "counting sort",
             Self::Sample => "sample sort",
             Self::Onesweep => "Onesweep",
@@ -52,8 +50,7 @@ impl Method {
 
     fn sort(self, graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
         match self {
-            Self::TileBitonic => tile::sort(graph, job, arrays, tile::Work::Bitonic),
-            Self::TileRadix => tile::sort(graph, job, arrays, tile::Work::Radix),
+            Self::TileBitonic => tile::sort(graph, job, arrays),
             Self::Counting => counting::sort(graph, job, arrays),
             Self::Sample => gather::with_one_payload(graph, job, arrays, sample::sort),
             Self::Onesweep => gather::with_one_payload(graph, job, arrays, onesweep::sort),
@@ -79,7 +76,7 @@ pub(crate) enum Arrangement {
 impl Arrangement {
     /// Whether it is one dispatch, which can write only the first items of each line.
     pub fn can_keep_top(self) -> bool {
-        matches!(self, Self::AsTheyLie(Method::TileBitonic | Method::TileRadix | Method::Counting))
+        matches!(self, Self::AsTheyLie(Method::TileBitonic | Method::Counting))
     }
 
     /// None if those are short segments.

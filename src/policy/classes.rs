@@ -21,10 +21,10 @@ impl Numbers {
         let is_quick = !device.slow_compiler;
         let mut numbers = Self { specialize: is_quick, shortcuts: is_quick, workarounds, ..H100 };
         numbers.take_class(device.class as u32);
-        // FXC compiles one kernel at a time, and takes seconds over each that has more items or ranks a whole line.
+        // FXC compiles one kernel at a time, and takes seconds over each that has more items.
         if device.slow_compiler && device.api == Api::Dx12 {
             numbers.trust.guesses_ranks = false;
-            (numbers.radix_from, numbers.bitonic_items) = (always(u32::MAX), always(4));
+            numbers.bitonic_items = always(4);
             (numbers.radix.pair_scatter, numbers.segment_tile) = (always((256, 8)), 1024);
         }
         // With so few buffers, only a line that fits a tile can have values.
@@ -51,7 +51,6 @@ const FEW_REGISTERS: Numbers = Numbers {
     most_kib: 32,
     largest_tile: 4096,
     bitonic_items: always(8),
-    radix_items: always(8),
     large_counting_items: BySize(&[(128, 4)], 8),
     most_counting_items: 8,
     onesweep: Onesweep { short_sort: 900_000, largest_chunk: 4096, chunk_items: always(8), ..H100.onesweep },
@@ -78,7 +77,6 @@ const INTEL: Numbers = Numbers {
     least_width: Some(8),
     most_threads: 512,
     largest_tile: 2048,
-    radix_from: always(u32::MAX),
     // With more, these spill.
     most_slot_items: 12,
     wide_bucket_items: 10,

@@ -42,21 +42,9 @@ numbers! {
 
     // The tile sort.
     largest_tile: u32 = 8192 => PowerOfTwo(SMALLEST_TILE, LARGEST_TILE),
-    smallest_tile: u32 = 1024 => PowerOfTwo(32, LARGEST_TILE),
-    tile_threads: u32 = 512,
-    tile_items: Option<u32> = None => PowerOfTwo(1, SMALLEST_TILE / 2),
-    // Many items a thread keep the work in registers, but a small sort ends sooner on more threads.
-    small_tile_items: u32 = 4 => PowerOfTwo(1, 32),
     bitonic_items: BySize<u32> = BySize(&[(32, 8)], 16) => PowerOfTwo(1, 32), // by the slots of a sequence
-    radix_items: BySize<u32> = BySize(&[(1024, 8), (2048, 16), (4096, 32)], 16) => PowerOfTwo(1, 32), // by the tile
-    // The network's cost an item grows with the length of a sequence, and the radix sort's does not.
-    radix_from: BySize<u32> = BySize(&[(SMALL, 2048)], 1024), // by the items in the sort
     // The longest short segment, unless some are counted. Shorter ones pay for a larger tile's registers.
     segment_tile: u32 = 2048 => PowerOfTwo(1, LARGEST_TILE),
-    // The tile in which the bitonic network works on long lines.
-    piece: u32 = 4096 => PowerOfTwo(1, LARGEST_TILE),
-    // How many interleaved lines fill a sector of memory.
-    lines_abreast: u32 = 8 => PowerOfTwo(1, LARGEST_TILE / SMALLEST_TILE),
 
     // In a longer merge sort the workgroups run in waves, so a dispatch that searches for all of them pays.
     merge_search_above: u32 = 1 << 21,
@@ -194,12 +182,13 @@ numbers! {
 
     // For tests and sweeps. No device sets any of these.
     [hooks: Hooks]
-    // Forces the method of `Algorithm::Auto`: 0 is the bitonic tile sort, 1 the radix tile sort, 2 the counting sort, 3 the sample
-    // sort, 4 Onesweep and 5 the plain radix sort. A sort that it cannot take is an error.
-    method: Option<u32> = None => Whole(0, 5),
-    // The shape of whichever scatter a sort takes, and of the counting sort of Onesweep's chunks.
+    // Forces the method of `Algorithm::Auto`: 0 is the tile sort, 1 the plain radix sort, 2 the counting sort, 3 the sample
+    // sort and 4 Onesweep. A sort that it cannot take is an error.
+    method: Option<u32> = None => Whole(0, 4),
+    // The shape of whichever scatter a sort takes, of the tile sort, and of the counting sort of Onesweep's chunks.
     threads: Option<u32> = None,
     items: Option<u32> = None,
+    tile_items: Option<u32> = None => PowerOfTwo(1, SMALLEST_TILE / 2),
     local_tile: Option<u32> = None => POSITIVE,
     local_items: Option<u32> = None => SWAPPED,
     // The largest grid.

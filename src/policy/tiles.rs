@@ -7,7 +7,7 @@ use super::shape::{COUNTING_LIMIT, LARGEST_TILE, SMALLEST_TILE, Shape};
 impl Policy {
     /// The most threads that a tile sort may have: a power of two.
     fn tile_threads(&self) -> u32 {
-        1 << self.shape(self.numbers.tile_threads, 1).threads.ilog2()
+        1 << self.shape(512, 1).threads.ilog2()
     }
 
     /// The longest line that one workgroup sorts.
@@ -18,24 +18,21 @@ impl Policy {
     }
 
     /// A tile of at least `least` slots, for a sort of `slots` in all.
-    pub fn tile(&self, least: u32, slots: u32, bitonic: bool) -> Shape {
+    pub fn tile(&self, least: u32, slots: u32) -> Shape {
         let numbers = &self.numbers;
-        let tile = numbers.smallest_tile.min(self.largest_tile()).max(least).max(self.least_threads());
-        let items = numbers.tile_items.unwrap_or(match bitonic {
-            _ if slots <= numbers.small_sort => numbers.small_tile_items,
-            true => numbers.bitonic_items.at(least),
-            false => numbers.radix_items.at(tile),
-        });
-        let threads = (tile / items).clamp(self.least_threads(), self.tile_threads());
-        let threads = if bitonic { threads } else { 1 << self.ranking_shape(threads, tile).threads.ilog2() };
+        let tile = self.largest_tile().min(1024).max(least).max(self.least_threads());
+        // Many items a thread keep the work in registers, but a small sort ends sooner on more threads.
+        let items = if slots <= numbers.small_sort { 4 } else { numbers.bitonic_items.at(least) };
+        let threads = (tile / numbers.hooks.tile_items.unwrap_or(items))
+            .clamp(self.least_threads(), self.tile_threads());
         self.shape(threads, tile / threads)
     }
 
     /// The tile in which the bitonic network works on long lines.
     pub fn piece(&self, items: u32) -> Shape {
         // Each of the lines abreast must span two threads.
-        let least = 2 * self.lines_abreast() * self.numbers.tile_items.unwrap_or(0).max(32);
-        self.tile(self.numbers.piece.max(least).min(self.largest_tile()), items, true)
+        let least = 2 * self.lines_abreast() * self.numbers.hooks.tile_items.unwrap_or(0).max(32);
+        self.tile(least.max(4096).min(self.largest_tile()), items)
     }
 
     /// The merge sort's tile: a power of two. A small sort ends sooner with fewer items a thread.
@@ -45,8 +42,9 @@ impl Policy {
         Shape { items: each.min(self.largest_tile() / shape.threads), ..shape }
     }
 
+    /// Eight interleaved lines fill a sector of memory.
     pub fn lines_abreast(&self) -> u32 {
-        self.numbers.lines_abreast.min(self.largest_tile() / SMALLEST_TILE)
+        (self.largest_tile() / SMALLEST_TILE).min(8)
     }
 
     pub fn transpose(&self) -> Shape {

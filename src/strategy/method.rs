@@ -11,12 +11,7 @@ pub(crate) const FAST_KERNELS_BUFFERS: u32 = 6;
 
 pub(super) fn arrangement(job: Job<'_>, algorithm: Algorithm) -> Arrangement {
     if job.lines.segments {
-        let short = match algorithm {
-            _ if job.counts_segments => Method::Counting,
-            Algorithm::Radix => Method::TileRadix,
-            // Most segments are short, where the network is the faster.
-            _ => Method::TileBitonic,
-        };
+        let short = if job.counts_segments { Method::Counting } else { Method::TileBitonic };
         Arrangement::Segmented { short, long: job.has_long_lines().then(|| method(job, algorithm)) }
     } else if job.lines.interleaved && job.has_long_lines() && algorithm != Algorithm::Bitonic {
         Arrangement::Transposed(method(Job { lines: job.lines.transposed(), ..job }, algorithm))
@@ -33,8 +28,8 @@ pub(super) fn may_sort_locally(job: Job<'_>) -> bool {
 
 /// What the tuning value `method` names, for tests and measurements. The network has `Algorithm::Bitonic`.
 pub(super) fn forced(policy: &Policy) -> Option<Method> {
-    use Method::{Counting, Onesweep, Radix, Sample, TileBitonic, TileRadix};
-    let methods = [TileBitonic, TileRadix, Counting, Sample, Onesweep, Radix];
+    use Method::{Counting, Onesweep, Radix, Sample, TileBitonic};
+    let methods = [TileBitonic, Radix, Counting, Sample, Onesweep];
     policy.numbers.hooks.method.map(|nth| methods[nth as usize])
 }
 
@@ -52,14 +47,18 @@ pub(super) fn can_take(method: Method, job: Job<'_>) -> bool {
         Method::Sample => (lines.are_rows() || job.counts_segments) && has_buffers && sample::fits(job),
         _ if item.is_wide() => false,
         Method::Onesweep => is_one_array && has_buffers && job.word.digit_count() > 1 && onesweep::fits(job),
-        Method::TileBitonic | Method::TileRadix => !job.has_long_lines(),
+        Method::TileBitonic => !job.has_long_lines(),
+        // Each line has a row of its tables, so many short ones would pass the bound on scratch.
+        Method::Radix if !job.has_long_lines() => {
+            lines.are_rows() && job.binds(5) && lines.number <= job.affordable_rows(1)
+        }
         Method::Radix | Method::Bitonic | Method::Merge => job.has_long_lines(),
     }
 }
 
 /// The first arm that matches wins. Wide items that their method cannot take are sorted a word at a time.
 pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
-    use Method::{Bitonic, Counting, Merge, Onesweep, Radix, Sample, TileBitonic, TileRadix};
+    use Method::{Bitonic, Counting, Merge, Onesweep, Radix, Sample, TileBitonic};
     let Job { policy, lines, word, .. } = job;
     let (numbers, length, items, digits) = (&policy.numbers, lines.length, lines.items, word.digit_count());
     let (is_short, is_wide) = (!job.has_long_lines(), job.item.is_wide());
@@ -74,7 +73,7 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
         (Algorithm::Bitonic, _) => Bitonic,
         _ if job.comparison.is_some() && is_short => TileBitonic,
         _ if job.comparison.is_some() => Merge,
-        (Algorithm::Radix, _) if is_short => TileRadix,
+        (Algorithm::Radix, _) if is_short && !can_take(Radix, job) => TileBitonic,
         (Algorithm::Radix, _) => Radix,
         (_, Some(forced)) if is_wide || can_take(forced, job) => forced,
 
@@ -87,8 +86,7 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
 
         // Short lines.
         _ if policy.counting_wins(length, items) && may(Counting) => Counting,
-        _ if is_short && length.next_power_of_two() < numbers.radix_from.at(items) => TileBitonic,
-        _ if is_short => TileRadix,
+        _ if is_short => TileBitonic,
 
         // Long lines. Onesweep takes only one array, and by two digits or more.
         _ if digits <= 2 && may(Onesweep) => Onesweep,

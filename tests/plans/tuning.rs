@@ -93,7 +93,7 @@ fn a_refusal_names_the_values_that_would_do() {
 
 #[test]
 fn a_forced_method_is_taken_or_refused() {
-    let names = ["bitonic tile", "radix tile", "counting", "sample", "Onesweep", "plain radix"];
+    let names = ["bitonic tile", "plain radix", "counting", "sample", "Onesweep"];
     for ((nth, name), (_, policy)) in (0..).zip(names).zip(profiles()) {
         let policy = policy.with("method", nth).unwrap();
         let len = if nth < 3 { 1000 } else { 100_000 };

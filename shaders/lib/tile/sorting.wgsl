@@ -1,17 +1,9 @@
 // The tile kernel's work on lines that are still unsorted.
 
 #import tile/slots
-
-#flag BITONIC
-
-// Each defines `held_slot` and `sort_sequences`.
-#if BITONIC
 #import workgroup/bitonic
+
 const EXCHANGE_WORDS = PADDED_SLOTS;
-#else
-#import workgroup/radix
-const EXCHANGE_WORDS = max(PADDED_SLOTS, RANKING_WORDS);
-#endif
 
 // The position in its line of a slot's item. It rises with the slot.
 fn index_of(packing: Packing, slot: u32) -> u32 {

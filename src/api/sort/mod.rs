@@ -57,7 +57,8 @@ pub enum Algorithm {
     /// `docs/algorithms.md`.
     #[default]
     Auto,
-    /// The plain radix sort: a pass for every 8 bits, whatever the keys.
+    /// The plain radix sort: a pass for every 8 bits, whatever the keys. Short segments, short columns and
+    /// very many short rows take the network instead.
     Radix,
     /// The bitonic network, whose time an item grows with the square of the length's logarithm.
     Bitonic,

@@ -86,11 +86,10 @@ const SHORTCUTS: (&str, u32) = ("shortcuts", 1);
 
 /// Each forces a method. A case that it cannot take fails.
 const BY_TILE_BITONIC: (&str, u32) = ("method", 0);
-const BY_TILE_RADIX: (&str, u32) = ("method", 1);
+const BY_RADIX: (&str, u32) = ("method", 1);
 const BY_COUNTING: (&str, u32) = ("method", 2);
 const BY_SAMPLE: (&str, u32) = ("method", 3);
 const BY_ONESWEEP: (&str, u32) = ("method", 4);
-const BY_RADIX: (&str, u32) = ("method", 5);
 
 /// Leaves every top-k to the filter, or to a sort.
 const NO_THRESHOLDS: (&str, u32) = ("pairs_an_item", 0);

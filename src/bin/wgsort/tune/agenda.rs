@@ -18,11 +18,10 @@ const AGENDA: &[(&str, Kind, &[&str])] = &[
     ("pairs/S", Fine, &["shortcuts", "threads", "items"]),
     ("pairs/T", Threshold, &["short_sort"]),
     // Rows.
-    ("rows-32/L", Fine, &["tile_items", "smallest_tile"]),
+    ("rows-32/L", Fine, &["tile_items"]),
     ("rows-1024/L", Fine, &["shortcuts", "counting_items", "tile_items"]),
     ("rows-T/M", Threshold, &["counting_from"]),
-    ("columns-T/M", Threshold, &["radix_from"]),
-    ("rows-4096/L", Fine, &["largest_tile", "counting_items", "tile_items", "tile_threads"]),
+    ("rows-4096/L", Fine, &["largest_tile", "counting_items", "tile_items"]),
     // What depends on how many workgroups the device runs at once.
     ("pairs/L", Coarse, &["resident", "patience", "blocks"]),
     ("argsort/L", Fine, &["shortcuts", "bucket_slots", "bucket_items", "partition_slots", "partition_items"]),
@@ -40,7 +39,6 @@ const AGENDA: &[(&str, Kind, &[&str])] = &[
     ("keys-8bit/L", Fine, &["threads", "items"]),
     ("keys-u16/L", Fine, &["shortcuts", "threads", "items"]),
     ("pairs/2^14", Fine, &["bucket_slots", "partition_slots"]),
-    ("columns-256/L", Fine, &["lines_abreast"]),
     // Last, since where it is off it takes very long to compile.
     ("pairs/M", Fine, &["specialize"]),
 ];
