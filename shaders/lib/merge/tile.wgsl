@@ -26,7 +26,7 @@ fn slot_of(item: u32, is_blocked: bool) -> u32 {
     return select(item * THREADS + thread, thread * ITEMS + item, is_blocked);
 }
 
-fn offer(held: Words, is_blocked: bool) {
+fn offer_words(held: Words, is_blocked: bool) {
     var words = held;
     workgroupBarrier();
     #unroll
@@ -37,7 +37,7 @@ fn offer(held: Words, is_blocked: bool) {
 }
 
 fn rearranged(held: Words, to_blocked: bool) -> Words {
-    offer(held, !to_blocked);
+    offer_words(held, !to_blocked);
     var words: Words;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
@@ -56,7 +56,7 @@ fn rearrange(items: ptr<function, Items>, to_blocked: bool) {
 // Each 2^thread_bits neighbouring threads merge their two runs. The items end up blocked.
 fn merge_in_tile(items: ptr<function, Items>, runs: Runs, thread_bits: u32, are_blocked: bool) {
     let nth = thread & low_mask(thread_bits);
-    offer((*items).keys, are_blocked);
+    offer_words((*items).keys, are_blocked);
     set_splits(thread, search_split(runs, nth * ITEMS, true));
     workgroupBarrier();
 
@@ -76,7 +76,7 @@ fn merge_in_tile(items: ptr<function, Items>, runs: Runs, thread_bits: u32, are_
     }
 
     if HAS_VALUES {
-        offer((*items).values, are_blocked);
+        offer_words((*items).values, are_blocked);
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
             (*items).values[k] = get_exchange(cell(sources[k]));
