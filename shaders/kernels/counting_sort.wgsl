@@ -1,5 +1,5 @@
-// Sorts one range of neighbouring items in each workgroup, by counting: a row, a stretch of segments, or a chunk that Onesweep has left.
-// But for a top-k, a thread writes only the addresses that it has read, or waits until all have read theirs. So the arrays
+// Sorts one range of neighbouring items in each workgroup, by counting: a row, a stretch of lines, or a chunk that Onesweep has
+// left. But for a top-k, a thread writes only the addresses that it has read, or waits until all have read theirs. So the arrays
 // may be sorted in place.
 
 #import arrays
@@ -10,11 +10,12 @@
 
 #flag REVERSIBLE // the keys can be had back from their ordinals
 #flag LONG_VALUES_IN_PLACE
+#flag STRETCHES
 #array chunks? // they may lie in the output, and not where the inputs say
 #writes halves_out, indices, keys_out, values_out
 
 const MAY_BE_SMOOTH = true;
-#if SEGMENTS
+#if STRETCHES
 const EXCHANGE_WORDS = max(LOCAL_SORT_WORDS, STRETCH_WORDS);
 #else
 const EXCHANGE_WORDS = LOCAL_SORT_WORDS;
@@ -30,8 +31,8 @@ fn work_count() -> u32 {
 fn range_at(number: u32) -> Range {
     return Range(read_chunks(2u * number), read_chunks(2u * number + 1u));
 }
-#elif SEGMENTS
-#import segments/stretch
+#elif STRETCHES
+#import stretch/sort
 
 fn work_count() -> u32 {
     return stretch_count();
@@ -98,7 +99,7 @@ fn take_work(number: u32) {
 
 // Returns each item's first position in its line.
 fn sort_range(items: ptr<function, Items>, number: u32, length: u32, by_subgroup: bool) -> Words {
-#if SEGMENTS
+#if STRETCHES
     return sort_stretch(items, number, length, by_subgroup);
 #else
     sort_locally(items, length, by_subgroup);

@@ -55,7 +55,7 @@ fn share_out(first: u32, last: u32) {
     }
 }
 
-// See `segments/stretch.wgsl` for its words.
+// See `stretch/of_segments.wgsl` for its words.
 fn list_stretch(first: u32, last: u32) {
     let start = line_at(first).start;
     let length = line_at(last).start + line_at(last).length - start;

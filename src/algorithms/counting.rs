@@ -1,4 +1,4 @@
-//! Sorts each line in one workgroup, by counting.
+//! Sorts each line within one workgroup, by counting.
 
 use crate::array::Array;
 use crate::graph::{Draft, Graph};
@@ -19,8 +19,19 @@ pub enum Ranges {
     },
 }
 
+/// The tile that several rows share, if they do.
+pub fn stretch_of_rows(job: Job<'_>) -> Option<Shape> {
+    let Job { policy, lines, item, .. } = job;
+    let lie_end_to_end = lines.are_dense() && !lines.count_varies && job.top.is_none();
+    policy.stretch_of_rows(lines.length, lines.items, item).filter(|_| lie_end_to_end)
+}
+
 pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
     let Job { policy, lines, .. } = job;
+    if let Some(shape) = stretch_of_rows(job) {
+        let stretches = lines.number.div_ceil(shape.tile() / lines.length);
+        return graph.push(step(job, "stretch", Ranges::Stretches(stretches), shape, arrays));
+    }
     let shape = policy.counting_of_lines(lines.length, lines.number, job.item);
     graph.push(step(job, "line", Ranges::Rows, shape, arrays));
 }
@@ -28,7 +39,6 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
 pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arrays) -> Draft {
     let (most, workgroups) = match ranges {
         Ranges::Rows => (job.lines.number, u32::MAX),
-        // Many of these may not exist.
         Ranges::Stretches(most) => (most, u32::MAX),
         // Large workgroups have no registers for a loop.
         Ranges::Chunks { most, .. } => (most, if shape.tile() <= 2560 { 2112 } else { u32::MAX }),
@@ -36,6 +46,7 @@ pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arra
     let kernel = wgsl::CountingSort {
         reversible: job.word.is_reversible(),
         long_values_in_place: arrays.has_long_values_in_place(),
+        stretches: matches!(ranges, Ranges::Stretches(_)),
         chunks: if let Ranges::Chunks { list, .. } = ranges { Some(list) } else { None },
     };
     let words = match ranges {

@@ -6,7 +6,7 @@
 mod bitonic;
 pub mod compact;
 pub mod count;
-mod counting;
+pub mod counting;
 mod filter;
 pub mod gather;
 mod merge;

@@ -76,7 +76,7 @@ fn sort_stretches(graph: &mut Graph, job: Job<'_>, arrays: Arrays, listing: Opti
 
     let shape = policy.for_item(policy.counting(longest_stretch, lines.items), job.item);
     let step = counting::step(job, "stretch", counting::Ranges::Stretches(most), shape, arrays);
-    graph.push(step.with(wgsl::SegmentsStretch { stretches, listed_stretches: total.memory }));
+    graph.push(step.with(wgsl::StretchOfSegments { stretches, listed_stretches: total.memory }));
 }
 
 /// Returns the job with bins whose long segments suit tiles of this shape, if it has segments.

@@ -115,6 +115,15 @@ impl Policy {
         self.numbers.longest_stretch.at(mean_segment).min(self.largest_tile())
     }
 
+    /// The tile that several rows share. None if they are too few to fill the device, or faster in a workgroup each.
+    pub fn stretch_of_rows(&self, length: u32, items: u32, item: Item) -> Option<Shape> {
+        // The network beats it on the shortest rows, but moves no wide items.
+        let lengths = if item.is_wide() { 1 } else { 33 }..=192;
+        (lengths.contains(&length) && items > self.numbers.small_sort)
+            .then(|| self.for_item(self.counting((4 * length).next_power_of_two().max(512), items), item))
+            .filter(|shape| shape.tile() >= length)
+    }
+
     pub fn counts_segments(&self) -> bool {
         self.numbers.shortcuts && self.counting(self.largest_tile(), u32::MAX).tile() >= self.largest_tile()
     }

@@ -49,7 +49,7 @@ pub(crate) struct WordSort {
 impl Strategy {
     /// For a checked sort that has items, and fits a binding.
     pub fn new(sort: &Sort, policy: &Policy) -> Self {
-        let job = Job::new(sort, policy);
+        let job = Job { top: sort.top.map(|_| sort.kept() as u32), ..Job::new(sort, policy) };
         let whole = Self::of_all_items(sort, job);
         if sort.top.is_none() {
             return whole;

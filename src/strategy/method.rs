@@ -1,6 +1,6 @@
 //! The algorithm that sorts a job.
 
-use crate::algorithms::{Arrangement, Method, onesweep, sample};
+use crate::algorithms::{Arrangement, Method, counting, onesweep, sample};
 use crate::api::sort::Algorithm;
 use crate::job::Job;
 use crate::policy::Policy;
@@ -77,8 +77,10 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
         (Algorithm::Radix, _) => Radix,
         (_, Some(forced)) if is_wide || can_take(forced, job) => forced,
 
-        _ if is_wide && lines.segments => Sample,
+        _ if counting::stretch_of_rows(job).is_some() && may(Counting) => Counting,
+
         // Wide items. Long values are gathered instead while the cache holds their array.
+        _ if is_wide && lines.segments => Sample,
         _ if is_wide && policy.wide_counting_wins(length) && may(Counting) => Counting,
         _ if is_wide && length <= numbers.wide_tile.min(policy.largest_tile() / 2) => Radix,
         _ if is_wide && !word.is_wide() && items <= numbers.gather_up_to => Radix,

@@ -3,6 +3,10 @@
 //
 // Row n has the owner of part n of each kind. If range n exists, the rest of the row describes it.
 
+// A range that has a whole block of parts names itself only in the first, with a flag. So one thread soon lists even the longest.
+const OWNED_BLOCK = 32u;
+const OWNS_BLOCK = 0x80000000u;
+
 const TILE_PARTS = 0u;
 const BUCKET_PARTS = 1u;
 const PIECE_PARTS = 2u;

@@ -24,15 +24,22 @@ fn list_range(range: Range) {
     if any(firsts + sizes > vec3(params.next_rows)) {
         return;
     }
-    let row = firsts[BUCKET_PARTS] * LIST_ROW;
+    let row = firsts.y * LIST_ROW;
     write_next_list(row + RANGE_START, range.start);
     write_next_list(row + RANGE_LENGTH, range.length);
     write_next_list(row + RANGE_BUCKETS, buckets);
     write_next_list(row + RANGE_TABLE, table);
-    for (var kind = 0u; kind < 3u; kind++) {
-        write_next_list(row + FIRST_PARTS + kind, firsts[kind]);
-        for (var part = firsts[kind]; part < firsts[kind] + sizes[kind]; part++) {
-            write_next_list(part * LIST_ROW + OWNERS + kind, firsts[BUCKET_PARTS]);
-        }
+    name_owner(TILE_PARTS, Range(firsts.x, tiles), firsts.y);
+    name_owner(BUCKET_PARTS, Range(firsts.y, buckets), firsts.y);
+    name_owner(PIECE_PARTS, Range(firsts.z, pieces), firsts.y);
+}
+
+fn name_owner(kind: u32, parts: Range, owner: u32) {
+    write_next_list(owner * LIST_ROW + FIRST_PARTS + kind, parts.start);
+    let end = parts.start + parts.length;
+    for (var part = parts.start; part < end;) {
+        let owns_block = (part % OWNED_BLOCK == 0u) & (part + OWNED_BLOCK <= end);
+        write_next_list(part * LIST_ROW + OWNERS + kind, owner | select(0u, OWNS_BLOCK, owns_block));
+        part += select(1u, OWNED_BLOCK, owns_block);
     }
 }

@@ -51,7 +51,8 @@ fn part_count(kind: u32) -> u32 {
 }
 
 fn read_part(kind: u32, number: u32) -> Part {
-    let owner = read_range_list(number * LIST_ROW + OWNERS + kind);
+    let of_block = read_range_list((number - number % OWNED_BLOCK) * LIST_ROW + OWNERS + kind);
+    let owner = select(read_range_list(number * LIST_ROW + OWNERS + kind), of_block - OWNS_BLOCK, of_block >= OWNS_BLOCK);
     let row = owner * LIST_ROW;
     let range = TiledRange(
         read_range_list(row + RANGE_START),

@@ -1,7 +1,7 @@
 // Spreads a workgroup's items over as many bins as there are items, in order, until no bin has more than a few.
 //
-// An item is a sequence of words, the most significant first, and no two items are alike. So equal keys need no path of
-// their own: a later word, such as their position, parts them.
+// An item is a sequence of words, the most significant first, and no two items are alike. So a later word, such as their
+// position, parts equal keys.
 
 #import workgroup/item
 #import workgroup/slots
@@ -20,6 +20,8 @@ const FRACTION = 18u;
 const SMOOTH_SIZES = vec2(14u, 256u);
 // A cut of the crowds, the bins of CROWD items or more, costs as much as the swaps that a bin of this size needs.
 const FULLEST_BIN = select(20u, 56u, WORDS == 1u);
+// Where a first cut has left crowds of such keys, they are most often copies. A test for that costs a third of another cut.
+const MAY_TIE = MAY_BE_SMOOTH && GIVEN_WORDS == 1u && SLOT_WORDS == 1u;
 const CROWD = 8u;
 const CROWDS = (SLOTS + CROWD - 1u) / CROWD;
 
@@ -100,12 +102,12 @@ fn fill_bins(items: ptr<function, Items>, spots: ptr<function, Words>, length: u
         }
     }
     var fullest = 0u;
-    for (var is_first = true;; is_first = false) {
+    for (var round = 0u;; round++) {
         fullest = count_bins(spots, length, by_subgroup);
-        if MAY_BE_SMOOTH && is_first && fullest > SMOOTH_SIZES.x && fullest <= SMOOTH_SIZES.y {
+        if MAY_BE_SMOOTH && round == 0u && fullest > SMOOTH_SIZES.x && fullest <= SMOOTH_SIZES.y {
             cut_by_fractions(spots, length);
         } else if fullest > FULLEST_BIN {
-            cut_crowds(items, spots, length);
+            cut_crowds(items, spots, length, MAY_TIE && round == 1u);
         } else {
             break;
         }
@@ -177,8 +179,8 @@ fn cut_by_fractions(spots: ptr<function, Words>, length: u32) {
     }
 }
 
-// The same for any keys: a crowd is spread over the range of the first word in which its own items differ.
-fn cut_crowds(items: ptr<function, Items>, spots: ptr<function, Words>, length: u32) {
+// The same for any keys, and only for the crowds.
+fn cut_crowds(items: ptr<function, Items>, spots: ptr<function, Words>, length: u32, may_tie: bool) {
     var bins = *spots;
     if is_busy(length) {
         #unroll
@@ -187,6 +189,56 @@ fn cut_crowds(items: ptr<function, Items>, spots: ptr<function, Words>, length: 
         }
     }
     next_phase();
+    var ties = false;
+    if may_tie {
+        ties = crowds_have_one_key(items, &bins, length);
+    }
+    if ties {
+        spread_by_slots(&bins, length);
+    } else {
+        spread_by_words(items, &bins, length);
+    }
+    *spots = bins;
+}
+
+// Zero for a bin that is no crowd.
+fn crowd_size(bin: u32) -> u32 {
+    return select(0u, bin >> 16u, bin >= CROWD << 16u);
+}
+
+// Each crowd's cell keeps the key of any one of its items, which all compare with theirs. Ends with a barrier.
+fn crowds_have_one_key(items: ptr<function, Items>, bins: ptr<function, Words>, length: u32) -> bool {
+    if is_busy(length) {
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            set_exchange(select(CROWDS, crowd_of((*bins)[k]), (*bins)[k] >= CROWD << 16u), (*items)[k][0]);
+        }
+    }
+    next_phase();
+    var differences = 0u;
+    if is_busy(length) {
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            differences |= select(0u, get_exchange(crowd_of((*bins)[k])) ^ (*items)[k][0], (*bins)[k] >= CROWD << 16u);
+        }
+    }
+    return greatest_of(differences) == 0u;
+}
+
+// These two turn each item's bin into its new spot.
+fn spread_by_slots(bins: ptr<function, Words>, length: u32) {
+    next_phase();
+    if is_busy(length) {
+        let scale = (1u << FRACTION) / length;
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            (*bins)[k] = ((*bins)[k] << FRACTION) + slot_of(k) * scale * crowd_size((*bins)[k]);
+        }
+    }
+}
+
+// A crowd is spread over the range of the first word in which its own items differ.
+fn spread_by_words(items: ptr<function, Items>, bins: ptr<function, Words>, length: u32) {
     #unroll
     for (var nth = 0u; nth < CROWD_WORDS_EACH; nth++) {
         set_exchange(nth * THREADS + thread, 0u);
@@ -196,8 +248,8 @@ fn cut_crowds(items: ptr<function, Items>, spots: ptr<function, Words>, length: 
     if is_busy(length) {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            if bins[k] >= CROWD << 16u {
-                unused |= measure_in_crowd(items, k, crowd_of(bins[k]));
+            if (*bins)[k] >= CROWD << 16u {
+                unused |= measure_in_crowd(items, k, crowd_of((*bins)[k]));
             }
         }
     }
@@ -209,11 +261,10 @@ fn cut_crowds(items: ptr<function, Items>, spots: ptr<function, Words>, length: 
     if is_busy(length) {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            let size = select(0u, bins[k] >> 16u, bins[k] >= CROWD << 16u);
-            bins[k] = (bins[k] << FRACTION) + fraction_in_crowd(items, k, crowd_of(bins[k])) * size;
+            let bin = (*bins)[k];
+            (*bins)[k] = (bin << FRACTION) + fraction_in_crowd(items, k, crowd_of(bin)) * crowd_size(bin);
         }
     }
-    *spots = bins;
 }
 
 // No two crowds start so close together.

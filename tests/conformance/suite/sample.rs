@@ -25,7 +25,7 @@ const SECOND_LEVEL: &str = "collect each bucket";
 const SEVERAL_PIECES: &str = "pick the splitters";
 
 /// Panics unless each case's plan has this step, or lacks it.
-fn with_step(planner: &dyn Planner, step: &str, is_wanted: bool, cases: Vec<Case>) -> Vec<Case> {
+pub(super) fn with_step(planner: &dyn Planner, step: &str, is_wanted: bool, cases: Vec<Case>) -> Vec<Case> {
     for case in &cases {
         let has_step = planner.explain(case).map(|plan| plan.contains(step));
         assert_eq!(has_step, Some(is_wanted), "`{step}` in {case:?}");
@@ -195,6 +195,9 @@ pub fn sample_segments(planner: &dyn Planner) -> Vec<Case> {
     }
     let mixed = Case { layout: Layout::segmented(9001, UpTo(900)).ragged(), ..array(Key::U64, 9001, SAMPLE) };
     cases.extend(wide::items_of_lines(&mixed));
+    // Ranges with whole blocks of tiles and of buckets, after one that has a few.
+    let blocks = Layout::segmented(60_001, Given(&[0, 1000, 30_000, 60_001]));
+    cases.push(Case { layout: blocks, tuning: PIECES, ..pairs(1) });
     // With a GPU's own numbers.
     let long = Case { indices: true, ..array(Key::F32, 1, &[SHORTCUTS, SEED]) };
     cases.push(Case { layout: Layout::segmented(200_001, Exponential(15_000)), ..long });

@@ -63,6 +63,7 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
         rows(with(&[BY_TILE_BITONIC]), 9, 37).taking("bitonic tile sort"),
         rows(with(&[BY_RADIX]), 9, 100).taking("plain radix sort"),
         rows(with(&[BY_COUNTING]), 9, 250).taking("counting sort"),
+        rows(with(&[("small_sort", 0)]), 19, 50).taking("counting sort"),
         rows(with(PIECES), 2, 3001).taking("sample sort"),
         Case { tuning: with(CROWDED), data: Data::Extremes, indices: true, ..Case::new(Key::F32, 5001) }
             .taking("sample sort"),

@@ -1,7 +1,8 @@
-//! Short segments that share a workgroup, in stretches of up to 256 items.
+//! Short lines that share a workgroup.
 
 use super::*;
 
+/// Segments, in stretches of up to 256 items.
 pub fn stretches(_: &dyn Planner) -> Vec<Case> {
     use Segments::{Given, Poisson, PowerLaw, UpTo};
     const TUNING: Tuning = &[SHORTCUTS, SMALL_TILE, BY_RADIX];
@@ -45,4 +46,18 @@ pub fn stretches(_: &dyn Planner) -> Vec<Case> {
         cases.push(Case { tuning, ..laid_out(Layout::segmented(50_000, lengths)) });
     }
     taking("counting sort", cases)
+}
+
+/// Rows at both ends of the lengths that share a workgroup. The last stretch is not full.
+pub fn stretches_of_rows(planner: &dyn Planner) -> Vec<Case> {
+    let of = |key, length| wide::rows(key, 37, length, &[SHORTCUTS, ("small_sort", 0)]);
+    let mut cases = Vec::from([33, 64, 128, 129, 192].map(|length| of(Key::F32, length)));
+    cases.extend([1, 2, 31].map(|length| of(Key::F64, length)));
+    for key in [Key::F32, Key::I64] {
+        cases.extend(wide::all_data().map(|data| Case { data, ..of(key, 100) }));
+    }
+    cases.extend(payloads(&of(Key::U16, 100)));
+    cases.extend(wide::items_of_lines(&of(Key::U64, 100)));
+    cases.extend([0, 1, 5, 6].map(|count| Case { line_count: Count::Gpu(count), ..of(Key::F32, 100) }));
+    sample::with_step(planner, "each stretch", true, cases)
 }
