@@ -106,8 +106,8 @@ struct Level<'a> {
 
 impl Level<'_> {
     fn step(self, label: &str, kernel: impl Interface, shape: Shape, parts: u32) -> Draft {
-        // All segments may be short.
-        let of_segments = self.job.policy.numbers.segment_workgroups.at(shape.tile());
+        // All segments may be short. An idle workgroup of the largest tile costs 5 ns, which adds up to more than a loop does.
+        let of_segments = if shape.tile() <= 2560 { 2112 } else { 528 };
         let most = if self.job.lines.segments { of_segments } else { u32::MAX };
         self.job
             .step_within(label, kernel, shape, parts.max(1), most)
@@ -149,8 +149,14 @@ impl Level<'_> {
     }
 
     fn partition(self, graph: &mut Graph, arrays: Arrays, to: Place, stable: bool) {
-        let lead =
-            self.job.policy.numbers.enough_buckets.saturating_mul(self.cuts.partition.tile()).min(1 << 30);
+        let lead = self
+            .job
+            .policy
+            .numbers
+            .sample
+            .enough_buckets
+            .saturating_mul(self.cuts.partition.tile())
+            .min(1 << 30);
         let kernel = wgsl::SamplePartition { makes_indices: arrays.indices.is_some(), lead, stable };
         let from = Place::of(arrays, |array: DoubleBuffer| array.source);
         graph.push(

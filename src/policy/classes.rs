@@ -1,6 +1,6 @@
 //! Where other devices differ from the H100. None of these was timed: see `docs/platforms.md`.
 
-use super::numbers::{H100, Numbers, Onesweep, Radix, Trust, Workarounds};
+use super::numbers::{Counting, H100, Numbers, Onesweep, Radix, Sample, Trust, Workarounds};
 use super::tunable::{BySize, Shapes};
 use crate::device::{Api, Capabilities};
 
@@ -51,11 +51,10 @@ const FEW_REGISTERS: Numbers = Numbers {
     most_kib: 32,
     largest_tile: 4096,
     bitonic_items: always(8),
-    large_counting_items: BySize(&[(128, 4)], 8),
-    most_counting_items: 8,
+    counting: Counting { counting_items: BySize(&[(128, 4)], 8), ..H100.counting },
     onesweep: Onesweep { short_sort: 900_000, largest_chunk: 4096, chunk_items: always(8), ..H100.onesweep },
     // With 14, a workgroup of 576 threads leaves each 84 registers on GCN, and these spill.
-    reread_bucket_items: 12,
+    sample: Sample { reread_bucket_items: 12, ..H100.sample },
     ..UNKNOWN
 };
 
@@ -78,10 +77,13 @@ const INTEL: Numbers = Numbers {
     most_threads: 512,
     largest_tile: 2048,
     // With more, these spill.
-    most_slot_items: 12,
-    wide_bucket_items: 10,
-    reread_bucket_items: 8,
-    wide_partition_items: 8,
+    sample: Sample {
+        most_slot_items: 12,
+        wide_bucket_items: 10,
+        reread_bucket_items: 8,
+        wide_partition_items: 8,
+        ..H100.sample
+    },
     onesweep: Onesweep {
         scatter: INTEL_SCATTER,
         brief_scatter: BySize(&[(1 << 18, (216, 10))], (216, 13)),

@@ -21,3 +21,4 @@ pub(crate) use radix::Item;
 pub(crate) use sample::{Cut, Cuts, Ranges};
 pub(crate) use select::Teams;
 pub(crate) use shape::Shape;
+pub(crate) use tiles::WIDE_TILE;

@@ -49,55 +49,6 @@ numbers! {
     // In a longer merge sort the workgroups run in waves, so a dispatch that searches for all of them pays.
     merge_search_above: u32 = 1 << 21,
 
-    // The counting sort. Shorter lines leave most of a workgroup idle.
-    counting_from: u32 = 65,
-    counting_items: Option<u32> = None => SWAPPED,
-    large_counting_items: BySize<u32> = BySize(&[(128, 4), (1024, 8)], 16) => SWAPPED, // by the length
-    small_counting_items: BySize<u32> = BySize(&[(2048, 4)], 8) => SWAPPED,
-    // So few lines leave the device idle, and a tile that is too large costs them little. Theirs are powers of two from
-    // this one up, so that sorts of changing shapes share pipelines.
-    few_lines: u32 = 64,
-    few_lines_tile: u32 = 1024,
-    // The longest stretch of segments that share a workgroup. Small tiles are faster, but leave more segments long.
-    longest_stretch: BySize<u32> = BySize(&[(256, 2048), (512, 4096)], 8192) => PowerOfTwo(SMALLEST_TILE, LARGEST_TILE), // by their mean length
-    // An idle workgroup of the largest tile costs 5 ns, and that adds up to more than the loop's registers do.
-    segment_workgroups: BySize<u32> = BySize(&[(256, 4224), (2560, 2112)], 528) => POSITIVE, // by the tile
-    // A thread takes on up to so many where its workgroup would not fit.
-    most_counting_items: u32 = 16 => SWAPPED,
-
-    // The sample sort. A short sort ends soonest with few items a thread, and a long one has less to do with many.
-    bucket_slots: BySize<u32> = BySize(&[(SMALL, 3072), (1 << 19, 6144), (1 << 21, 12_096)], 12_288) => Whole(SMALLEST_TILE, u32::MAX), // by the items in the sort
-    bucket_items: BySize<u32> = BySize(&[(3072, 4), (6144, 6), (12_096, 14)], 18) => SWAPPED, // by the slots
-    partition_slots: BySize<u32> = BySize(&[(SMALL, 1024), (1 << 19, 2560), (1 << 21, 4096)], 12_288) => Whole(SMALLEST_TILE, u32::MAX),
-    partition_items: BySize<u32> = BySize(&[(SMALL, 2), (1 << 21, 4)], 14) => SWAPPED,
-    // With more, a key of two words spills.
-    wide_bucket_items: u32 = 14 => SWAPPED,
-    wide_partition_items: u32 = 10 => SWAPPED,
-    // For such a key that its ordinal cannot give back, so that it is read again.
-    reread_bucket_items: u32 = 14 => SWAPPED,
-    // A thread takes on up to so many where the device allows too few threads.
-    most_slot_items: u32 = 18 => SWAPPED,
-    // So many buckets are a wave, which fills the device. A short sort takes one, of buckets down to this size.
-    enough_buckets: u32 = 132,
-    least_bucket: u32 = 768 => POSITIVE,
-    // These two replace what `policy/sample.rs` works out: the samples for each bucket, and its percentage of a workgroup.
-    oversampling: Option<u32> = None => Whole(1, 256),
-    bucket_fill: Option<u32> = None => Whole(1, 1000),
-    most_bucket_bits: u32 = 12 => Whole(1, 12),
-    // With two levels, the first leaves ranges of about so many buckets.
-    buckets_a_range: u32 = 32 => Whole(1, 256),
-    range_samples: u32 = 16 => Whole(1, 256),
-    collecting_workgroups: u32 = 4096,
-    // One workgroup sorts a sample of up to this length, and any longer one is cut into pieces.
-    whole_sample: u32 = 6144 => Whole(0, 1 << 14),
-    sample_piece: BySize<u32> = BySize(&[(1 << 17, 1024)], 2048) => Whole(SMALLEST_TILE, LARGEST_TILE), // by the samples
-    sample_items: u32 = 4 => SWAPPED,
-    // A line that is longer than this has so many buckets that fuller ones repay twice the samples.
-    ample_samples_above: u32 = 1 << 23,
-
-    // In the counting sort a wide item takes five registers, and two workgroups should fit a multiprocessor.
-    wide_items: u32 = 8 => SWAPPED,
-    wide_tile: u32 = 4096,
     // Up to this many long values are gathered, after a sort of their addresses.
     gather_up_to: u32 = 1 << 21,
 
@@ -118,6 +69,33 @@ numbers! {
     // The most groups of a sample, and the most items of a bucket.
     filter_slots: u32 = 8192,
     one_batch_up_to: u32 = 1 << 21,
+
+    [counting: Counting]
+    counting_items: BySize<u32> = BySize(&[(128, 4), (1024, 8)], 16) => SWAPPED, // by the length
+    // The longest stretch of segments that share a workgroup. Small tiles are faster, but leave more segments long.
+    longest_stretch: BySize<u32> = BySize(&[(256, 2048), (512, 4096)], 8192) => PowerOfTwo(SMALLEST_TILE, LARGEST_TILE), // by their mean length
+
+    [sample: Sample]
+    // A short sort ends soonest with few items a thread, and a long one has less to do with many.
+    bucket_slots: BySize<u32> = BySize(&[(SMALL, 3072), (1 << 19, 6144), (1 << 21, 12_096)], 12_288) => Whole(SMALLEST_TILE, u32::MAX), // by the items in the sort
+    bucket_items: BySize<u32> = BySize(&[(3072, 4), (6144, 6), (12_096, 14)], 18) => SWAPPED, // by the slots
+    partition_slots: BySize<u32> = BySize(&[(SMALL, 1024), (1 << 19, 2560), (1 << 21, 4096)], 12_288) => Whole(SMALLEST_TILE, u32::MAX),
+    partition_items: BySize<u32> = BySize(&[(SMALL, 2), (1 << 21, 4)], 14) => SWAPPED,
+    // With more, a key of two words spills.
+    wide_bucket_items: u32 = 14 => SWAPPED,
+    wide_partition_items: u32 = 10 => SWAPPED,
+    // For such a key that its ordinal cannot give back, so that it is read again.
+    reread_bucket_items: u32 = 14 => SWAPPED,
+    // A thread takes on up to so many where the device allows too few threads.
+    most_slot_items: u32 = 18 => SWAPPED,
+    // So many buckets are a wave, which fills the device. A short sort takes one, of smaller buckets.
+    enough_buckets: u32 = 132,
+    most_bucket_bits: u32 = 12 => Whole(1, 12),
+    // With two levels, the first leaves ranges of about so many buckets.
+    buckets_a_range: u32 = 32 => Whole(1, 256),
+    // One workgroup sorts a sample of up to this length, and any longer one is cut into pieces.
+    whole_sample: u32 = 6144 => Whole(0, 1 << 14),
+    sample_piece: BySize<u32> = BySize(&[(1 << 17, 1024)], 2048) => Whole(SMALLEST_TILE, LARGEST_TILE), // by the samples
 
     [radix: Radix]
     // A scatter's threads and items a thread, by the items in the sort. Large tiles write long runs, and
@@ -191,6 +169,9 @@ numbers! {
     tile_items: Option<u32> = None => PowerOfTwo(1, SMALLEST_TILE / 2),
     local_tile: Option<u32> = None => POSITIVE,
     local_items: Option<u32> = None => SWAPPED,
+    // The samples for each bucket of the sample sort, and its mean size as a percentage of a workgroup.
+    oversampling: Option<u32> = None => Whole(1, 256),
+    bucket_fill: Option<u32> = None => Whole(1, 1000),
     // The largest grid.
     workgroups: Option<u32> = None => POSITIVE,
     // These pretend to have other subgroups.

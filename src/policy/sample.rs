@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use super::fitting::Policy;
 use super::shape::{COUNTING_LIMIT, SMALL_VARIABLES, Shape};
+use super::tiles::FEW_LINES;
 use crate::kernels::wgsl;
 
 /// How lines are cut down to buckets that one workgroup sorts.
@@ -98,6 +99,15 @@ const FEW_WAVES: u32 = 3;
 /// A few lines take a tree of at least this depth, and the largest workgroup for their samples. So sorts of changing
 /// shapes share their pipelines.
 const FEW_LINES_BITS: u32 = 8;
+/// A short sort fills the device with buckets down to this size.
+const LEAST_BUCKET: u32 = 768;
+/// The samples for each range that a first level leaves.
+const RANGE_SAMPLES: u32 = 16;
+const COLLECTING_WORKGROUPS: u32 = 4096;
+/// The samples that a thread sorts.
+const SAMPLE_ITEMS: u32 = 4;
+/// A line that is longer than this has so many buckets that fuller ones repay twice the samples.
+const AMPLE_SAMPLES_ABOVE: u32 = 1 << 23;
 
 impl Policy {
     /// None if the device is too small. The tables may take `spare` words.
@@ -109,7 +119,7 @@ impl Policy {
         tree_words: u32,
         spare: u32,
     ) -> Option<Cuts> {
-        let (numbers, items) = (&self.numbers, ranges.items);
+        let (numbers, items) = (&self.numbers.sample, ranges.items);
         let slots = numbers.bucket_slots.at(items).min(self.workgroup_words());
         let [most_sorted, most_partitioned] = match key_words {
             1 => [u32::MAX; 2],
@@ -142,7 +152,7 @@ impl Policy {
         let mean_bucket = self.mean_bucket(bucket, STEADY.1);
         (0..8).find_map(|doublings| {
             let range_length = mean_bucket.checked_mul(numbers.buckets_a_range << doublings)?;
-            let coarse = self.cut(ranges, tile, range_length, 0, numbers.range_samples)?;
+            let coarse = self.cut(ranges, tile, range_length, 0, RANGE_SAMPLES)?;
             // There is room for a range of twice the mean.
             let length = range_length.checked_mul(2)?;
             let buckets = Ranges { number: coarse.parts()[1], length, items, are_listed: true };
@@ -153,24 +163,24 @@ impl Policy {
 
     /// The workgroups that copy each of so many ranges.
     pub fn slices(&self, ranges: u32) -> u32 {
-        (self.numbers.collecting_workgroups / ranges).clamp(1, 16).next_power_of_two()
+        (COLLECTING_WORKGROUPS / ranges).clamp(1, 16).next_power_of_two()
     }
 
     fn mean_bucket(&self, bucket: Shape, fill: u32) -> u32 {
-        (bucket.tile() * self.numbers.bucket_fill.unwrap_or(fill) / 100).max(2)
+        (bucket.tile() * self.numbers.hooks.bucket_fill.unwrap_or(fill) / 100).max(2)
     }
 
     /// A sample that one workgroup sorts saves a dispatch, which is worth some more buckets.
     fn only_cut(&self, ranges: Ranges, tile: u32, bucket: Shape) -> Option<Cut> {
         let Ranges { number: lines, length, .. } = ranges;
-        let in_pieces = &FILLS[usize::from(length <= self.numbers.ample_samples_above)];
+        let in_pieces = &FILLS[usize::from(length <= AMPLE_SAMPLES_ABOVE)];
         if ranges.are_listed {
             let with = |&(oversampling, fill): &(u32, u32)| {
                 self.cut(ranges, tile, self.mean_bucket(bucket, fill), 0, oversampling)
             };
             return with(&STEADY).filter(|cut| cut.picking.is_none()).or_else(|| with(in_pieces));
         }
-        let wave = self.numbers.enough_buckets.max(1);
+        let wave = self.numbers.sample.enough_buckets.max(1);
         let with = |&(oversampling, fill): &(u32, u32)| {
             let needed = length.div_ceil(self.mean_bucket(bucket, fill));
             // Whole waves of workgroups take no longer than partial ones.
@@ -205,11 +215,11 @@ impl Policy {
         oversampling: u32,
     ) -> Option<Cut> {
         let (numbers, length) = (&self.numbers, ranges.length);
-        let least_bucket = numbers.least_bucket.min(mean_bucket / 2);
+        let least_bucket = LEAST_BUCKET.min(mean_bucket / 2);
         let buckets = length.div_ceil(mean_bucket).max((length / least_bucket).min(enough_buckets));
-        let oversampling = numbers.oversampling.unwrap_or(oversampling).min(least_bucket);
-        let is_few = ranges.number <= numbers.few_lines;
-        let least_bits = if is_few { FEW_LINES_BITS.min(numbers.most_bucket_bits) } else { 1 };
+        let oversampling = numbers.hooks.oversampling.unwrap_or(oversampling).min(least_bucket);
+        let is_few = ranges.number <= FEW_LINES;
+        let least_bits = if is_few { FEW_LINES_BITS.min(numbers.sample.most_bucket_bits) } else { 1 };
         let cut = |oversampling, drawing, picking| Cut {
             ranges,
             tile,
@@ -223,15 +233,16 @@ impl Policy {
             picking,
         };
 
-        let (samples, items) = (buckets.checked_mul(oversampling)?, numbers.sample_items);
-        let wanted = if is_few { numbers.whole_sample } else { samples.min(numbers.whole_sample) };
+        let (samples, items) = (buckets.checked_mul(oversampling)?, SAMPLE_ITEMS);
+        let wanted =
+            if is_few { numbers.sample.whole_sample } else { samples.min(numbers.sample.whole_sample) };
         let whole =
-            self.holding(wanted.next_power_of_two().min(numbers.whole_sample).max(64 * items), items)?;
-        if samples <= whole.tile().min(numbers.whole_sample) {
+            self.holding(wanted.next_power_of_two().min(numbers.sample.whole_sample).max(64 * items), items)?;
+        if samples <= whole.tile().min(numbers.sample.whole_sample) {
             return Some(cut(oversampling, whole, None));
         }
         // A share of the sample is as long as a piece on average, and a thread finds its run in each piece.
-        let picking = self.holding(2 * numbers.sample_piece.at(samples), items)?;
+        let picking = self.holding(2 * numbers.sample.sample_piece.at(samples), items)?;
         let drawing = self.holding(picking.tile() / 2, items)?;
         let most = picking.threads * drawing.tile() / buckets;
         (most > 0).then(|| cut(oversampling.min(most), drawing, Some(picking)))
@@ -240,7 +251,7 @@ impl Policy {
     /// The largest workgroup with up to so many slots. Its threads take more than `items` each only if they are too few.
     fn holding(&self, slots: u32, items: u32) -> Option<Shape> {
         let slots = slots.min(self.workgroup_words()).min(COUNTING_LIMIT - 1);
-        let items = items.max(slots / self.max_threads() / 2 * 2).min(self.numbers.most_slot_items);
+        let items = items.max(slots / self.max_threads() / 2 * 2).min(self.numbers.sample.most_slot_items);
         let mut shapes = (1..=slots / items).rev().map(|threads| self.shape(threads, items));
         shapes.find(|shape| shape.threads >= 8 && shape.local_sort_words() <= self.workgroup_words())
     }

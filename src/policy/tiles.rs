@@ -4,6 +4,14 @@ use super::fitting::Policy;
 use super::radix::Item;
 use super::shape::{COUNTING_LIMIT, LARGEST_TILE, SMALLEST_TILE, Shape};
 
+/// The counting sort of a shorter line would leave most of a workgroup idle.
+const COUNTING_FROM: u32 = 65;
+/// So few lines leave the device idle, and a tile that is too large costs them little.
+pub(super) const FEW_LINES: u32 = 64;
+/// A wide item takes five registers, and two workgroups should fit a multiprocessor.
+const WIDE_ITEMS: u32 = 8;
+pub(crate) const WIDE_TILE: u32 = 4096;
+
 impl Policy {
     /// The most threads that a tile sort may have: a power of two.
     fn tile_threads(&self) -> u32 {
@@ -64,7 +72,8 @@ impl Policy {
                 slots.div_ceil(items).next_multiple_of(self.thread_step()).max(self.least_threads());
             Shape { threads, items, lanes }
         };
-        let most = self.numbers.most_counting_items;
+        // A thread takes on up to so many where its workgroup would not fit.
+        let most = self.numbers.counting.counting_items.at(u32::MAX).max(8);
         let with_warps = |warps| self.shape(warps * lanes, most);
         let more_items = [items, 8, most].into_iter().filter(|&more| more >= items).map(with_items);
         let fewer_warps = (1..with_items(most).warps()).rev().map(with_warps);
@@ -73,46 +82,43 @@ impl Policy {
 
     /// The counting sort's tile for ranges of this length, in a sort of `items` in all.
     pub fn counting(&self, length: u32, items: u32) -> Shape {
-        let numbers = &self.numbers;
-        let each = if items <= numbers.small_sort {
-            numbers.small_counting_items
-        } else {
-            numbers.large_counting_items
+        // A small sort ends sooner on more threads.
+        let each = match items <= self.numbers.small_sort {
+            true if length <= 2048 => 4,
+            true => 8,
+            false => self.numbers.counting.counting_items.at(length),
         };
-        self.counting_shape(length, numbers.counting_items.unwrap_or(each.at(length)))
+        self.counting_shape(length, each)
     }
 
     /// The same for whole lines.
     pub fn counting_of_lines(&self, length: u32, lines: u32, item: Item) -> Shape {
         let (numbers, items) = (&self.numbers, length * lines);
-        let is_small = lines <= numbers.few_lines && items <= numbers.small_sort;
-        let roomy = length.next_power_of_two().max(numbers.few_lines_tile.min(self.largest_tile()));
+        let is_small = lines <= FEW_LINES && items <= numbers.small_sort;
+        // With powers of two, sorts of changing shapes share pipelines.
+        let roomy = length.next_power_of_two().max(self.largest_tile().min(1024));
         let shared = Some(self.counting(roomy, items)).filter(|shape| is_small && shape.tile() >= length);
         self.for_item(shared.unwrap_or(self.counting(length, items)), item)
     }
 
     /// At least the same tile.
     pub fn for_item(&self, shape: Shape, item: Item) -> Shape {
-        if item.is_wide() {
-            self.counting_shape(shape.tile(), shape.items.min(self.numbers.wide_items))
-        } else {
-            shape
-        }
+        if item.is_wide() { self.counting_shape(shape.tile(), shape.items.min(WIDE_ITEMS)) } else { shape }
     }
 
     pub fn wide_counting_wins(&self, length: u32) -> bool {
-        (self.numbers.counting_from..=self.numbers.wide_tile.min(self.largest_tile())).contains(&length)
+        (COUNTING_FROM..=WIDE_TILE.min(self.largest_tile())).contains(&length)
     }
 
     pub fn counting_wins(&self, length: u32, items: u32) -> bool {
         // Unlike a tile sort's, its tile need not be a power of two.
-        (self.numbers.counting_from..=self.largest_tile() / 2 * 3).contains(&length)
+        (COUNTING_FROM..=self.largest_tile() / 2 * 3).contains(&length)
             && self.counting(length, items).tile() >= length
     }
 
     /// A power of two. It is also the longest segment that one workgroup sorts.
     pub fn longest_stretch(&self, mean_segment: u32) -> u32 {
-        self.numbers.longest_stretch.at(mean_segment).min(self.largest_tile())
+        self.numbers.counting.longest_stretch.at(mean_segment).min(self.largest_tile())
     }
 
     /// The tile that several rows share. None if they are too few to fill the device, or faster in a workgroup each.

@@ -3,7 +3,7 @@
 use crate::algorithms::{Arrangement, Method, counting, onesweep, sample};
 use crate::api::sort::Algorithm;
 use crate::job::Job;
-use crate::policy::Policy;
+use crate::policy::{Policy, WIDE_TILE};
 
 /// A local sort binds the caller's arrays, their outputs and their alternates, and cannot do with fewer.
 /// Nor can a sort that keeps its top, or a selection that sorts, which needs two more to write the outputs.
@@ -82,7 +82,7 @@ pub(super) fn method(job: Job<'_>, algorithm: Algorithm) -> Method {
         // Wide items. Long values are gathered instead while the cache holds their array.
         _ if is_wide && lines.segments => Sample,
         _ if is_wide && policy.wide_counting_wins(length) && may(Counting) => Counting,
-        _ if is_wide && length <= numbers.wide_tile.min(policy.largest_tile() / 2) => Radix,
+        _ if is_wide && length <= WIDE_TILE.min(policy.largest_tile() / 2) => Radix,
         _ if is_wide && !word.is_wide() && items <= numbers.gather_up_to => Radix,
         _ if is_wide => Sample,
 

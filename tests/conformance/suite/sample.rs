@@ -5,7 +5,7 @@ use super::*;
 macro_rules! sampling {
     ($($further:expr),*) => {&[
         BY_SAMPLE, SHORTCUTS, SMALL_TILE, SEED,
-        ("partition_slots", 256), ("partition_items", 4), ("bucket_slots", 384), ("bucket_items", 6), ("sample_items", 4),
+        ("partition_slots", 256), ("partition_items", 4), ("bucket_slots", 384), ("bucket_items", 6),
         $($further),*
     ]};
 }
@@ -189,7 +189,7 @@ pub fn sample_segments(planner: &dyn Planner) -> Vec<Case> {
             Case { indices: true, outputs: true, ..of(ENDS, pairs) },
             Case { count: Count::Gpu(5000), line_count: Count::Cpu(9), ..of(ENDS, pairs) },
             Case { layout: Layout::segmented(9001, UpTo(900)).ragged(), ..argsort.clone() },
-            Case { tuning: [tuning, &[("segment_workgroups", 3)]].concat().leak(), ..of(ENDS, argsort) },
+            Case { tuning: [tuning, &[("workgroups", 3)]].concat().leak(), ..of(ENDS, argsort) },
         ]);
         cases.extend(with_step(planner, SECOND_LEVEL, tuning == LEVELS, own));
     }

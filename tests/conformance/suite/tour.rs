@@ -92,6 +92,7 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
         Case { data: Data::Normal, indices: true, ..top(Layout::tensor(&[21_001], 0)) },
         paired(Layout::segmented(30_000, Segments::PowerLaw(20_000))),
         paired(Layout::segmented(3000, Segments::UpTo(70))),
+        Case { algorithm: Algorithm::Radix, ..paired(Layout::segmented(3000, Segments::UpTo(70))) },
         Case { tuning: &[SHORTCUTS, SMALL_TILE], ..paired(Layout::segmented(250, Segments::UpTo(70))) },
         // Its gather has four uniforms, on whose order Mesa 22 depends.
         Case {

@@ -20,7 +20,6 @@ const AGENDA: &[(&str, Kind, &[&str])] = &[
     // Rows.
     ("rows-32/L", Fine, &["tile_items"]),
     ("rows-1024/L", Fine, &["shortcuts", "counting_items", "tile_items"]),
-    ("rows-T/M", Threshold, &["counting_from"]),
     ("rows-4096/L", Fine, &["largest_tile", "counting_items", "tile_items"]),
     // What depends on how many workgroups the device runs at once.
     ("pairs/L", Coarse, &["resident", "patience", "blocks"]),
