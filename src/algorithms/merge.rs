@@ -9,7 +9,7 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
     let (shape, payload) = (job.policy.merge(job.lines.items), arrays.payload());
     let (tiles, passes) =
         (job.tile_count(shape), job.lines.length.div_ceil(shape.tile()).next_power_of_two().ilog2());
-    let search_apart = job.lines.items > job.policy.numbers.merge_search_above;
+    let search_apart = job.lines.items > job.policy.numbers.merge.merge_search_above;
 
     // Pass 0 sorts the tiles. It can do so in place, and so writes wherever the last pass then ends in the destination.
     let after =

@@ -1,6 +1,6 @@
 //! Where other devices differ from the H100. None of these was timed: see `docs/platforms.md`.
 
-use super::numbers::{Counting, H100, Numbers, Onesweep, Radix, Sample, Trust, Workarounds};
+use super::numbers::{Counting, H100, Numbers, Onesweep, Radix, Sample, Tile, Trust, Workarounds};
 use super::tunable::{BySize, Shapes};
 use crate::device::{Api, Capabilities};
 
@@ -24,12 +24,12 @@ impl Numbers {
         // FXC compiles one kernel at a time, and takes seconds over each that has more items.
         if device.slow_compiler && device.api == Api::Dx12 {
             numbers.trust.guesses_ranks = false;
-            numbers.bitonic_items = always(4);
-            (numbers.radix.pair_scatter, numbers.segment_tile) = (always((256, 8)), 1024);
+            numbers.tile.bitonic_items = always(4);
+            (numbers.radix.pair_scatter, numbers.tile.segment_tile) = (always((256, 8)), 1024);
         }
         // With so few buffers, only a line that fits a tile can have values.
         if device.limits.max_storage_buffers_per_shader_stage < 5 {
-            numbers.largest_tile = H100.largest_tile;
+            numbers.tile.largest_tile = H100.tile.largest_tile;
         }
         numbers
     }
@@ -49,8 +49,7 @@ const UNKNOWN: Numbers =
 /// workgroup take 160, and with 8 they take 72.
 const FEW_REGISTERS: Numbers = Numbers {
     most_kib: 32,
-    largest_tile: 4096,
-    bitonic_items: always(8),
+    tile: Tile { largest_tile: 4096, bitonic_items: always(8), ..H100.tile },
     counting: Counting { counting_items: BySize(&[(128, 4)], 8), ..H100.counting },
     onesweep: Onesweep { short_sort: 900_000, largest_chunk: 4096, chunk_items: always(8), ..H100.onesweep },
     // With 14, a workgroup of 576 threads leaves each 84 registers on GCN, and these spill.
@@ -75,7 +74,7 @@ const APPLE: Numbers = Numbers {
 const INTEL: Numbers = Numbers {
     least_width: Some(8),
     most_threads: 512,
-    largest_tile: 2048,
+    tile: Tile { largest_tile: 2048, ..FEW_REGISTERS.tile },
     // With more, these spill.
     sample: Sample {
         most_slot_items: 12,

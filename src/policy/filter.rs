@@ -35,18 +35,20 @@ impl Policy {
     /// None if the filter does not serve.
     pub fn sampling(&self, length: u32, top: u32) -> Option<Sampling> {
         let span = length.checked_next_power_of_two()?;
-        let largest = self.counting_shape(self.numbers.filter_slots, 2).tile();
+        let largest = self.counting_shape(self.numbers.filter.filter_slots, 2).tile();
         let tile_of = |slots: u32, items: u32| {
             let slots = slots.min(largest).next_power_of_two().min(largest);
             self.counting_shape(slots, if slots <= items * self.max_threads() { items } else { 4 })
         };
         // The root of a count by Poisson's law has a deviation of a half, whatever its mean. To mend a very long
         // line could outlast a driver's patience.
-        let margin = f64::from(self.numbers.filter_deviations + 5 * span.ilog2().saturating_sub(24)) / 20.0;
+        let margin =
+            f64::from(self.numbers.filter.filter_deviations + 5 * span.ilog2().saturating_sub(24)) / 20.0;
         let rank_at = |stride: f64| ((f64::from(top) / stride).sqrt() + margin).powi(2) as u32 + 1;
 
         // It draws one item in `stride`. More draws leave fewer survivors, and in a short line both cost about the same.
-        let for_few = self.numbers.draw_stride.min((length / 32).isqrt()).min(largest / DRAWS_A_BUCKET);
+        let for_few =
+            self.numbers.filter.draw_stride.min((length / 32).isqrt()).min(largest / DRAWS_A_BUCKET);
         let stride = (top / largest * 3).next_power_of_two().max(1 << for_few.max(1).ilog2());
         let choosing = tile_of((4 * rank_at(stride.into())).max(LEAST_GROUPS.min(span / stride)), 2);
         let sorting = tile_of(stride.saturating_mul(DRAWS_A_BUCKET), 4);
@@ -86,6 +88,6 @@ impl Policy {
     /// With the batches of loads that a thread takes. A short sort ends sooner with only one.
     pub fn filtering(&self, items: u32, key_words: u32) -> (Shape, u32) {
         let shape = Shape { items: LOADS / key_words, ..self.elementwise() };
-        (shape, if items <= self.numbers.one_batch_up_to { 1 } else { u32::BITS / shape.items })
+        (shape, if items <= self.numbers.filter.one_batch_up_to { 1 } else { u32::BITS / shape.items })
     }
 }

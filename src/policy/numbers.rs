@@ -39,20 +39,21 @@ numbers! {
     varying_workgroups: u32 = 4096 => POSITIVE,
     // Enough workgroups to fill a large GPU.
     resident: u32 = 396 => POSITIVE,
+    // Up to this many long values are gathered, after a sort of their addresses.
+    gather_up_to: u32 = 1 << 21,
 
-    // The tile sort.
+    [tile: Tile]
     largest_tile: u32 = 8192 => PowerOfTwo(SMALLEST_TILE, LARGEST_TILE),
     bitonic_items: BySize<u32> = BySize(&[(32, 8)], 16) => PowerOfTwo(1, 32), // by the slots of a sequence
     // The longest short segment, unless some are counted. Shorter ones pay for a larger tile's registers.
     segment_tile: u32 = 2048 => PowerOfTwo(1, LARGEST_TILE),
 
+    [merge: Merge]
     // In a longer merge sort the workgroups run in waves, so a dispatch that searches for all of them pays.
     merge_search_above: u32 = 1 << 21,
 
-    // Up to this many long values are gathered, after a sort of their addresses.
-    gather_up_to: u32 = 1 << 21,
-
-    // Top-k by thresholds. A thread holds this many words of keys.
+    [thresholds: Thresholds]
+    // A thread holds this many words of keys.
     team_threads: u32 = 256,
     team_items: u32 = 16 => Whole(2, 32),
     // A list has room for this many survivors a group.
@@ -62,7 +63,8 @@ numbers! {
     // Up to this k, several levels of thresholds are faster than the filter.
     levels_up_to: BySize<u32> = BySize(&[(1 << 20, 64)], 16), // by the items in the sort
 
-    // Top-k by a filter. It draws one item in so many, or more of a short line, or fewer for a large k.
+    [filter: Filter]
+    // It draws one item in so many, or more of a short line, or fewer for a large k.
     draw_stride: u32 = 128 => POSITIVE,
     // In tenths. With these, the sample misleads in fewer than one line in a million.
     filter_deviations: u32 = 54 => Whole(0, 200),

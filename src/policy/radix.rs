@@ -64,7 +64,7 @@ impl Policy {
     /// The longest short segment. Long ones have a tile's tables for every so many items.
     pub fn segment_tile(&self, items: u32, item: Item) -> u32 {
         let least = if item == Item::Key && items > FEW_KEYS { LEAST_KEY_SEGMENT_TILE } else { 0 };
-        self.numbers.segment_tile.max(least).min(self.largest_tile())
+        self.numbers.tile.segment_tile.max(least).min(self.largest_tile())
     }
 
     /// The logarithm of the tiles in a block. A block's counts before its last tile must fit 16 bits.

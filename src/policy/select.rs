@@ -39,7 +39,7 @@ const LEAST_ITEMS: u32 = 4;
 impl Policy {
     /// The smallest team that has a thread for each group and holds a row, or else the largest.
     pub fn teams(&self, length: u32, top: u32, key_words: u32) -> Teams {
-        let numbers = &self.numbers;
+        let numbers = &self.numbers.thresholds;
         // A thread has two entries of three words, and a team's own words are less than one more.
         let affordable = |threads: u32| {
             self.of_whole_bits(threads.min(self.workgroup_words() / 8), 1).threads.max(SMALLEST_TEAM)
@@ -63,7 +63,7 @@ impl Policy {
 
     /// The groups' minima are ranked pair by pair, which must cost little beside reading a piece.
     pub fn thresholds_win(&self, length: u32, top: u32, key_words: u32, sort_is_direct: bool) -> bool {
-        let (numbers, teams) = (&self.numbers, self.teams(length, top, key_words));
+        let (numbers, teams) = (&self.numbers.thresholds, self.teams(length, top, key_words));
         let pairs = teams.groups * teams.groups / key_words;
         top <= teams.groups / GROUPS_AN_ITEM
             && 2 * top <= teams.piece()

@@ -22,7 +22,7 @@ impl Policy {
     pub fn largest_tile(&self) -> u32 {
         // A quarter more leaves room for padding and for a scan.
         let fitting = (self.workgroup_words() / 5 * 4).min(self.tile_threads() * 32);
-        self.numbers.largest_tile.min(1 << fitting.clamp(SMALLEST_TILE, LARGEST_TILE).ilog2())
+        self.numbers.tile.largest_tile.min(1 << fitting.clamp(SMALLEST_TILE, LARGEST_TILE).ilog2())
     }
 
     /// A tile of at least `least` slots, for a sort of `slots` in all.
@@ -30,7 +30,7 @@ impl Policy {
         let numbers = &self.numbers;
         let tile = self.largest_tile().min(1024).max(least).max(self.least_threads());
         // Many items a thread keep the work in registers, but a small sort ends sooner on more threads.
-        let items = if slots <= numbers.small_sort { 4 } else { numbers.bitonic_items.at(least) };
+        let items = if slots <= numbers.small_sort { 4 } else { numbers.tile.bitonic_items.at(least) };
         let threads = (tile / numbers.hooks.tile_items.unwrap_or(items))
             .clamp(self.least_threads(), self.tile_threads());
         self.shape(threads, tile / threads)

@@ -16,7 +16,9 @@ pub(super) fn selection(sort: &Sort, job: Job<'_>, word: Word, sort_keeps_top: b
     match () {
         _ if sort.algorithm != Algorithm::Auto || sort.has_comparison() => None,
         _ if lines.segments || !policy.binds(FAST_KERNELS_BUFFERS) => None,
-        _ if thresholds_win && (is_one_piece || top <= policy.numbers.levels_up_to.at(lines.items)) => {
+        _ if thresholds_win
+            && (is_one_piece || top <= policy.numbers.thresholds.levels_up_to.at(lines.items)) =>
+        {
             Some(Selection::Thresholds)
         }
         _ if filter_wins => Some(Selection::Filter),

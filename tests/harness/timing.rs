@@ -94,14 +94,14 @@ fn bench_draws_the_lengths_of_segments() {
 }
 
 /// One value on short cases, with time to spare.
-const BRIEF_TUNE: &str = "tune --only lines_abreast --length 2048 --seconds 3600";
+const BRIEF_TUNE: &str = "tune --only tile_items --length 2048 --seconds 3600";
 
 #[test]
 fn tune_reports_what_it_tried_as_bench_takes_it() {
     let folder = Folder::new();
     let output = folder.command(&format!("{BRIEF_TUNE} --json")).output().unwrap();
     let progress = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success() && progress.contains("columns-256/2048: lines_abreast"), "{progress}");
+    assert!(output.status.success() && progress.contains("rows-32/2048: tile_items"), "{progress}");
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert!(report["version"] == env!("CARGO_PKG_VERSION") && report["info"]["driver"].is_string());
     assert_eq!([&report["failures"], &report["not_reached"]], [&Value::Array(Vec::new()); 2]);
@@ -121,7 +121,7 @@ fn tune_reports_what_it_tried_as_bench_takes_it() {
 fn tune_fails_but_still_reports_on_a_failing_driver() {
     let (Some(driver), folder) = (crate::mock::FailingDriver::build(), Folder::new()) else { return };
     // With no subgroups there is no probe to fail first.
-    for (fault, words) in [("dispatch", "WRONG ORDER on columns-256/2048"), ("wait", "STOPPED by an error")] {
+    for (fault, words) in [("dispatch", "WRONG ORDER on rows-32/2048"), ("wait", "STOPPED by an error")] {
         let mut tune = folder.command(&format!("{BRIEF_TUNE} --no-subgroups"));
         let output = driver.inject(fault, &mut tune).output().unwrap();
         let report = String::from_utf8(output.stdout).unwrap();

@@ -9,12 +9,15 @@ use crate::bench::cases::Case;
 /// In a case's name, `L` is the length that suits the adapter, `M` and `S` are at most 2^20 and 2^18, and `T`
 /// stands for sizes on both sides of a threshold. A case keeps each winner for the values that follow.
 const AGENDA: &[(&str, Kind, &[&str])] = &[
-    // One array: the choice of algorithm, and the shapes of its scatter and its local sort.
-    ("pairs/L", Fine, &["shortcuts", "lanes", "threads", "items", "local_items", "local_tile"]),
+    // One array: the choice of algorithm, and the shapes of its kernels.
+    ("pairs/L", Fine, &["shortcuts", "lanes", "threads", "items"]),
     ("splats/M", Fine, &["shortcuts", "bucket_slots", "partition_slots"]),
     ("keys/L", Fine, &["shortcuts", "threads", "items"]),
     // One digit always takes the plain radix sort.
     ("pairs-8bit/L", Fine, &["threads", "items"]),
+    // Two take Onesweep, and so do about a million integers.
+    ("pairs-16bit/L", Fine, &["threads", "items"]),
+    ("pairs/M", Fine, &["local_items", "local_tile"]),
     ("pairs/S", Fine, &["shortcuts", "threads", "items"]),
     ("pairs/T", Threshold, &["short_sort"]),
     // Rows.
@@ -22,7 +25,7 @@ const AGENDA: &[(&str, Kind, &[&str])] = &[
     ("rows-1024/L", Fine, &["shortcuts", "counting_items", "tile_items"]),
     ("rows-4096/L", Fine, &["largest_tile", "counting_items", "tile_items"]),
     // What depends on how many workgroups the device runs at once.
-    ("pairs/L", Coarse, &["resident", "patience", "blocks"]),
+    ("pairs-16bit/L", Coarse, &["resident", "patience", "blocks"]),
     ("argsort/L", Fine, &["shortcuts", "bucket_slots", "bucket_items", "partition_slots", "partition_items"]),
     ("hundredth/L", Coarse, &["varying_workgroups"]),
     ("rows-256/T", Threshold, &["small_sort"]),
