@@ -93,6 +93,13 @@ fn bench_draws_the_lengths_of_segments() {
     folder.refuses(&mut folder.command("bench segments-poisson-0/300"), 2, "no case matches");
 }
 
+#[test]
+fn bench_checks_each_option() {
+    let cases = "depth-function/301 argsort-with-values/301 nulls-f32-moved/301 i64-then-f64/301/few-starts \
+                 strings-16-moved/301/few-keys comparison/301 top-3-of-10-columns/300";
+    assert_eq!(Folder::new().run(&format!("bench {cases}")).matches("exact").count(), 7);
+}
+
 /// One value on short cases, with time to spare.
 const BRIEF_TUNE: &str = "tune --only tile_items --length 2048 --seconds 3600";
 
