@@ -86,7 +86,7 @@ fn take_work(number: u32) {
     }
 #endif
     var sink = range;
-    if keeps_top() {
+    if keeps_top() && !SEGMENTS {
         sink = Range(kept_address(number, 0u), min(range.length, params.top));
     }
 #if LONG_VALUES
@@ -94,7 +94,13 @@ fn take_work(number: u32) {
 #elif values_in
     values = pulled(values, origins, range.length);
 #endif
-    store(sink, keys, halves, values, positions);
+    var places = spaced(sink.start + first_slot, LANES);
+#if SEGMENTS
+    if keeps_top() {
+        places = kept_places(number, range.length);
+    }
+#endif
+    store(places, sink.length, keys, halves, values, origins, positions);
 }
 
 // Returns each item's first position in its line.
@@ -168,20 +174,22 @@ fn load(array_name: u32, range: Range) -> Words {
     return words;
 }
 
-fn store(sink: Range, keys: Words, halves: Words, values: Words, positions: Words) {
+fn store(places: Words, length: u32, keys: Words, halves: Words, values: Words, origins: Words, positions: Words) {
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        if is_filled(k, sink.length) && !is_in_gap(positions[k]) {
-            write_keys_out(sink.start + slot_of(k), keys[k]);
+        // An origin exceeds its position by the slot at which its segment starts.
+        let is_past_top = SEGMENTS && keeps_top() && slot_of(k) - (origins[k] - positions[k]) >= params.top;
+        if is_filled(k, length) && !is_in_gap(positions[k]) && !is_past_top {
+            write_keys_out(places[k], keys[k]);
 #if WIDE
-            write_halves_out(sink.start + slot_of(k), halves[k]);
+            write_halves_out(places[k], halves[k]);
 #endif
 #if LONG_VALUES
 #elif values_in
-            write_values_out(sink.start + slot_of(k), values[k]);
+            write_values_out(places[k], values[k]);
 #endif
 #if indices
-            write_indices(sink.start + slot_of(k), positions[k]);
+            write_indices(places[k], positions[k]);
 #endif
         }
     }

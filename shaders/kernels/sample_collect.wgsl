@@ -19,7 +19,7 @@ fn take_bucket(range: TiledRange, bucket: u32, slice: u32) {
     find_places(range, bucket, tiles, slice * each);
     let bounds = range.start + vec2(atomicLoad(&places[0]), atomicLoad(&places[1]));
     if slice == 0u && thread == 0u && bounds.x < bounds.y {
-        list_range(Range(bounds.x, bounds.y - bounds.x));
+        list_range(Range(bounds.x, bounds.y - bounds.x), 0u);
     }
     let by_subgroup = subgroups_line_up();
     var sink = range.start + atomicLoad(&places[2]);

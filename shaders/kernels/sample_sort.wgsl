@@ -2,6 +2,7 @@
 
 #import sample/each_bucket
 #import sample/overflow
+#import sample/top
 #import workgroup/by_keys
 
 // The density of keys hardly changes within a bucket, but for that of low words.
@@ -27,12 +28,20 @@ fn take_bucket(range: TiledRange, bucket: u32, slice: u32) {
         if tile == 0u {
             atomicAdd(&bucket_start, own_starts(range, bucket, runs));
         }
+        var room = 0u;
+        if keeps_top() {
+            workgroupBarrier();
+            room = room_from(atomicLoad(&bucket_start));
+            if room == 0u {
+                break;
+            }
+        }
         var addresses: Words;
         let chunk = gather_runs(runs, &addresses, by_subgroup);
-        let start = range.start + atomicLoad(&bucket_start);
-        sort_chunk(addresses, chunk.length, start + sorted, by_subgroup);
-        merge_chunk(start, sorted, chunk.length);
-        sorted += chunk.length;
+        let start = place_of(range, atomicLoad(&bucket_start));
+        let lengths = sort_chunk(addresses, chunk.length, start, sorted, room, by_subgroup);
+        merge_chunk(start, lengths.x, lengths.y);
+        sorted = lengths.x + lengths.y;
         tile += chunk.runs;
     }
 }
@@ -51,7 +60,8 @@ fn own_starts(range: TiledRange, bucket: u32, runs: Runs) -> u32 {
     return sum;
 }
 
-fn sort_chunk(addresses: Words, length: u32, sink: u32, by_subgroup: bool) {
+// Stores it after the `sorted` items from `start`. Returns how many of those stay, and how many join them: all, but for a top-k.
+fn sort_chunk(addresses: Words, length: u32, start: u32, sorted: u32, room: u32, by_subgroup: bool) -> vec2u {
     var leads = load_leads(addresses, length);
     var values = leads.seconds;
     if WIDE && SORTS_VALUES {
@@ -66,6 +76,11 @@ fn sort_chunk(addresses: Words, length: u32, sink: u32, by_subgroup: bool) {
         items[k][0] = key.x;
     }
     sort_by_keys(&items, length, by_subgroup, false);
+    var lengths = vec2(sorted, length);
+    if keeps_top() {
+        lengths.y = winners(&items, length, start, sorted, room);
+        lengths.x = min(sorted, room - lengths.y);
+    }
 
     // What only follows the sort is read after it, and has taken no registers until here.
     let lasts = column(&items, WORDS - 1u);
@@ -82,7 +97,7 @@ fn sort_chunk(addresses: Words, length: u32, sink: u32, by_subgroup: bool) {
     leads.firsts = pulled(leads.firsts, lasts, length);
 #endif
     if WIDE {
-        store_leads(leads, length, sink);
+        store_leads(leads, lengths.y, start + lengths.x);
     }
     if SORTS_VALUES {
         values = lasts;
@@ -90,8 +105,9 @@ fn sort_chunk(addresses: Words, length: u32, sink: u32, by_subgroup: bool) {
         values = pulled(values, lasts, length);
     }
     if !WIDE {
-        store_leads(Leads(leads.firsts, values), length, sink);
+        store_leads(Leads(leads.firsts, values), lengths.y, start + lengths.x);
     } else if HAS_VALUES {
-        store_thirds(values, length, sink);
+        store_thirds(values, lengths.y, start + lengths.x);
     }
+    return lengths;
 }

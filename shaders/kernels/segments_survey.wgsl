@@ -48,7 +48,7 @@ fn share_out(first: u32, last: u32) {
     }
     if line.length > params.longest_stretch {
 #if LISTS_LONG
-        list_range(line);
+        list_range(line, last);
 #endif
     } else if !fits {
         list_stretch(last, last);

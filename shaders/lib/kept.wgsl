@@ -6,6 +6,6 @@
 #param top
 
 fn kept_address(line: u32, index: u32) -> u32 {
-    let inner = select(1u, params.inner, has_inner_axes());
+    let inner = select(1u, params.inner, is_interleaved());
     return (line / inner * params.top + index) * inner + line % inner;
 }

@@ -74,11 +74,6 @@ pub(crate) enum Arrangement {
 }
 
 impl Arrangement {
-    /// Whether it is one dispatch, which can write only the first items of each line.
-    pub fn can_keep_top(self) -> bool {
-        matches!(self, Self::AsTheyLie(Method::TileBitonic | Method::Counting))
-    }
-
     /// None if those are short segments.
     pub fn of_longest_lines(self) -> Option<Method> {
         match self {

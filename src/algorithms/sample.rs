@@ -59,8 +59,8 @@ pub fn sort_in(graph: &mut Graph, Levels { coarse, fine: level }: Levels<'_>, mu
         true => SortedWords::all_given(job.word.key_words() + 1),
         false => SortedWords::by_slot(job, arrays),
     };
-    graph
-        .push(level.on_each_bucket("sort each bucket", wgsl::SampleSort {}, 1).with(words).with(second_move));
+    let step = level.on_each_bucket("sort each bucket", wgsl::SampleSort {}, 1);
+    graph.push(step.with(words).with(second_move).with(job.kept()));
 }
 
 #[derive(Clone, Copy)]

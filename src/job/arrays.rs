@@ -78,9 +78,9 @@ impl Arrays {
         all.into_iter().filter_map(|(name, array)| Some((name, array?)))
     }
 
-    pub fn map(self, change: impl Fn(DoubleBuffer) -> DoubleBuffer) -> Self {
+    pub fn map(self, mut change: impl FnMut(DoubleBuffer) -> DoubleBuffer) -> Self {
         let [halves, values, indices] =
-            [self.halves, self.values, self.indices].map(|array| array.map(&change));
+            [self.halves, self.values, self.indices].map(|array| array.map(&mut change));
         Self { keys: change(self.keys), halves, values, indices, ..self }
     }
 

@@ -51,7 +51,8 @@ impl Policy {
             self.numbers.filter.draw_stride.min((length / 32).isqrt()).min(largest / DRAWS_A_BUCKET);
         let stride = (top / largest * 3).next_power_of_two().max(1 << for_few.max(1).ilog2());
         let choosing = tile_of((4 * rank_at(stride.into())).max(LEAST_GROUPS.min(span / stride)), 2);
-        let sorting = tile_of(stride.saturating_mul(DRAWS_A_BUCKET), 4);
+        // The wider margin of a long line needs twice the room.
+        let sorting = tile_of(stride.saturating_mul(DRAWS_A_BUCKET << u32::from(span > 1 << 24)), 4);
         let groups = choosing.tile();
         let draws_a_group = (span / stride).div_ceil(groups).max(1);
         let drawers_a_group = draws_a_group.min(SHORT_SAMPLE.div_ceil(groups));

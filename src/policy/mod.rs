@@ -19,6 +19,5 @@ pub(crate) use filter::Sampling;
 pub(crate) use fitting::{Policy, setter};
 pub(crate) use radix::Item;
 pub(crate) use sample::{Cut, Cuts, Ranges};
-pub(crate) use select::Teams;
 pub(crate) use shape::Shape;
 pub(crate) use tiles::WIDE_TILE;

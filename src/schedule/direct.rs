@@ -21,7 +21,7 @@ pub fn sort_keys(graph: &mut Graph, job: Job<'_>, sort: &Sort, word_sort: &WordS
     let passes_pack = by_passes && job.lines.are_dense() && (word.digit_count() == 2 || fills);
     let top = sort.top.map(|_| sort.kept() as u32);
     let kept = top.map(|top| Job { lines: job.lines.cut_to(top), ..job });
-    let key_way = |nth| KeyWay::new(graph, kept.unwrap_or(job), sort, nth, passes_pack);
+    let key_way = |nth| KeyWay::new(graph, job, kept.unwrap_or(job), sort, nth, passes_pack);
     let keys: Vec<_> = (0..sort.keys.len()).map(key_way).collect();
     let (high, low) = match keys[..] {
         [first, second] => (first.way, Some(second.way)),
@@ -79,14 +79,21 @@ struct KeyWay {
 }
 
 impl KeyWay {
-    fn new(graph: &mut Graph, job: Job<'_>, sort: &Sort, nth: usize, passes_pack: bool) -> Self {
+    fn new(
+        graph: &mut Graph,
+        job: Job<'_>,
+        kept: Job<'_>,
+        sort: &Sort,
+        nth: usize,
+        passes_pack: bool,
+    ) -> Self {
         let (by, column) = (&sort.keys[nth], sort.column_of_key(nth));
         let (size, words) = (column.size as u32, by.key.size().div_ceil(4) as u32);
         let of_items = |role| Array { stride: size, ..Array::caller(role) };
         let source = Array { offset: by.field.unwrap_or(0) as u32, ..of_items(column.input) };
         let output = column.output.filter(|_| column.size == by.key.size());
         let is_direct = size >= 4 || passes_pack;
-        let sorted = output.filter(|_| is_direct).map_or_else(|| job.columns(graph, words), of_items);
+        let sorted = output.filter(|_| is_direct).map_or_else(|| kept.columns(graph, words), of_items);
         let packing = output.filter(|_| !is_direct).map(|output| gather::Items {
             sink: Array::caller(output),
             size,

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::method::{FAST_KERNELS_BUFFERS, arrangement, forced};
-use super::selection::selection;
+use super::method::{arrangement, forced};
+use super::selection::{keeping_top, selection};
 use super::wide;
 use crate::algorithms::{Arrangement, Selection};
 use crate::api::error::{Result, ensure};
@@ -54,15 +54,16 @@ impl Strategy {
         if sort.top.is_none() {
             return whole;
         }
-        let is_direct = whole.items == Items::Direct
-            && whole.words[0].arrangement.can_keep_top()
-            && policy.binds(FAST_KERNELS_BUFFERS);
+        let WordSort { word, item, arrangement, .. } = whole.words[0];
+        let direct = (whole.items == Items::Direct)
+            .then(|| keeping_top(sort, Job { word, item, ..job }, arrangement))
+            .flatten();
         let items = match whole.items {
             Items::Indirect(_) => whole.items,
             _ => Items::Indirect(if sort.only_dense { "dense outputs" } else { "a top-k" }),
         };
         if let Some(field) = Field::joined(&whole.fields, sort)
-            && let Some(selection) = selection(sort, job, field.word, is_direct)
+            && let Some(selection) = selection(sort, job, field.word, direct.is_some())
         {
             let (lines, fields) = (job.lines.cut_to(sort.kept() as u32), vec![field]);
             return Self {
@@ -74,7 +75,12 @@ impl Strategy {
                 words: vec![],
             };
         }
-        if is_direct { whole } else { Self::by_words(sort, job, items, job.lines.extent > job.lines.items) }
+        match direct {
+            Some(arrangement) => {
+                Self { words: vec![WordSort { arrangement, ..whole.words[0].clone() }], ..whole }
+            }
+            None => Self::by_words(sort, job, items, job.lines.extent > job.lines.items),
+        }
     }
 
     pub fn has_long_key(&self) -> bool {

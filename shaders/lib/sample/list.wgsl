@@ -17,4 +17,5 @@ const RANGE_START = 6u;
 const RANGE_LENGTH = 7u;
 const RANGE_BUCKETS = 8u;
 const RANGE_TABLE = 9u;
-#export const LIST_ROW = 10u;
+const RANGE_LINE = 10u; // if the range is a whole segment
+#export const LIST_ROW = 11u;

@@ -12,7 +12,7 @@
 #atomic next_totals
 #writes next_list
 
-fn list_range(range: Range) {
+fn list_range(range: Range, line_number: u32) {
     let tiles = div_ceil(range.length, params.next_tile);
     let is_cut = range.length > params.next_sole_bucket;
     let buckets = select(1u, min(div_ceil(range.length, params.next_mean_bucket), params.next_most_buckets), is_cut);
@@ -29,6 +29,7 @@ fn list_range(range: Range) {
     write_next_list(row + RANGE_LENGTH, range.length);
     write_next_list(row + RANGE_BUCKETS, buckets);
     write_next_list(row + RANGE_TABLE, table);
+    write_next_list(row + RANGE_LINE, line_number);
     name_owner(TILE_PARTS, Range(firsts.x, tiles), firsts.y);
     name_owner(BUCKET_PARTS, Range(firsts.y, buckets), firsts.y);
     name_owner(PIECE_PARTS, Range(firsts.z, pieces), firsts.y);

@@ -1,5 +1,6 @@
 // The stretches that `kernels/segments_survey.wgsl` has listed.
 
+#import kept
 #import segments/faults
 #import segments/offsets
 #import stretch/spans
@@ -23,8 +24,28 @@ fn stretch_at(number: u32) -> Range {
     return Range(read_stretches(4u * number), read_stretches(4u * number + 1u));
 }
 
-// A team of threads takes each span. Barriers must follow.
+// Barriers must follow.
 fn mark_spans(number: u32) {
+    mark_each_span(number, false);
+}
+
+// Where a top-k's outputs have the item of each slot, if they have it.
+fn kept_places(number: u32, length: u32) -> Words {
+    next_phase();
+    mark_each_span(number, true);
+    next_phase();
+    var places: Words;
+    if is_busy(length) {
+        #unroll
+        for (var k = 0u; k < ITEMS; k++) {
+            places[k] = span_at(slot_of(k)) + slot_of(k);
+        }
+    }
+    return places;
+}
+
+// A team of threads takes each span. It marks it with its word, or else with how far its kept items move.
+fn mark_each_span(number: u32, for_top: bool) {
     let stretch = stretch_at(number);
     let spans = Range(read_stretches(4u * number + 2u), read_stretches(4u * number + 3u));
     for (var word = thread; word < HEAD_WORDS; word += THREADS) {
@@ -43,14 +64,14 @@ fn mark_spans(number: u32) {
         }
         let slots = min(vec2(read_offsets(cell), read_offsets(cell + 1u)), vec2(count)) - stretch.start;
         if slots.x < slots.y && (!searches || slots.x == task) {
-            mark_span(slots, is_paired() && cell % 2u == 1u, team_bits);
+            let word = span_word(slots.x, slots.y - slots.x) | select(0u, IS_GAP, is_paired() && cell % 2u == 1u);
+            mark_span(slots, select(word, kept_address(cell, 0u) - slots.x, for_top), team_bits);
         }
     }
 }
 
 // Its word goes to its first slot, and to each further one that starts a word of bits.
-fn mark_span(slots: vec2u, is_gap: bool, team_bits: u32) {
-    let span = span_word(slots.x, slots.y - slots.x) | select(0u, IS_GAP, is_gap);
+fn mark_span(slots: vec2u, span: u32, team_bits: u32) {
     let member = thread & low_mask(team_bits);
     if member == 0u {
         atomicOr(&exchange[HEADS + slots.x / 32u], 1u << (slots.x % 32u));

@@ -46,7 +46,7 @@ macro_rules! __with_groups {
             tour, short_lengths, partial_tiles, boundaries, scan_boundaries, many_tiles, other_shapes, orders, bit_ranges,
             counts, shared_buffers, tensors, line_lengths, long_lines, many_lines, segments, unstable, key_types,
             wide_keys, values, records, several_keys, top_k, custom_orders, merges, sweeps, stalled_tiles, finishes, narrow_keys, counting, stretches, stretches_of_rows, wide_rows, two_keys, thresholds, filters, random_shortcuts, specialized, all_atomic, classes, emulated_widths, mixed, random,
-            sample_data, sample_pieces, sample_overflows, sample_levels, sample_options, sample_wide_items, sample_lines, sample_segments, sample_shapes,
+            sample_data, sample_pieces, sample_overflows, sample_levels, sample_options, sample_wide_items, sample_lines, sample_segments, sample_shapes, sample_tops,
             scans, reductions, compactions, key_tables, runs, steps_on_any_device,
             nans, nulls, strings, packed_keys, narrow_integer_keys, long_key_ties, long_key_fields, row_lengths, long_ragged_rows, small_counts, ranges, line_counts, dense_outputs
         }

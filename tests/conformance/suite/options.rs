@@ -281,6 +281,14 @@ pub fn top_k(planner: &dyn Planner) -> Vec<Case> {
         tuning: &[("threads", 32), ("items", 1), SMALL_TILE],
         ..greatest(Key::F32, 999, Data::Few)
     });
+    // Columns that a workgroup sorts between two transposes.
+    for tuning in [&[SHORTCUTS][..], &[]] {
+        cases.push(Case {
+            layout: Layout::tensor(&[2, 1100, 9], 1),
+            tuning,
+            ..greatest(Key::F32, 400, Data::Few)
+        });
+    }
     with_each_algorithm(planner, cases)
 }
 

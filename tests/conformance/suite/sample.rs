@@ -228,3 +228,35 @@ pub fn sample_shapes(_: &dyn Planner) -> Vec<Case> {
     cases.extend([Data::Normal, Data::Masked].map(|data| Case { data, values: vec![16], ..long.clone() }));
     cases
 }
+
+/// A top-k that is too large for a selection. Its outputs end within a bucket, which may also overflow.
+pub fn sample_tops(planner: &dyn Planner) -> Vec<Case> {
+    const OVERFULL: Tuning = sampling!(("bucket_fill", 500), ("enough_buckets", 0));
+    let mut cases = Vec::new();
+    for (tuning, top) in [(SAMPLE, 1000), (CROWDED, 700), (OVERFULL, 900), (OVERFULL, 2999)] {
+        for case in forms(1, tuning) {
+            let rows = Case { layout: Layout::tensor(&[5, 3001], 1), top: Some(top), ..case };
+            cases
+                .extend([Data::Uniform, Data::Few, Data::Reversed].map(|data| Case { data, ..rows.clone() }));
+        }
+    }
+    let rows = top(900, 3, 3001, OVERFULL);
+    let columns = Case { layout: Layout::tensor(&[2, 3001, 3], 1), ..rows.clone() };
+    let segments = Case { layout: Layout::segmented(9001, Segments::UpTo(2000)), ..rows.clone() };
+    cases.extend(
+        KEYS.map(|key| Case { order: Order { floats: FloatOrder::Numpy, ..Order::of(key) }, ..rows.clone() }),
+    );
+    cases.extend([0, 899, 901, 2000].map(|count| Case { count: Count::Gpu(count), ..rows.clone() }));
+    cases.extend([
+        Case { layout: rows.layout.clone().ragged(), ..rows.clone() },
+        Case { leave_keys: true, scratch: true, ..rows.clone() },
+        Case { order: Order::of(Key::F64), values: vec![12], indices: false, ..rows },
+        Case { order: Order::of(Key::F16), ..columns.clone() },
+        Case { values: vec![4], indices: false, scratch: true, ..columns.clone() },
+        columns,
+        Case { order: Order::of(Key::F64), top: Some(50), ..segments.clone() },
+        Case { values: vec![4], indices: false, top: Some(300), count: Count::Gpu(7000), ..segments.clone() },
+        segments,
+    ]);
+    with_step(planner, "extract", false, taking("sample sort", cases))
+}

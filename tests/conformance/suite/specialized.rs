@@ -97,7 +97,8 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
         top(rows(with(MISLED), 8, 3001)).taking("filter"),
         top(rows(short, 9, 50)).taking("bitonic tile sort"),
         top(rows(short, 9, 250)).taking("counting sort"),
-        Case { then_by: vec![(Order::of(Key::U8), None)], ..top(rows(long, 2, 9001)) }.taking("on addresses"),
+        Case { then_by: vec![(Order::of(Key::U8), None)], values: vec![2], ..top(rows(long, 2, 9001)) }
+            .taking("on addresses"),
     ];
     sorts.into_iter().chain(steps).collect()
 }

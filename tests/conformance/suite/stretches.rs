@@ -33,12 +33,16 @@ pub fn stretches(_: &dyn Planner) -> Vec<Case> {
         },
     ]);
     // Far more segments than slots, and nearly all empty.
-    let sparse = [&[5, 9][..], &[40; 20_000], &[41, 100, 170]].concat();
-    cases.push(of(Given(sparse.leak())));
+    let sparse: &[u32] = [&[5, 9][..], &[40; 20_000], &[41, 100, 170]].concat().leak();
+    cases.push(of(Given(sparse)));
 
     // Wide items, where no segment can be long.
     let whole = Case { tuning: &[SHORTCUTS], ..laid_out(Layout::segmented(1001, UpTo(90))) };
     cases.extend(wide::items_of_lines(&ragged(&whole)));
+    // The stretches themselves keep a top.
+    let top = Case { top: Some(20), ..whole.clone() };
+    cases.extend(payloads(&top).chain([Case { order: Order::of(Key::F64), ..top.clone() }]));
+    cases.push(Case { top: Some(3), layout: Layout::segmented(200, Given(sparse)), ..top });
     cases.extend(wide::all_data().map(|data| Case { order: Order::of(Key::F64), data, ..whole.clone() }));
     // With a GPU's own numbers, and more stretches than workgroups.
     for lengths in [Poisson(16), UpTo(5000)] {
