@@ -22,11 +22,9 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grid:
 #endif
     for (var number = id.x; number < count / params.tile_spacing; number += grid.x * THREADS) {
         let item = (number + 1u) * params.tile_spacing - 1u;
-        let segment = last_segment_from(item);
-        let line = line_at(segment);
+        let line = line_at(last_segment_from(item));
         let owns = line_count() > 0u && item - line.start < line.length && line.length > LONGEST_SHORT;
-        write_tile_lines(3u * number, select(0u, line.start, owns));
-        write_tile_lines(3u * number + 1u, select(0u, line.length, owns));
-        write_tile_lines(3u * number + 2u, segment);
+        write_tile_lines(2u * number, select(0u, line.start, owns));
+        write_tile_lines(2u * number + 1u, select(0u, line.length, owns));
     }
 }

@@ -6,7 +6,7 @@
 
 #const TILE
 #flag TILES_ARE_READ // from segments or the rows' lengths
-#array tile_lines? // for segments: the start, length and number of the one that owns each tile number
+#array tile_lines? // for segments: the start and length of the one that owns each tile number
 
 struct Tile {
     line: Line,
@@ -23,12 +23,8 @@ fn tile_count() -> u32 {
 }
 
 fn tile_at(number: u32) -> Tile {
-    let line = Line(read_tile_lines(3u * number), read_tile_lines(3u * number + 1u));
+    let line = Line(read_tile_lines(2u * number), read_tile_lines(2u * number + 1u));
     return Tile(line, number - line.start / params.tile_spacing);
-}
-
-fn segment_of_tile(number: u32) -> u32 {
-    return read_tile_lines(3u * number + 2u);
 }
 #else
 fn tile_count() -> u32 {

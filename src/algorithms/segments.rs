@@ -79,11 +79,11 @@ fn sort_stretches(graph: &mut Graph, job: Job<'_>, arrays: Arrays, listing: Opti
     graph.push(step.with(wgsl::StretchOfSegments { stretches, listed_stretches: total.memory }));
 }
 
-/// Returns the job with bins whose long segments suit tiles of this shape, if it has segments.
-pub fn bin<'a>(graph: &mut Graph, job: Job<'a>, long_shape: Shape) -> Job<'a> {
+/// Returns the job with bins whose long segments suit tiles of this shape.
+fn bin<'a>(graph: &mut Graph, job: Job<'a>, long_shape: Shape) -> Job<'a> {
     let (lines, longest_short) = (job.lines, job.longest_short_line());
     let spacing = (long_shape.tile() / 2).clamp(1, longest_short);
-    if !lines.segments || job.bins.is_some_and(|bins| bins.spacing == spacing) {
+    if job.bins.is_some_and(|bins| bins.spacing == spacing) {
         return job;
     }
     let (numbers, is_first) = ((lines.length / spacing).max(1), job.faults.is_none());
@@ -91,7 +91,7 @@ pub fn bin<'a>(graph: &mut Graph, job: Job<'a>, long_shape: Shape) -> Job<'a> {
         spacing,
         long_bin: longest_short.ilog2() + 1,
         sizes: graph.state(4 * BINS_VECTORS),
-        tile_lines: graph.scratch(3 * numbers),
+        tile_lines: graph.scratch(2 * numbers),
         short_lines: graph.scratch(lines.number.min(lines.length)),
     };
     let (job, shape) = (Job { bins: Some(bins), ..with_faults(graph, job) }, job.policy.elementwise());

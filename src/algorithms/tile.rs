@@ -20,7 +20,7 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
         tiles = lines.number.div_ceil(shape.tile() / sequence);
     }
     let slots = wgsl::TileSlots { sequence_bits, long_segments: false };
-    let listed = job.bins.map(|bins| bins.listed(0, job.longest_short_line()));
+    let listed = job.bins.map(|bins| wgsl::TileOfShortSegments { short_lines: bins.short_lines });
     graph.push(step(job, label, None, shape, tiles).with(slots).with(listed).with(arrays));
 }
 

@@ -13,14 +13,6 @@ pub(crate) struct Bins {
     pub short_lines: Array,
 }
 
-impl Bins {
-    /// The segments of more than `above` items and at most `up_to`. Each is a power of two, or 0.
-    pub fn listed(self, above: u32, up_to: u32) -> wgsl::SegmentsListed {
-        let [first_bin, end_bin] = [above, up_to].map(|length| u32::BITS - length.leading_zeros());
-        wgsl::SegmentsListed { first_bin, end_bin, short_lines: self.short_lines }
-    }
-}
-
 impl Interface for Bins {
     fn offer(self, offers: &mut Offers) {
         wgsl::SegmentsBins { long_bin: self.long_bin, tile_spacing: self.spacing }.offer(offers);

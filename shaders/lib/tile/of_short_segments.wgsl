@@ -1,9 +1,12 @@
 // Tiles that each hold short segments of one bin.
 
-#import segments/listed
+#import segments/binned
+#import segments/offsets
 #import tiles
 
 #expects Packing
+
+#array short_lines // the segments' numbers, bin after bin
 
 fn tiles_in_bin(bin: u32) -> u32 {
     return div_ceil(bin_size(bin), TILE >> bin);
@@ -11,7 +14,7 @@ fn tiles_in_bin(bin: u32) -> u32 {
 
 fn packing_count() -> u32 {
     var tiles = 0u;
-    for (var bin = FIRST_BIN; bin < END_BIN; bin++) {
+    for (var bin = 0u; bin < LONG_BIN; bin++) {
         tiles += tiles_in_bin(bin);
     }
     return tiles;
@@ -20,8 +23,8 @@ fn packing_count() -> u32 {
 // A tile takes its segments from one bin. The longest come first, as they take the most time.
 fn packing_at(number: u32, thread: u32) -> Packing {
     var nth = packing_count() - 1u - number;
-    var bin = FIRST_BIN;
-    var listed = listed_before(FIRST_BIN);
+    var bin = 0u;
+    var listed = 0u;
     for (; nth >= tiles_in_bin(bin); bin++) {
         nth -= tiles_in_bin(bin);
         listed += bin_size(bin);
@@ -31,5 +34,5 @@ fn packing_at(number: u32, thread: u32) -> Packing {
 }
 
 fn line_of_sequence(packing: Packing, sequence: u32) -> Line {
-    return listed_line(packing.first_line + sequence);
+    return line_at(read_short_lines(packing.first_line + sequence));
 }
