@@ -29,7 +29,7 @@ pub enum Place {
     Last,
 }
 
-/// Each four bytes take a sort of their own.
+/// Where a device has no long keys, each four bytes take a sort of their own.
 const LONGEST_STRING: usize = 1024;
 
 impl By {
