@@ -14,14 +14,7 @@ fn precedes_by_key(first: Item, second: Item) -> bool {
 }
 
 fn sort_by_keys(items: ptr<function, Items>, length: u32, by_subgroup: bool, needs_prefixes: bool) {
-    var progress = Progress(KEY_WORDS, false);
-    while !progress.is_sorted {
-        var spots = first_spots(items, length, length);
-        sort_from_spots(items, &spots, length, by_subgroup);
-        progress = look_into_ties(items, length, progress.words, by_subgroup);
-        return_to_slots(items, length);
-    }
-    if needs_prefixes && progress.words > KEY_WORDS {
+    if sort_long_keys(items, length, vec2(KEY_WORDS, KEY_LENGTH), by_subgroup) && needs_prefixes {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
             (*items)[k] = long_item(select(0u, (*items)[k][ADDRESS], is_filled(k, length)));

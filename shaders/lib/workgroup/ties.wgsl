@@ -1,4 +1,4 @@
-// Settles the ties that a local sort of long keys has left, while each thread holds consecutive slots.
+// The local sort of long keys. An item is two words and its address, and ties are settled while each thread holds consecutive slots.
 //
 // Tied neighbours read their keys' next word. While they stay in order, as copies and shared prefixes do, nothing moves.
 // Otherwise each item becomes the number of its run, that word and its address, to be sorted again.
@@ -7,7 +7,7 @@
 #import math
 #import workgroup/local_sort
 
-const ADDRESS = KEY_WORDS;
+const ADDRESS = 2u;
 
 struct Progress {
     // How many of the keys' words have been read.
@@ -26,12 +26,25 @@ const SETTLED = 0u;
 const TIED = 1u;
 const FALLING_LINK = 2u;
 
-fn look_into_ties(items: ptr<function, Items>, length: u32, words_so_far: u32, by_subgroup: bool) -> Progress {
-    var words = words_so_far;
+// `unread` is the first word of the keys that the items lack, and the end of those. Returns whether it has read any,
+// which overwrites the items' first two.
+fn sort_long_keys(items: ptr<function, Items>, length: u32, unread: vec2u, by_subgroup: bool) -> bool {
+    var progress = Progress(unread.x, false);
+    while !progress.is_sorted {
+        var spots = first_spots(items, length, length);
+        sort_from_spots(items, &spots, length, by_subgroup);
+        progress = look_into_ties(items, length, vec2(progress.words, unread.y), by_subgroup);
+        return_to_slots(items, length);
+    }
+    return progress.words > unread.x;
+}
+
+fn look_into_ties(items: ptr<function, Items>, length: u32, unread: vec2u, by_subgroup: bool) -> Progress {
+    var words = unread.x;
     var runs = 0u;
     var ties = filled_links(length) & compare_neighbours(items, 0u).tie & compare_neighbours(items, 1u).tie;
     var state = greatest_of(select(SETTLED, TIED, ties != 0u));
-    for (; state == TIED && words < KEY_LENGTH; words++) {
+    for (; state == TIED && words < unread.y; words++) {
         runs = ties;
         read_where_tied(items, runs, words);
         let links = compare_neighbours(items, 1u);
