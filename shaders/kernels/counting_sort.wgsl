@@ -1,8 +1,8 @@
-// Sorts one range of neighbouring items in each workgroup, by counting: a row, a stretch of lines, or a chunk that Onesweep has
-// left. But for a top-k, a thread writes only the addresses that it has read, or waits until all have read theirs. So the arrays
-// may be sorted in place.
+// Sorts one range of neighbouring items in each workgroup, by counting. But for a top-k, a thread writes only the addresses
+// that it has read, or waits until all have read theirs. So the arrays may be sorted in place.
 
 #import arrays
+#import counting/ranges
 #import kept
 #import key
 #import workgroup/entry
@@ -10,46 +10,7 @@
 
 #flag REVERSIBLE // the keys can be had back from their ordinals
 #flag LONG_VALUES_IN_PLACE
-#flag STRETCHES
-#array chunks? // they may lie in the output, and not where the inputs say
 #writes halves_out, indices, keys_out, values_out
-
-const MAY_BE_SMOOTH = true;
-#if STRETCHES
-const EXCHANGE_WORDS = max(LOCAL_SORT_WORDS, STRETCH_WORDS);
-#else
-const EXCHANGE_WORDS = LOCAL_SORT_WORDS;
-#endif
-
-#if chunks
-#import decisions/reader
-
-fn work_count() -> u32 {
-    return local_sort().chunks;
-}
-
-fn range_at(number: u32) -> Range {
-    return Range(read_chunks(2u * number), read_chunks(2u * number + 1u));
-}
-#elif STRETCHES
-#import stretch/sort
-
-fn work_count() -> u32 {
-    return stretch_count();
-}
-
-fn range_at(number: u32) -> Range {
-    return stretch_at(number);
-}
-#else
-fn work_count() -> u32 {
-    return line_count();
-}
-
-fn range_at(number: u32) -> Range {
-    return line_at(number);
-}
-#endif
 
 fn take_work(number: u32) {
     join_slots(number);

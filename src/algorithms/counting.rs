@@ -19,8 +19,23 @@ pub enum Ranges {
     },
 }
 
+pub fn supports(job: Job<'_>) -> bool {
+    let Job { policy, lines, item, .. } = job;
+    lines.are_rows() && policy.counting_of_lines(lines.length, lines.number, item).tile() >= lines.length
+}
+
+pub fn wins(job: Job<'_>) -> bool {
+    let Job { policy, lines, item, .. } = job;
+    let alone = if item.is_wide() {
+        policy.wide_counting_wins(lines.length)
+    } else {
+        policy.counting_wins(lines.length, lines.items)
+    };
+    alone || stretch_of_rows(job).is_some()
+}
+
 /// The tile that several rows share, if they do.
-pub fn stretch_of_rows(job: Job<'_>) -> Option<Shape> {
+fn stretch_of_rows(job: Job<'_>) -> Option<Shape> {
     let Job { policy, lines, item, .. } = job;
     let lie_end_to_end = lines.are_dense() && !lines.count_varies && job.top.is_none();
     policy.stretch_of_rows(lines.length, lines.items, item).filter(|_| lie_end_to_end)
@@ -43,19 +58,30 @@ pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arra
         // Large workgroups have no registers for a loop.
         Ranges::Chunks { most, .. } => (most, if shape.tile() <= 2560 { 2112 } else { u32::MAX }),
     };
-    let kernel = wgsl::CountingSort {
-        reversible: job.word.is_reversible(),
-        long_values_in_place: arrays.has_long_values_in_place(),
+    let label = format!("counting sort of each {name}");
+    let step = match job.long_key {
+        Some(long_key) => {
+            let addresses = arrays.values.expect("the addresses of long keys");
+            let listed = Some(addresses.source).filter(|&listed| listed != Array::NOTHING);
+            let kernel = wgsl::LongKeySort { addresses: listed, order: addresses.destination };
+            job.step_within(label, kernel, shape, most, workgroups)
+                .with(long_key)
+                .with(SortedWords::all_given(3))
+        }
+        None => {
+            let kernel = wgsl::CountingSort {
+                reversible: job.word.is_reversible(),
+                long_values_in_place: arrays.has_long_values_in_place(),
+            };
+            let words = match ranges {
+                Ranges::Stretches(_) => SortedWords::all_given(job.word.key_words() + 1),
+                _ => SortedWords::by_slot(job, arrays),
+            };
+            job.step_within(label, kernel, shape, most, workgroups).with(words).with(job.kept()).with(arrays)
+        }
+    };
+    step.with(job.word).with(wgsl::CountingRanges {
         stretches: matches!(ranges, Ranges::Stretches(_)),
         chunks: if let Ranges::Chunks { list, .. } = ranges { Some(list) } else { None },
-    };
-    let words = match ranges {
-        Ranges::Stretches(_) => SortedWords::all_given(job.word.key_words() + 1),
-        _ => SortedWords::by_slot(job, arrays),
-    };
-    job.step_within(format!("counting sort of each {name}"), kernel, shape, most, workgroups)
-        .with(job.word)
-        .with(words)
-        .with(job.kept())
-        .with(arrays)
+    })
 }

@@ -10,7 +10,7 @@ pub mod counting;
 mod filter;
 pub mod gather;
 mod merge;
-pub mod onesweep;
+mod onesweep;
 mod radix;
 pub mod sample;
 mod segments;
@@ -23,7 +23,11 @@ use crate::graph::Graph;
 use crate::job::{Arrays, Job, StoredKey};
 use crate::kernels::wgsl;
 
-/// A way to sort every line of a batch by one word.
+/// A local sort binds the caller's arrays, their outputs and their alternates, and cannot do with fewer.
+/// Nor can a sort that keeps its top, or a selection, which needs two more to write the outputs.
+pub(crate) const FAST_KERNELS_BUFFERS: u32 = 6;
+
+/// A way to sort every line of a job.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Method {
     TileBitonic,
@@ -36,6 +40,23 @@ pub(crate) enum Method {
 }
 
 impl Method {
+    /// Whether it sorts the job exactly, however slowly. Of segments, it is asked only for the long ones.
+    pub fn supports(self, job: Job<'_>) -> bool {
+        let (is_wide, keeps_top, is_compared) =
+            (job.item.is_wide(), job.top.is_some(), job.comparison.is_some());
+        match self {
+            Self::TileBitonic => !is_wide && !job.has_long_lines(),
+            Self::Counting => !is_compared && counting::supports(job),
+            Self::Sample => !is_compared && sample::supports(job),
+            // The others move a word of key and a word of payload, of every item.
+            _ if is_wide || keeps_top => false,
+            Self::Onesweep => !is_compared && onesweep::supports(job),
+            Self::Radix => !is_compared && radix::supports(job),
+            Self::Bitonic => job.has_long_lines(),
+            Self::Merge => is_compared && job.has_long_lines(),
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::TileBitonic => "bitonic tile sort",

@@ -12,8 +12,13 @@ use crate::policy::Shape;
 /// What a status can count.
 const MAX_ITEMS: u32 = 1 << 28;
 
+pub fn supports(job: Job<'_>) -> bool {
+    let is_one_array = job.lines.number == 1 && !job.lines.number_varies && job.lines.are_dense();
+    is_one_array && job.binds(super::FAST_KERNELS_BUFFERS) && job.word.digit_count() > 1 && fits(job)
+}
+
 /// Whether the statuses can count the items, and stay within the bound on scratch.
-pub fn fits(job: Job<'_>) -> bool {
+fn fits(job: Job<'_>) -> bool {
     let tiles = job.tile_count(scatter_shape(job));
     let affordable = job.affordable_rows(job.allowed_copies());
     // The chunks of a local sort take less than a row for every 32 tiles.

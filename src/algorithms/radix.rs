@@ -8,6 +8,12 @@ use crate::kernels::wgsl::{self, RADIX};
 use crate::kernels::{Interface, Offers};
 use crate::policy::Shape;
 
+pub fn supports(job: Job<'_>) -> bool {
+    // Each line has a row of the tables, so many short ones would pass the bound on scratch.
+    job.has_long_lines()
+        || (job.lines.are_rows() && job.binds(5) && job.lines.number <= job.affordable_rows(1))
+}
+
 pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
     let (passes, tables) = (job.word.digit_count(), Tables::new(graph, job, job.scatter_shape()));
     for nth in 0..passes {

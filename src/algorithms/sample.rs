@@ -25,8 +25,14 @@ fn cuts(job: Job<'_>) -> Option<Cuts> {
     )
 }
 
-pub fn fits(job: Job<'_>) -> bool {
-    cuts(job).is_some()
+pub fn supports(job: Job<'_>) -> bool {
+    let lines = job.lines;
+    // With a top, gaps between the rows would take scratch that the outputs do not have.
+    let has_levels = match job.top {
+        Some(_) => lines.extent == lines.items && has_one_level(job),
+        None => cuts(job).is_some(),
+    };
+    (lines.are_rows() || job.counts_segments) && job.binds(super::FAST_KERNELS_BUFFERS) && has_levels
 }
 
 pub fn has_one_level(job: Job<'_>) -> bool {

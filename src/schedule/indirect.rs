@@ -2,7 +2,7 @@
 //!
 //! It sorts the items' addresses, by all keys at once or else by each word in turn. Then every array moves once, by a gather.
 
-use crate::algorithms::gather;
+use crate::algorithms::{Arrangement, FAST_KERNELS_BUFFERS, gather};
 use crate::api::operands::{Bitmap, Role};
 use crate::api::sort::Sort;
 use crate::array::{Array, Bits};
@@ -10,7 +10,7 @@ use crate::graph::Graph;
 use crate::job::{Arrays, DoubleBuffer, Job, LongKey, StoredKey, Word};
 use crate::kernels::wgsl;
 use crate::policy::Item;
-use crate::strategy::{FAST_KERNELS_BUFFERS, Strategy};
+use crate::strategy::{Strategy, Way};
 
 /// Returns the sorted addresses, and the job as it stands then.
 pub fn sort_addresses<'a>(
@@ -23,7 +23,8 @@ pub fn sort_addresses<'a>(
     let fields: Vec<_> = strategy.fields.iter().map(|&field| keys[field.key].field(field)).collect();
     let are_indices = sort.indices && sort.top.is_none() && sort.is_one_array();
     let order = if are_indices { Array::caller(Role::Indices) } else { graph.scratch(strategy.lines.extent) };
-    if let Some(selection) = strategy.selection {
+    let closes_gaps = strategy.way == Way::Addresses { closes_gaps: true };
+    if let Way::Selected(selection) = strategy.way {
         selection.select(
             graph,
             job,
@@ -31,26 +32,19 @@ pub fn sort_addresses<'a>(
             sort.kept() as u32,
             selected_outputs(job, sort, strategy, order),
         );
-    } else if strategy.closes_gaps {
+    } else if closes_gaps {
         gather::addresses(graph, job, order);
     }
     let mut job = Job { lines: strategy.lines, ..job };
     if strategy.has_long_key() {
-        let long_key = LongKey::new(sort, keys);
-        let [high, low] =
-            [(); 2].map(|()| DoubleBuffer::new(Array::NOTHING, Array::NOTHING, job.column(graph)));
-        let listed = if strategy.closes_gaps { order } else { Array::NOTHING };
+        let (long_key, listed) = (LongKey::new(sort, keys), if closes_gaps { order } else { Array::NOTHING });
         let addresses = DoubleBuffer::new(listed, order, job.column(graph));
-        let word = long_key.prefix();
-        let arrays = Arrays { halves: word.is_wide().then_some(low), ..Arrays::new(high, Some(addresses)) };
-        let by_prefix = Job { word, long_key: Some(&long_key), item: Item::WideKey, ..job };
-        strategy.words[0].arrangement.sort(graph, by_prefix, arrays);
-        return (job, order);
+        return (by_long_key(graph, job, &long_key, strategy.words[0].arrangement, addresses), order);
     }
 
     job.keeps_ties = sort.stable || strategy.words.len() > 1;
     for (nth, word_sort) in strategy.words.iter().enumerate() {
-        let (is_first, fields) = (nth == 0 && !strategy.closes_gaps, &fields[word_sort.fields.clone()]);
+        let (is_first, fields) = (nth == 0 && !closes_gaps, &fields[word_sort.fields.clone()]);
         let (addresses, words) = (DoubleBuffer::new(order, order, job.column(graph)), job.column(graph));
         let arrays = if word_sort.is_compared {
             if is_first {
@@ -74,12 +68,27 @@ pub fn sort_addresses<'a>(
     (job, order)
 }
 
+fn by_long_key<'a>(
+    graph: &mut Graph,
+    job: Job<'a>,
+    key: &LongKey,
+    arrangement: Arrangement,
+    addresses: DoubleBuffer,
+) -> Job<'a> {
+    let [high, low] = [(); 2].map(|()| DoubleBuffer::new(Array::NOTHING, Array::NOTHING, job.column(graph)));
+    let by_prefix = Job { word: key.prefix(), long_key: Some(key), item: Item::WideKey, ..job };
+    let arrays =
+        Arrays { halves: by_prefix.word.is_wide().then_some(low), ..Arrays::new(high, Some(addresses)) };
+    let Job { bins, faults, .. } = arrangement.sort(graph, by_prefix, arrays);
+    Job { bins, faults, ..job }
+}
+
 /// A longer record is better copied by many threads.
 const LONGEST_SELECTED_RECORD: usize = 16;
 
 /// What a selection writes itself, so that it needs no gather.
 fn selected_outputs(job: Job<'_>, sort: &Sort, strategy: &Strategy, order: Array) -> wgsl::SelectOutputs {
-    let can_write = strategy.selection.is_some() && job.policy.binds(FAST_KERNELS_BUFFERS + 2);
+    let can_write = matches!(strategy.way, Way::Selected(_)) && job.policy.binds(FAST_KERNELS_BUFFERS + 2);
     let records = sort.columns()[0];
     let can_copy =
         sort.custom().is_none() && records.size.is_multiple_of(4) && records.size <= LONGEST_SELECTED_RECORD;

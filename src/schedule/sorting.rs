@@ -8,7 +8,7 @@ use crate::array::Array;
 use crate::graph::Graph;
 use crate::job::{Job, StoredKey};
 use crate::policy::Policy;
-use crate::strategy::{Items, Strategy};
+use crate::strategy::{Strategy, Way};
 
 /// Returns the strategy, if there is anything to sort.
 pub fn sort(graph: &mut Graph, sort: &Sort, policy: &Policy) -> Option<Strategy> {
@@ -27,7 +27,7 @@ pub fn sort(graph: &mut Graph, sort: &Sort, policy: &Policy) -> Option<Strategy>
     let mut keys = StoredKey::all(sort, false);
     // A key function's floats may round otherwise in another pipeline, so it never runs in two.
     let is_read_again = |strategy: &Strategy| {
-        strategy.selection.is_some()
+        matches!(strategy.way, Way::Selected(_))
             || strategy.has_long_key()
             || strategy.fields.iter().filter(|field| field.key == 0).count() > 1
     };
@@ -41,15 +41,15 @@ pub fn sort(graph: &mut Graph, sort: &Sort, policy: &Policy) -> Option<Strategy>
 
     // Keys that the caller gets in order are read there, and any others before the arrays move.
     let keys_come_out = sort.moves_keys && sort.custom().is_none();
-    match strategy.items {
-        Items::Direct => {
+    match strategy.way {
+        Way::Direct => {
             let words = direct::sort_keys(graph, job, sort, &strategy.words[0]);
             let keys: Vec<_> = keys.iter().zip(words).map(|(key, words)| key.in_words(words)).collect();
             if !keys_come_out {
                 runs::find(graph, job, sort, SortedKeys { keys: &keys, order: None });
             }
         }
-        Items::Indirect(_) => {
+        Way::Addresses { .. } | Way::Selected(_) => {
             let (sorted, order) = indirect::sort_addresses(graph, job, sort, &strategy, &keys);
             if !keys_come_out {
                 runs::find(graph, job, sort, SortedKeys { keys: &keys, order: Some(order) });

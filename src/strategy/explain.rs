@@ -2,32 +2,29 @@
 
 use std::fmt;
 
-use super::choice::{Items, Strategy, WordSort};
-use super::method::FAST_KERNELS_BUFFERS;
-use super::wide::SEVERAL_KEYS_BUFFERS;
-use crate::algorithms::{Arrangement, Method};
+use super::choice::{Strategy, Way, WordSort};
+use super::items::SEVERAL_KEYS_BUFFERS;
+use crate::algorithms::{Arrangement, FAST_KERNELS_BUFFERS, Method};
 use crate::api::sort::{Algorithm, Sort};
 use crate::job::Lines;
 use crate::policy::{Item, Policy};
 
 impl fmt::Display for Strategy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(selection) = self.selection {
-            return f.write_str(selection.name());
-        }
         let mut names: Vec<_> = self.words.iter().map(|word| name(word.arrangement)).collect();
         names.dedup();
         f.write_str(&names.join(", then "))?;
-        match (self.items, self.words.len()) {
-            (Items::Direct, _) => f.write_str(match self.words[0].item {
+        match (self.way, &self.words[..]) {
+            (Way::Selected(selection), _) => f.write_str(selection.name()),
+            (Way::Direct, words) => f.write_str(match words[0].item {
                 Item::WideKey if self.fields[0].key > 0 => ", by both keys at once",
                 Item::WideKey => ", on both halves at once",
                 Item::LongValue => ", with long values",
                 _ => "",
             }),
-            (Items::Indirect(_), _) if self.has_long_key() => write!(f, ", on addresses by a long key"),
-            (Items::Indirect(_), 1) => write!(f, ", on addresses"),
-            (Items::Indirect(_), words) => write!(f, ", on addresses by {words} words"),
+            _ if self.has_long_key() => write!(f, ", on addresses by a long key"),
+            (_, [_]) => write!(f, ", on addresses"),
+            (_, words) => write!(f, ", on addresses by {} words", words.len()),
         }
     }
 }
@@ -48,12 +45,8 @@ impl Strategy {
     /// What keeps the sort from a faster way, with the remedy where there is one.
     pub fn slowdowns(&self, sort: &Sort, policy: &Policy) -> Vec<String> {
         let mut reasons = Vec::new();
-        if let Items::Indirect(cause) = self.items
-            && self.words.len() > 1
-        {
-            reasons.push(format!(
-                "with {cause}, addresses are sorted one word at a time, and then every array is gathered"
-            ));
+        if self.words.len() > 1 {
+            reasons.push("addresses are sorted one word at a time, and then every array is gathered".into());
         }
 
         // The device is to blame only where a better one would choose otherwise.

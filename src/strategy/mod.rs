@@ -1,10 +1,11 @@
 //! The whole choice of how a sort is carried out. It depends on the description and the device alone.
+//!
+//! `choice.rs` tries each form that `items.rs` has for the items, until `table.rs` has a method for one.
 
 mod choice;
 mod explain;
-mod method;
+mod items;
 mod selection;
-mod wide;
+mod table;
 
-pub(crate) use choice::{Items, Strategy, WordSort};
-pub(crate) use method::FAST_KERNELS_BUFFERS;
+pub(crate) use choice::{Strategy, Way, WordSort};

@@ -12,8 +12,8 @@ fn array(len: usize, tuning: Tuning) -> Case {
     Case { tuning, indices: true, scratch: true, data: Data::Few, ..Case::new(Key::U32, len) }
 }
 
-pub(super) fn long_key(tuning: Tuning) -> Case {
-    by(vec![nullable(Key::I64, Place::Last, 5), string(9)], &array(3001, tuning)).taking("by a long key")
+pub(super) fn long_key(len: usize, tuning: Tuning) -> Case {
+    by(vec![nullable(Key::I64, Place::Last, 5), string(9)], &array(len, tuning)).taking("by a long key")
 }
 
 /// Ties that end at every word, in buckets that fit and that overflow, by samples of one piece and of several.
@@ -36,6 +36,29 @@ pub fn long_key_ties(_: &dyn Planner) -> Vec<Case> {
     cases.extend(
         around([1, 256, 384]).map(|count| Case { count: Count::Gpu(count as u32), ..numbers.clone() }),
     );
+    taking("by a long key", cases)
+}
+
+/// Rows and segments that one workgroup sorts, alone and in stretches, and long segments beside them.
+pub fn long_key_lines(_: &dyn Planner) -> Vec<Case> {
+    const STRETCHES: Tuning = &[SHORTCUTS, ("small_sort", 0)];
+    let lines = |layout, tuning| Case { layout, ..array(1, tuning) };
+    let segments = Layout::segmented(9001, Segments::PowerLaw(5000));
+    let mut cases = Vec::new();
+    for lines in [
+        Case { count: Count::Gpu(900), ..lines(Layout::tensor(&[5, 1000], 1), &[BY_COUNTING]) },
+        lines(Layout::tensor(&[700, 37], 1), STRETCHES),
+        lines(segments.clone(), SAMPLE),
+        lines(segments.ragged(), SAMPLE),
+    ] {
+        let strings = by(vec![string(19)], &lines);
+        let data = [Data::Uniform, Data::Few, Data::And(4), Data::Bits(0x3f_0000_0000), Data::Constant];
+        cases.extend(data.map(|data| Case { data, ..strings.clone() }));
+    }
+    let nulls =
+        by(vec![nullable(Key::I32, Place::Last, 3)], &Case { data: Data::Extremes, ..cases[0].clone() });
+    let with_gaps = Layout { row_gap: 3, ..Layout::tensor(&[5, 1000], 1) };
+    cases.extend([Case { layout: with_gaps, top: Some(500), ..nulls.clone() }, nulls]);
     taking("by a long key", cases)
 }
 

@@ -71,7 +71,8 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
             .taking("sample sort, on"),
         Case { order: Order::of(Key::F64), ..tuned(deep, Layout::tensor(&[5, 9001], 1).ragged()) }
             .taking("sample sort, on"),
-        long_key(with(CROWDED)),
+        long_key(3001, with(CROWDED)),
+        long_key(250, with(&[BY_COUNTING])),
         Case { count: Count::Gpu(8000), ..rows(sweeping, 1, 9001) }.taking("Onesweep"),
         Case { tuning: sweeping, ..Case::new(Key::U16, 9001) }.taking("Onesweep"),
         Case { tuning: sweeping, indices: true, ..Case::new(Key::F16, 9001) }.taking("Onesweep"),

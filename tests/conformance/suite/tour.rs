@@ -73,7 +73,7 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
     }));
     let wide = Case { tuning: LEVELS, values: vec![8], ..Case::new(Key::F64, 8001) };
     cases.extend([Data::Normal, Data::Clusters].map(|data| Case { data, ..wide.clone() }));
-    cases.push(long_key(CROWDED));
+    cases.extend([long_key(3001, CROWDED), long_key(250, &[BY_COUNTING])]);
     cases.extend([
         Case { data: Data::Bits(0xff01), tuning: &ONESWEEP, ..Case::new(Key::U32, 9001) },
         Case {
