@@ -6,6 +6,16 @@ use crate::job::{Job, SortedWords, StoredKey};
 use crate::kernels::wgsl::{self, SIZE_PITCH};
 use crate::policy::Sampling;
 
+/// Whether it serves such a top, and each of its lists fits a binding.
+pub fn supports(job: Job<'_>, key_words: u32, top: u32) -> bool {
+    job.policy.sampling(job.lines.length, top).is_some_and(
+        |Sampling { drawers, buckets, sorting, .. }| {
+            let longest_list = (buckets * sorting.tile().max(SIZE_PITCH)).max(drawers * (key_words + 1));
+            4 * u64::from(job.lines.number) * u64::from(longest_list) <= job.policy.device.max_binding().0
+        },
+    )
+}
+
 pub fn select(graph: &mut Graph, job: Job<'_>, key: StoredKey<'_>, top: u32, outputs: wgsl::SelectOutputs) {
     let (Job { policy, lines, .. }, words) = (job, key.word.key_words() + 1);
     let Sampling { span, drawers, draws, choosing, spacing, buckets, sorting } =

@@ -7,7 +7,7 @@ mod bitonic;
 pub mod compact;
 pub mod count;
 pub mod counting;
-mod filter;
+pub mod filter;
 pub mod gather;
 mod merge;
 mod onesweep;

@@ -141,6 +141,21 @@ fn scratch_keeps_its_bound_up_to_the_longest_sort() {
 }
 
 #[test]
+fn any_top_of_lines_that_fill_a_binding_has_a_plan() {
+    let policy = without_subgroups(DEFAULT_LIMITS);
+    let items = policy.device.max_binding().0 as usize / 4;
+    for (length, axis) in
+        [512, 4096, 1 << 17, items].into_iter().flat_map(|length| [(length, 0), (length, 1)])
+    {
+        let shape = if axis == 0 { [length, items / length] } else { [items / length, length] };
+        for top in (0..=length.ilog2()).map(|bits| 1 << bits) {
+            let sort = Sort::tensor(Key::F32, &shape).axis(axis).top(top).indices();
+            assert_eq!(Schedule::new(&sort, &policy).err().map(|error| error.to_string()), None, "{sort}");
+        }
+    }
+}
+
+#[test]
 fn dense_outputs_take_scratch_for_their_own_size() {
     let last_steps =
         Sort::tensor(Key::F32, &[4, 50_000]).row_pitch(128 * 50_000).dense_outputs().leave_keys().indices();

@@ -331,6 +331,8 @@ pub fn merges(_: &dyn Planner) -> Vec<Case> {
         cases.push(small(Layout::tensor(&[7, 3001], 1).ragged()));
         cases.push(small(Layout::segmented(12_000, Segments::PowerLaw(5000))));
         cases.push(Case { tuning: &[], ..array(150_001) });
+        // No kernel that keeps a top of long lines knows the comparison.
+        cases.push(Case { top: Some(70), tuning: &[SMALL_TILE, SHORTCUTS], ..array(3001) });
         cases.push(Case { tuning: &[SMALL_TILE, ("emulated_width", 64)], ..array(2049) });
         let searched = layouts(&case).chain([array(20_001)]);
         cases.extend(searched.map(|case| Case { tuning: &[SMALL_TILE, SEARCH_APART], ..case }));
