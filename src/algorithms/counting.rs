@@ -77,10 +77,10 @@ pub fn step(job: Job<'_>, name: &str, ranges: Ranges, shape: Shape, arrays: Arra
                 Ranges::Stretches(_) => SortedWords::all_given(job.word.key_words() + 1),
                 _ => SortedWords::by_slot(job, arrays),
             };
-            job.step_within(label, kernel, shape, most, workgroups).with(words).with(job.kept()).with(arrays)
+            job.step_within(label, kernel, shape, most, workgroups).with(words).with(arrays)
         }
     };
-    step.with(job.word).with(wgsl::CountingRanges {
+    step.with(job.word).with(job.kept()).with(wgsl::CountingRanges {
         stretches: matches!(ranges, Ranges::Stretches(_)),
         chunks: if let Ranges::Chunks { list, .. } = ranges { Some(list) } else { None },
     })

@@ -37,7 +37,7 @@ pub(super) fn own<'a>(sort: &'a Sort, job: Job<'a>) -> Option<Job<'a>> {
 /// The prefix of all its keys, with the address.
 pub(super) fn long_key<'a>(sort: &Sort, job: Job<'a>) -> Option<Job<'a>> {
     // The sort of a bucket binds the items in scratch, the tables and the output.
-    let own_buffers = if job.pairs_fit() && job.lines.inner == 1 && !job.lines.segments { 4 } else { 5 };
+    let own_buffers = if job.pairs_fit() && job.lines.inner == 1 { 4 } else { 5 };
     let key = LongKey::new(sort, &StoredKey::all(sort, false));
     let is_possible = !sort.has_comparison() && job.binds(own_buffers + key.bindings(sort)?);
     is_possible.then_some(Job { word: key.prefix(), item: Item::WideKey, ..job })
