@@ -263,10 +263,13 @@ impl Gpu {
         if slices.iter().all(|(need, _)| !need.written || need.bytes == 0) {
             return Ok(());
         }
-        let mut transfer = context.catch(|| Ok(Transfer::new(context, &self.queue, &self.spares, wait))).await?;
+        let mut transfer =
+            context.catch(|| Ok(Transfer::new(context, &self.queue, &self.spares, wait))).await?;
         let status = match &plan {
             Planned::Whole(plan) => context.catch(|| self.record(plan, &mut transfer, &slices)).await?,
-            Planned::Pieces(pieces) => pieces.record(&mut transfer, &slices).await.map(|()| Status::default())?,
+            Planned::Pieces(pieces) => {
+                pieces.record(&mut transfer, &slices).await.map(|()| Status::default())?
+            }
         };
         let submit = || {
             status.download(&mut transfer);

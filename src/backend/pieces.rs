@@ -78,7 +78,8 @@ impl<'a> Pieces<'a> {
         let (items, cuts) = (whole.length(), (2..=MOST_PIECES).map_while(|pieces| Cut::new(pieces, most)));
         let room = |cut: &Cut| cut.piece().saturating_mul(cut.pieces).min(u32::MAX as usize);
         let is_plain = whole.is_one_array() && !whole.finds_runs() && whole.bitmaps().is_empty();
-        let Some(longest) = cuts.clone().map(|cut| room(&cut)).max().filter(|_| items > most && is_plain) else {
+        let Some(longest) = cuts.clone().map(|cut| room(&cut)).max().filter(|_| items > most && is_plain)
+        else {
             return Ok(None);
         };
         ensure!(
@@ -90,8 +91,10 @@ impl<'a> Pieces<'a> {
 
         let by = &whole.keys[0];
         let ties_are_alike = whole.is_bare() && by.takes_all_bits() && by.place_of_nans().is_none();
-        let mut window = if ties_are_alike { whole.clone() } else { whole.clone().then_by(By::new(Key::U32)) };
-        (window.shape, window.count, window.top, window.only_dense) = (vec![cut.piece()], Count::Cpu, None, false);
+        let mut window =
+            if ties_are_alike { whole.clone() } else { whole.clone().then_by(By::new(Key::U32)) };
+        (window.shape, window.count, window.top, window.only_dense) =
+            (vec![cut.piece()], Count::Cpu, None, false);
         (window.moves_keys, window.indices, window.outputs) = (true, true, false);
         Ok(Some(Self { whole, cut, window: sorter.plan(window)? }))
     }
@@ -107,7 +110,11 @@ impl<'a> Pieces<'a> {
     }
 
     /// Sorts each piece, and then the first quads of all whole blocks. It returns the indices of that sort too.
-    fn sort_each(&self, transfer: &mut Transfer<'_>, slices: &[(Need, Bytes<'_>)]) -> Result<(Merge, Buffer)> {
+    fn sort_each(
+        &self,
+        transfer: &mut Transfer<'_>,
+        slices: &[(Need, Bytes<'_>)],
+    ) -> Result<(Merge, Buffer)> {
         let (items, cut) = (self.whole.length(), self.cut);
         let given = |role| {
             let (need, slice) = slices.iter().find(|(need, _)| need.role == role)?;
@@ -154,7 +161,8 @@ impl<'a> Pieces<'a> {
         if tail > 0 {
             merge.load(transfer, items - tail, held - tail, tail);
         }
-        let (mut entering, mut later, mut wanted) = (first, later.chunks(first.len() - pieces), self.whole.kept());
+        let (mut entering, mut later, mut wanted) =
+            (first, later.chunks(first.len() - pieces), self.whole.kept());
         while wanted > 0 {
             for (slot, number) in entering.iter().enumerate() {
                 merge.load(transfer, number * block, slot * block, block);

@@ -182,7 +182,8 @@ impl Trip {
         receive: impl FnOnce(&[Download<'_>]) -> Result<()>,
     ) -> Result<()> {
         // Mappable buffers are the dearest, and so are kept first.
-        let (mappable, others): (Vec<_>, Vec<_>) = self.used.drain(..).partition(|it| it.usage() != ON_DEVICE);
+        let (mappable, others): (Vec<_>, Vec<_>) =
+            self.used.drain(..).partition(|it| it.usage() != ON_DEVICE);
         let mut room = MOST_SPARE_BYTES;
         let fits = |buffer: &Buffer| room.checked_sub(buffer.size()).map(|left| room = left).is_some();
         let kept: Vec<_> = mappable.into_iter().chain(others).filter(fits).collect();
@@ -198,8 +199,11 @@ impl Trip {
 
         let view = |(_, buffer, _): &(_, Buffer, _)| buffer.get_mapped_range(..).map_err(Error::device);
         let views = self.readbacks.iter().map(view).collect::<Result<Vec<_>>>()?;
-        let mut downloads: Vec<_> =
-            views.iter().zip(&self.readbacks).map(|(view, (role, _, bytes))| (*role, &view[..*bytes])).collect();
+        let mut downloads: Vec<_> = views
+            .iter()
+            .zip(&self.readbacks)
+            .map(|(view, (role, _, bytes))| (*role, &view[..*bytes]))
+            .collect();
         let has_run = downloads.pop().is_some_and(|(_, token)| token == self.token);
         ensure!(has_run, Device, "the sort did not run: give Gpu::from_device the device's own queue");
         receive(&downloads)?;

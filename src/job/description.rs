@@ -73,28 +73,28 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// A step with a workgroup for each of `pieces` pieces of work, or as many as the grid allows.
+    /// A step with a workgroup for each of so many tasks, or as many as the grid allows.
     ///
     /// It has the interfaces that follow from the job and the shape alone: see `lend`. Add those of the kernel's
     /// other imports with [`Draft::with`].
-    pub fn step(&self, label: impl Into<String>, kernel: impl Interface, shape: Shape, pieces: u32) -> Draft {
-        self.step_within(label, kernel, shape, pieces, u32::MAX)
+    pub fn step(&self, label: impl Into<String>, kernel: impl Interface, shape: Shape, tasks: u32) -> Draft {
+        self.step_within(label, kernel, shape, tasks, u32::MAX)
     }
 
-    /// The same with at most `most` workgroups, where many of the pieces may not exist.
+    /// The same with at most `most` workgroups, where many of the tasks may not exist.
     pub fn step_within(
         &self,
         label: impl Into<String>,
         kernel: impl Interface,
         shape: Shape,
-        pieces: u32,
+        tasks: u32,
         most: u32,
     ) -> Draft {
-        let entry = wgsl::WorkgroupEntry { loops: self.loops_over(pieces) || most < pieces };
-        self.lend(Draft::new(label, kernel, self.grid(pieces).min(most)).with(entry), shape)
+        let entry = wgsl::WorkgroupEntry { loops: self.loops_over(tasks) || most < tasks };
+        self.lend(Draft::new(label, kernel, self.grid(tasks).min(most)).with(entry), shape)
     }
 
-    /// A step whose pieces of work are the lines' tiles.
+    /// A step whose tasks are the lines' tiles.
     pub fn step_on_tiles(&self, label: impl Into<String>, kernel: impl Interface, shape: Shape) -> Draft {
         self.step(label, kernel, shape, self.tile_count(shape)).with(self.tiles(shape))
     }
@@ -134,15 +134,15 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// How many workgroups a step gets for so many pieces of work.
-    pub fn grid(&self, pieces: u32) -> u32 {
-        pieces.min(self.policy.max_workgroups(self.lines.vary()))
+    /// How many workgroups a step gets for so many tasks.
+    pub fn grid(&self, tasks: u32) -> u32 {
+        tasks.min(self.policy.max_workgroups(self.lines.vary()))
     }
 
-    /// Whether a kernel must loop over so many pieces. A software driver always does, and so compiles
+    /// Whether a kernel must loop over so many tasks. A software driver always does, and so compiles
     /// fewer kernels. FXC would take nearly twice as long over each.
-    pub fn loops_over(&self, pieces: u32) -> bool {
-        self.grid(pieces) < pieces || (!self.policy.numbers.specialize && self.policy.device.api != Api::Dx12)
+    pub fn loops_over(&self, tasks: u32) -> bool {
+        self.grid(tasks) < tasks || (!self.policy.numbers.specialize && self.policy.device.api != Api::Dx12)
     }
 
     /// Whether a kernel may bind so many arrays, beside any lengths of the rows or offsets of the segments.
