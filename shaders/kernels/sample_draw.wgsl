@@ -52,7 +52,11 @@ fn sample_at(range: TiledRange, position: u32) -> Item {
 #if addresses
     at = read_addresses(at);
 #endif
-    return long_item(at);
+#if WIDE
+    return Item(word_of_key(at, 0u), word_of_key(at, 1u), word_of_key(at, KEY_LENGTH));
+#else
+    return Item(word_of_key(at, 0u), word_of_key(at, KEY_LENGTH));
+#endif
 #elif WIDE
     let key = bits_that_count(read_keys_in(at), read_halves_in(at));
     return Item(key.x, key.y, position);

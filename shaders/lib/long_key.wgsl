@@ -34,15 +34,6 @@ struct Field {
     null_word: u32,
 }
 
-// The prefix, and the address's word.
-fn long_item(address: u32) -> array<u32, KEY_WORDS + 1u> {
-    var item: array<u32, KEY_WORDS + 1u>;
-    item[KEY_WORDS - 1u] = word_of_key(address, KEY_WORDS - 1u);
-    item[0] = word_of_key(address, 0u);
-    item[KEY_WORDS] = word_of_key(address, KEY_LENGTH);
-    return item;
-}
-
 // The address itself follows the last word, so no two items are equal.
 fn word_of_key(address: u32, nth: u32) -> u32 {
     var word = select(0u, address, nth == KEY_LENGTH);

@@ -21,8 +21,8 @@ struct Leads {
 #import long_key
 
 fn leads_at(at: u32) -> vec2u {
-    let item = long_item(stored_value(at));
-    return vec2(item[0], item[1]);
+    let address = stored_value(at);
+    return vec2(word_of_key(address, 0u), word_of_key(address, 1u));
 }
 
 fn value_at(at: u32) -> u32 {

@@ -17,7 +17,8 @@ fn sort_by_keys(items: ptr<function, Items>, length: u32, by_subgroup: bool, nee
     if sort_long_keys(items, length, vec2(KEY_WORDS, KEY_LENGTH), by_subgroup) && needs_prefixes {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            (*items)[k] = long_item(select(0u, (*items)[k][ADDRESS], is_filled(k, length)));
+            let address = select(0u, (*items)[k][ADDRESS], is_filled(k, length));
+            (*items)[k] = Item(word_of_key(address, 0u), word_of_key(address, 1u), address);
         }
     }
 }
