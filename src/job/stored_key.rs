@@ -66,6 +66,11 @@ impl<'a> StoredKey<'a> {
         Self { records: Array::NOTHING, ..self }
     }
 
+    /// The same, from this byte of each word.
+    pub fn within_words(self, records: Array, offset: u32) -> Self {
+        Self { offset, ..self.in_words(records) }
+    }
+
     /// Where the key's bytes lie.
     pub fn bytes(self) -> Array {
         Array { offset: self.offset, stride: self.record_size, ..self.records }

@@ -78,6 +78,19 @@ impl Word {
         Self { half_mask: Some(low.mask()), second: Some(second), ..high }
     }
 
+    /// Narrow integers side by side, as `join_keys.wgsl` leaves them.
+    pub fn of_joined(keys: &[By]) -> Self {
+        keys.iter().fold(Self::in_bits(0..0), |earlier, by| {
+            let Self { flip, low_bit, .. } = Self::whole(by);
+            let bits = by.key.bits();
+            Self {
+                flip: earlier.flip << bits | flip >> low_bit,
+                high_bit: earlier.high_bit + bits,
+                ..earlier
+            }
+        })
+    }
+
     fn halves(by: &By) -> [Self; 2] {
         let encoding = by.key.encoding();
         let sign = if encoding == Encoding::Signed { SIGN } else { 0 };

@@ -6,6 +6,7 @@ use crate::api::sort::Sort;
 use crate::array::Array;
 use crate::graph::Graph;
 use crate::job::{Arrays, DoubleBuffer, Job, StoredKey};
+use crate::kernels::wgsl;
 use crate::strategy::WordSort;
 
 /// Returns where each sorted key lies. Narrow ones are at the top of a word each, unless they are in the caller's output.
@@ -35,6 +36,48 @@ pub fn sort_keys(graph: &mut Graph, job: Job<'_>, sort: &Sort, word_sort: &WordS
         gather::items(graph, kept.unwrap_or(job), sort, "pack the keys".into(), packing);
     }
     keys.iter().map(|key| key.way.destination).collect()
+}
+
+/// Sorts several narrow keys as one word. Returns them as they lie in the sorted words.
+pub fn sort_joined<'a>(
+    graph: &mut Graph,
+    job: Job<'a>,
+    sort: &'a Sort,
+    word_sort: &WordSort,
+    keys: &[StoredKey<'a>],
+) -> Vec<StoredKey<'a>> {
+    let (words, shape) = (job.column(graph), job.policy.gather(job.lines.items.into()));
+    let array = |nth: usize| Array::caller(Role::Keys(nth));
+    let size = |nth: usize| sort.keys.get(nth).map_or(0, |by| by.size() as u32);
+    let kernel = wgsl::JoinKeys {
+        first: array(0),
+        second: array(1),
+        third: (keys.len() > 2).then(|| array(2)),
+        fourth: (keys.len() > 3).then(|| array(3)),
+        first_size: size(0),
+        second_size: size(1),
+        third_size: size(2),
+        words,
+    };
+    graph.push(job.step("join the keys", kernel, shape, job.lines.items.div_ceil(shape.tile())));
+
+    let way = DoubleBuffer::new(words, words, job.column(graph));
+    let job = sort_with_payload(graph, job, sort, word_sort, way, None);
+
+    let later_bytes = |nth: usize| (nth + 1..keys.len()).map(size).sum();
+    let sorted: Vec<_> =
+        keys.iter().zip(0..).map(|(key, nth)| key.within_words(words, later_bytes(nth))).collect();
+    for (nth, key) in sorted.iter().enumerate() {
+        let Some(output) = sort.column_of_key(nth).output else { continue };
+        let items = gather::Items {
+            sink: Array::caller(output),
+            size: size(nth),
+            source: Some(key.bytes()),
+            order: None,
+        };
+        gather::items(graph, job, sort, format!("write {output}"), items);
+    }
+    sorted
 }
 
 /// Returns the job with any bins that the sort has made.

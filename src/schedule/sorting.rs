@@ -42,9 +42,13 @@ pub fn sort(graph: &mut Graph, sort: &Sort, policy: &Policy) -> Option<Strategy>
     // Keys that the caller gets in order are read there, and any others before the arrays move.
     let keys_come_out = sort.moves_keys && sort.custom().is_none();
     match strategy.way {
-        Way::Direct => {
-            let words = direct::sort_keys(graph, job, sort, &strategy.words[0]);
-            let keys: Vec<_> = keys.iter().zip(words).map(|(key, words)| key.in_words(words)).collect();
+        Way::Direct | Way::Joined => {
+            let keys = if strategy.way == Way::Joined {
+                direct::sort_joined(graph, job, sort, &strategy.words[0], &keys)
+            } else {
+                let words = direct::sort_keys(graph, job, sort, &strategy.words[0]);
+                keys.iter().zip(words).map(|(key, words)| key.in_words(words)).collect()
+            };
             if !keys_come_out {
                 runs::find(graph, job, sort, SortedKeys { keys: &keys, order: None });
             }

@@ -26,6 +26,8 @@ pub(crate) struct Strategy {
 pub(crate) enum Way {
     /// The keys themselves are sorted, with their payload.
     Direct,
+    /// The same, for narrow integers that are first joined in one word. Gathering each would take three times as long.
+    Joined,
     /// Their addresses are sorted, and then every array moves once.
     Addresses {
         /// Whether a top-k first lists them with no gaps between the rows, which would take scratch too.
@@ -64,16 +66,19 @@ impl Strategy {
     /// For a checked sort that has items, and fits a binding.
     pub fn new(sort: &Sort, policy: &Policy) -> Self {
         let (job, fields) = (Job::new(sort, policy), Field::all(sort));
-        let direct = items::own(sort, job).and_then(|job| WordSort::new(sort, job, 0..fields.len()));
+        let at_once = |job| WordSort::new(sort, job, 0..fields.len());
+        let (direct, joined) =
+            (items::own(sort, job).and_then(at_once), items::joined(sort, job).and_then(at_once));
         if let Some(field) = sort.top.and(Field::joined(&fields, sort))
             && let Some(selection) = selection(sort, job, field.word, direct.is_some())
         {
             let lines = job.lines.cut_to(sort.kept() as u32);
             return Self { way: Way::Selected(selection), lines, fields: vec![field], words: vec![] };
         }
-        match direct {
-            Some(direct) => Self { way: Way::Direct, lines: job.lines, fields, words: vec![direct] },
-            None => Self::on_addresses(sort, job, fields),
+        match (direct, joined) {
+            (Some(word), _) => Self { way: Way::Direct, lines: job.lines, fields, words: vec![word] },
+            (_, Some(word)) => Self { way: Way::Joined, lines: job.lines, fields, words: vec![word] },
+            _ => Self::on_addresses(sort, job, fields),
         }
     }
 

@@ -22,6 +22,7 @@ impl fmt::Display for Strategy {
                 Item::LongValue => ", with long values",
                 _ => "",
             }),
+            (Way::Joined, _) => write!(f, ", by all keys at once"),
             _ if self.has_long_key() => write!(f, ", on addresses by a long key"),
             (_, [_]) => write!(f, ", on addresses"),
             (_, words) => write!(f, ", on addresses by {} words", words.len()),

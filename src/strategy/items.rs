@@ -7,7 +7,7 @@ use crate::policy::Item;
 
 const LONGEST_VALUE: usize = 16;
 
-/// A pass binds each of two keys and the payload twice, and two tables.
+/// A pass binds each of two keys and the payload twice, and two tables. Joined keys may need as many, in segments.
 pub(super) const SEVERAL_KEYS_BUFFERS: u32 = 8;
 
 /// The sort's own keys with their payload, if those make an item.
@@ -32,6 +32,20 @@ pub(super) fn own<'a>(sort: &'a Sort, job: Job<'a>) -> Option<Job<'a>> {
         }
         _ => None,
     }
+}
+
+/// Several narrow integers as one word, with their payload. One mask must order that word, and a float's order needs more.
+pub(super) fn joined<'a>(sort: &Sort, job: Job<'a>) -> Option<Job<'a>> {
+    let is_whole_integer =
+        |by: &By| by.is_plain_number() && by.field.is_none() && !by.key.is_float() && by.takes_all_bits();
+    let bytes: usize = sort.keys.iter().map(By::size).sum();
+    let fit_a_word =
+        sort.keys.len() > 1 && bytes <= 4 && !sort.has_records() && sort.keys.iter().all(is_whole_integer);
+    let is_possible = matches!(sort.value_sizes[..], [] | [4])
+        && sort.top.is_none()
+        && job.policy.binds(SEVERAL_KEYS_BUFFERS);
+    let item = if sort.value_sizes.is_empty() && !sort.indices { Item::Key } else { job.item };
+    (fit_a_word && is_possible).then(|| Job { word: Word::of_joined(&sort.keys), item, ..job })
 }
 
 /// The prefix of all its keys, with the address.

@@ -133,6 +133,17 @@ fn rows_of_their_own_lengths_take_the_strategy_of_rows_with_a_count() {
 }
 
 #[test]
+fn narrow_integers_take_the_steps_of_one_word_and_a_copy_each() {
+    for policy in devices() {
+        let steps = |sort| Schedule::new(&sort, &policy).unwrap().graph.steps.len();
+        let four = [Key::U8; 3].map(By::new).into_iter().fold(Sort::new(Key::Bool, 1 << 24), Sort::then_by);
+        let one = Sort::new(Key::U32, 1 << 24);
+        assert_eq!(steps(four.clone().leave_keys().indices()), 1 + steps(one.clone().indices()));
+        assert_eq!(steps(four), 1 + steps(one) + 4);
+    }
+}
+
+#[test]
 fn a_long_key_takes_the_steps_of_one_number_however_long_it_is() {
     let [(_, policy), ..] = profiles();
     let steps = |sort: Sort| Schedule::new(&sort.leave_keys().indices(), &policy).unwrap().graph.steps.len();
@@ -161,6 +172,11 @@ fn several_keys_and_ragged_rows_do_with_the_buffers_of_a_sort_on_addresses() {
         for shape in [[1, 50], [2, 5000], [2, 9001], [4, 100_000], [64, 1 << 18], [1, 1 << 24], [9000, 1000]]
         {
             let rows = |key| Sort::tensor(key, &shape);
+            let segments = Sort::new(Key::U8, shape[0] * shape[1]).segments(shape[0]);
+            for lines in [rows(Key::U8), rows(Key::U8).axis(0), rows(Key::U8).lengths(), segments] {
+                let by = |key| payload([key; 3].map(By::new).into_iter().fold(lines.clone(), Sort::then_by));
+                assert!(plans(by(Key::U8)) || !plans(by(Key::F8E4M3)), "{} with {buffers}", by(Key::U8));
+            }
             let two = |key| rows(key).then_by(By::new(key));
             for sort in [rows(Key::F32), rows(Key::F64), two(Key::U32), two(Key::U64)] {
                 let sort = payload(sort.lengths());

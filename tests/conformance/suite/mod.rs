@@ -48,7 +48,7 @@ macro_rules! __with_groups {
             wide_keys, values, records, several_keys, top_k, custom_orders, merges, sweeps, stalled_tiles, finishes, narrow_keys, counting, stretches, stretches_of_rows, wide_rows, two_keys, thresholds, filters, random_shortcuts, specialized, all_atomic, classes, emulated_widths, mixed, random,
             sample_data, sample_pieces, sample_overflows, sample_levels, sample_options, sample_wide_items, sample_lines, sample_segments, sample_shapes, sample_tops,
             scans, reductions, compactions, key_tables, runs, steps_on_any_device,
-            nans, nulls, strings, packed_keys, narrow_integer_keys, long_key_ties, long_key_lines, long_key_fields, row_lengths, long_ragged_rows, small_counts, ranges, line_counts, dense_outputs
+            nans, nulls, strings, packed_keys, joined_keys, long_key_ties, long_key_lines, long_key_fields, row_lengths, long_ragged_rows, small_counts, ranges, line_counts, dense_outputs
         }
     };
 }

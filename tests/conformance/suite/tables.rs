@@ -143,8 +143,8 @@ pub fn packed_keys(planner: &dyn Planner) -> Vec<Case> {
     cases
 }
 
-/// Narrow integers that share a word: of each size and direction, and through each algorithm.
-pub fn narrow_integer_keys(planner: &dyn Planner) -> Vec<Case> {
+/// Narrow integers that travel as one word: of each size and direction, through each algorithm, and out again.
+pub fn joined_keys(planner: &dyn Planner) -> Vec<Case> {
     use Key::{Bool, I8, I16, U8, U16};
     let by = |keys: &[Key], turn: usize, case: Case| {
         let order = |(nth, &key)| Order { descending: (turn >> nth) % 2 == 1, ..Order::of(key) };
@@ -173,7 +173,7 @@ pub fn narrow_integer_keys(planner: &dyn Planner) -> Vec<Case> {
         let case = Case { leave_keys, ..long.clone() };
         cases.extend([Case { runs: Some(1501), ..case.clone() }, Case { key_table: Some(200), ..case }]);
     }
-    in_any_memory(taking("on addresses", cases))
+    in_any_memory(taking("by all keys at once", cases))
 }
 
 fn laid_out_small(layout: Layout) -> Case {
