@@ -72,11 +72,11 @@ fn load_items(items: ptr<function, Items>, share: Runs) {
     for (var k = 0u; k < ITEMS; k++) {
         let slot = min(slot_of(k, STRIPED), total(share) - 1u);
         let index = slot + select(share.starts.y - share.lengths.x, share.starts.x, slot < share.lengths.x);
-        (*items).keys[k] = word_at(index, false);
+        (*items)[KEYS][k] = word_at(index, false);
 #if values_in
-        (*items).values[k] = read_values_in(address_in(merged_line, index));
+        (*items)[VALUES][k] = read_values_in(address_in(merged_line, index));
 #else
-        (*items).values[k] = index;
+        (*items)[VALUES][k] = index;
 #endif
     }
 }
@@ -87,9 +87,9 @@ fn store_items(items: ptr<function, Items>, tile: Tile) {
     for (var k = 0u; k < ITEMS; k++) {
         if slot_of(k, STRIPED) < range_of(tile).length {
             let at = address_in(tile.line, tile.nth * TILE + slot_of(k, STRIPED));
-            write_keys_out(at, (*items).keys[k]);
+            write_keys_out(at, (*items)[KEYS][k]);
 #if values_out
-            write_values_out(at, (*items).values[k]);
+            write_values_out(at, (*items)[VALUES][k]);
 #endif
         }
     }

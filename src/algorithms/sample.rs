@@ -19,7 +19,7 @@ fn cuts(job: Job<'_>) -> Option<Cuts> {
     policy.cuts(
         Ranges { number, length, items, are_listed: segments },
         word.key_words(),
-        !word.is_reversible(),
+        !word.is_reversible() || word.is_prefix(),
         word.tree_words(),
         spare_words,
     )

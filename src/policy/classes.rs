@@ -78,9 +78,11 @@ const INTEL: Numbers = Numbers {
     // With more, these spill.
     sample: Sample {
         most_slot_items: 12,
+        segment_bucket_items: 10,
         wide_bucket_items: 10,
         reread_bucket_items: 8,
         wide_partition_items: 8,
+        whole_sample: 4096,
         ..H100.sample
     },
     onesweep: Onesweep {

@@ -86,8 +86,10 @@ numbers! {
     // With more, a key of two words spills.
     wide_bucket_items: u32 = 14 => SWAPPED,
     wide_partition_items: u32 = 10 => SWAPPED,
-    // For such a key that its ordinal cannot give back, so that it is read again.
+    // For such a key that its ordinal cannot give back, so that it is read again, and for a long key.
     reread_bucket_items: u32 = 14 => SWAPPED,
+    // The workgroups of segments loop over the buckets, which takes registers too.
+    segment_bucket_items: u32 = 18 => SWAPPED,
     // A thread takes on up to so many where the device allows too few threads.
     most_slot_items: u32 = 18 => SWAPPED,
     // So many buckets are a wave, which fills the device. A short sort takes one, of smaller buckets.

@@ -122,6 +122,7 @@ impl Policy {
         let (numbers, items) = (&self.numbers.sample, ranges.items);
         let slots = numbers.bucket_slots.at(items).min(self.workgroup_words());
         let [most_sorted, most_partitioned] = match key_words {
+            1 if ranges.are_listed => [numbers.segment_bucket_items, u32::MAX],
             1 => [u32::MAX; 2],
             _ if rereads => [numbers.reread_bucket_items, numbers.wide_partition_items],
             _ => [numbers.wide_bucket_items, numbers.wide_partition_items],

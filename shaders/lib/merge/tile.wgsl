@@ -13,10 +13,9 @@
 const EXCHANGE_WORDS = PADDED_SLOTS + 2u * ITEMS;
 const THREAD_BITS = firstLeadingBit(THREADS);
 
-struct Items {
-    keys: Words,
-    values: Words,
-}
+alias Items = array<Words, 2>;
+const KEYS = 0u;
+const VALUES = 1u;
 
 // A thread's slots are neighbours, which it can merge, or are spread out so that loads and stores coalesce.
 const BLOCKED = true;
@@ -47,16 +46,16 @@ fn rearranged(held: Words, to_blocked: bool) -> Words {
 }
 
 fn rearrange(items: ptr<function, Items>, to_blocked: bool) {
-    (*items).keys = rearranged((*items).keys, to_blocked);
+    (*items)[KEYS] = rearranged((*items)[KEYS], to_blocked);
     if HAS_VALUES {
-        (*items).values = rearranged((*items).values, to_blocked);
+        (*items)[VALUES] = rearranged((*items)[VALUES], to_blocked);
     }
 }
 
 // Each 2^thread_bits neighbouring threads merge their two runs. The items end up blocked.
 fn merge_in_tile(items: ptr<function, Items>, runs: Runs, thread_bits: u32, are_blocked: bool) {
     let nth = thread & low_mask(thread_bits);
-    offer_words((*items).keys, are_blocked);
+    offer_words((*items)[KEYS], are_blocked);
     set_splits(thread, search_split(runs, nth * ITEMS, true));
     workgroupBarrier();
 
@@ -69,17 +68,17 @@ fn merge_in_tile(items: ptr<function, Items>, runs: Runs, thread_bits: u32, are_
     for (var k = 0u; k < ITEMS; k++) {
         let takes_first = at.x < ends.x && (at.y >= ends.y || !word_precedes(heads.y, heads.x));
         let taken = vec2(takes_first, !takes_first);
-        (*items).keys[k] = select(heads.y, heads.x, takes_first);
+        (*items)[KEYS][k] = select(heads.y, heads.x, takes_first);
         sources[k] = select(at.y, at.x, takes_first);
         at += vec2u(taken);
         heads = select(heads, vec2(word_at(sources[k] + 1u, true)), taken);
     }
 
     if HAS_VALUES {
-        offer_words((*items).values, are_blocked);
+        offer_words((*items)[VALUES], are_blocked);
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
-            (*items).values[k] = get_exchange(cell(sources[k]));
+            (*items)[VALUES][k] = get_exchange(cell(sources[k]));
         }
     }
 }
@@ -108,11 +107,11 @@ fn sort_in_thread(items: ptr<function, Items>, length: u32) {
 }
 
 fn order_neighbours(items: ptr<function, Items>, k: u32, length: u32) {
-    let keys = vec2((*items).keys[k], (*items).keys[k + 1u]);
-    let values = vec2((*items).values[k], (*items).values[k + 1u]);
+    let keys = vec2((*items)[KEYS][k], (*items)[KEYS][k + 1u]);
+    let values = vec2((*items)[VALUES][k], (*items)[VALUES][k + 1u]);
     let swap = slot_of(k + 1u, BLOCKED) < length && word_precedes(keys.y, keys.x);
-    (*items).keys[k] = select(keys.x, keys.y, swap);
-    (*items).keys[k + 1u] = select(keys.y, keys.x, swap);
-    (*items).values[k] = select(values.x, values.y, swap);
-    (*items).values[k + 1u] = select(values.y, values.x, swap);
+    (*items)[KEYS][k] = select(keys.x, keys.y, swap);
+    (*items)[KEYS][k + 1u] = select(keys.y, keys.x, swap);
+    (*items)[VALUES][k] = select(values.x, values.y, swap);
+    (*items)[VALUES][k + 1u] = select(values.y, values.x, swap);
 }

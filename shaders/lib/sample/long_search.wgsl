@@ -21,10 +21,9 @@ struct Tree {
 
 // Any words that it lacks are zero.
 fn node_at(node: u32) -> vec3u {
-    var words = vec3(0u);
-    #unroll
-    for (var nth = 0u; nth < NODE_WORDS; nth++) {
-        words[nth] = get_exchange(nth * BUCKETS + node);
+    var words = vec3(get_exchange(node), get_exchange(BUCKETS + node), 0u);
+    if NODE_WORDS > 2u {
+        words.z = get_exchange(2u * BUCKETS + node);
     }
     return words;
 }

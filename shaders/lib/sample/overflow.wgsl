@@ -25,16 +25,22 @@ fn merge_blocks(start: u32, earlier: u32, later: u32) {
     storageBarrier();
     for (var nth = FIRST_WORD; nth < opaque(ITEM_WORDS); nth++) {
         workgroupBarrier();
-        for (var slot = thread; slot < earlier + later; slot += THREADS) {
-            if nth == FIRST_WORD {
-                set_exchange(slot, merged_place(start, earlier, later, slot));
+        // All threads take as many rounds, or FXC would distrust the barriers.
+        for (var first = 0u; first < earlier + later; first += THREADS) {
+            let slot = first + thread;
+            if slot < earlier + later {
+                if nth == FIRST_WORD {
+                    set_exchange(slot, merged_place(start, earlier, later, slot));
+                }
+                set_exchange(2u * BLOCK + get_exchange(slot), word_in_output(nth, start + slot));
             }
-            set_exchange(2u * BLOCK + get_exchange(slot), word_in_output(nth, start + slot));
         }
         storageBarrier();
         workgroupBarrier();
-        for (var slot = thread; slot < earlier + later; slot += THREADS) {
-            put_in_output(nth, start + slot, get_exchange(2u * BLOCK + slot));
+        for (var first = 0u; first < earlier + later; first += THREADS) {
+            if first + thread < earlier + later {
+                put_in_output(nth, start + first + thread, get_exchange(2u * BLOCK + first + thread));
+            }
         }
     }
 }

@@ -56,40 +56,43 @@ fn stored_value(at: u32) -> u32 {
 }
 
 fn load_leads(addresses: Words, length: u32) -> Leads {
-    var leads: Leads;
+    var firsts: Words;
+    var seconds: Words;
     if is_busy(length) {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
             let words = leads_at(addresses[k]);
-            leads.firsts[k] = words.x;
-            leads.seconds[k] = words.y;
+            firsts[k] = words.x;
+            seconds[k] = words.y;
         }
     }
-    return leads;
+    return Leads(firsts, seconds);
 }
 
 fn to_ordinals(leads: Leads) -> Leads {
-    var changed = leads;
+    var firsts = leads.firsts;
+    var seconds = leads.seconds;
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        let key = bits_that_count(leads.firsts[k], leads.seconds[k]);
-        changed.firsts[k] = key.x;
-        changed.seconds[k] = select(leads.seconds[k], key.y, WIDE);
+        let key = bits_that_count(firsts[k], seconds[k]);
+        firsts[k] = key.x;
+        seconds[k] = select(seconds[k], key.y, WIDE);
     }
-    return changed;
+    return Leads(firsts, seconds);
 }
 
 fn from_scratch(leads: Leads) -> Leads {
-    var changed = leads;
+    var firsts = leads.firsts;
+    var seconds = leads.seconds;
 #if REVERSIBLE
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
-        let key = wide_key_of(vec2(leads.firsts[k], leads.seconds[k]));
-        changed.firsts[k] = key.x;
-        changed.seconds[k] = select(leads.seconds[k], key.y, WIDE);
+        let key = wide_key_of(vec2(firsts[k], seconds[k]));
+        firsts[k] = key.x;
+        seconds[k] = select(seconds[k], key.y, WIDE);
     }
 #endif
-    return changed;
+    return Leads(firsts, seconds);
 }
 
 // The values of WIDE keys.
