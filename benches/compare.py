@@ -104,10 +104,11 @@ def main() -> None:
             "lampshade": partial(time_wgpu_library, program=rivals),
         }
         # The frameworks are slow to import, so they do that while the harness runs.
-        for name in FRAMEWORKS:
-            if name not in options.skip:
-                process = processes.enter_context(start_framework(name))
-                timers[name] = partial(time_framework, process=process)
+        frameworks = {
+            name: processes.enter_context(start_framework(name))
+            for name in FRAMEWORKS
+            if name not in options.skip
+        }
 
         harness = options.wgsort or build_harness()
         with watch_clock(clocks["wgsort"]):
@@ -115,6 +116,8 @@ def main() -> None:
         cases = [Case.from_json(record) for record in bench["cases"]]
         steps = [Step(**record) for record in bench["steps"]]
         timers["cub"] = partial(time_cub, steps=steps, programs=cubs)
+        for name, process in frameworks.items():
+            timers[name] = partial(time_framework, steps=steps, process=process)
 
         # CUB goes last, which gives nvcc the most time.
         for column in sorted(columns, key=lambda column: column.rival == "cub"):

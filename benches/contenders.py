@@ -137,12 +137,16 @@ def start_framework(name: str) -> AbstractContextManager[Popen[str]]:
     return start([sys.executable, Path(__file__).with_name("frameworks.py"), name])
 
 
-def time_framework(column: Column, cases: Sequence[Case], process: Popen[str]) -> None:
-    taken = [
+def time_framework(
+    column: Column, cases: Sequence[Case], steps: Sequence[Step], process: Popen[str]
+) -> None:
+    taken: list[Case | Step] = [
         case
         for case in cases
         if case.uses_all_bits
         and (len(case.shape) == 2 if case.top is None else case.axis == len(case.shape) - 1)
     ]
+    if column.rival == "torch":
+        taken += [step for step in steps if step.name.startswith(("gather", "scatter"))]
     if taken:
         column.collect(taken, process, json.dumps([asdict(case) for case in taken]))

@@ -16,7 +16,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from cases import ABSENT_STATUS, Case, Outcome
+from cases import ABSENT_STATUS, Case, Outcome, Step
 
 
 def absent(why: object) -> NoReturn:
@@ -27,6 +27,8 @@ def absent(why: object) -> NoReturn:
 try:
     import numpy as np
     from numpy.typing import NDArray
+
+    from torch_moves import time_move
 except ImportError as error:
     absent(error)
 
@@ -180,7 +182,10 @@ def main() -> None:
     records = json.load(sys.stdin)
     measure = frameworks[name]()
     for record in records:
-        print(run(Case.from_json(record), measure), flush=True)
+        if "values_file" in record:
+            print(time_move(Step(**record), median_when_warm), flush=True)
+        else:
+            print(run(Case.from_json(record), measure), flush=True)
 
 
 if __name__ == "__main__":

@@ -88,6 +88,7 @@ pub use api::compact::Compact;
 pub use api::dispatch_args::DispatchArgs;
 pub use api::error::{Error, ErrorKind};
 pub use api::fault::{Cause, Fault};
+pub use api::gather::{Gather, Scatter};
 pub use api::key::{FloatOrder, Key, KeyType, Sortable};
 pub use api::operation::Operation;
 pub use api::slices::Slices;

@@ -74,6 +74,10 @@ export interface SortOptions extends Order, Lines {
   keyTable?: number;
   /** Also lists up to so many runs of equal keys: `runKeys`, `runOffsets` and `countOut`. Past the last run, each offset is the count. */
   runs?: number;
+  /** The runs go by only the first so many keys, and only those have `runKeys`. */
+  runsBy?: number;
+  /** Also writes to `runNumbers` the number of each sorted item's run. */
+  runNumbers?: boolean;
   /** Nothing moves, and only the table or the runs are written. */
   alreadySorted?: boolean;
   /** WGSL that defines `fn key(record: T) -> K`. It needs the `Sorter` of `wgsort/wgsl`. */
@@ -128,6 +132,26 @@ export interface Compact {
   count?: Counter;
 }
 
+/** `valuesOut[i] = values[indices[i]]`. An index out of range moves nothing, and shows in the status. */
+export interface Gather {
+  /** The `u32` indices. */
+  capacity: number;
+  /** The items that they point into. */
+  length: number;
+  /** So many rows, each with `capacity` indices into its own `length` items. */
+  rows?: number;
+  /** The bytes of one value, for each buffer of values. */
+  values: OneOrMore<number>;
+  /** The indices of each row. */
+  count?: Counter;
+}
+
+/** `valuesOut[indices[i]] = values[i]`. Where an index repeats, its last item wins. */
+export interface Scatter extends Gather {
+  /** No index repeats in its row, which is faster. If one does, its item of the output may get any bytes. */
+  uniqueIndices?: boolean;
+}
+
 /** Turns a `count` into the `dispatchArgs` of an indirect dispatch. Past 65,535 workgroups it adds rows. */
 export interface DispatchArgs {
   capacity: number;
@@ -159,6 +183,7 @@ export interface Operands<T> {
   keyTable?: T;
   runKeys?: OneOrMore<T>;
   runOffsets?: T;
+  runNumbers?: T;
   dispatchArgs?: T;
   /** The `var<uniform>` of custom WGSL, in a buffer of its own with `UNIFORM` usage. */
   uniform?: T;

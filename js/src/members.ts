@@ -1,21 +1,23 @@
 // Reads a caller's objects of options and operands, whatever made them.
 
-import type { Compact, DispatchArgs, FurtherKey, Operands, Reduce, Scan, Sort } from "./descriptions.js";
+import type { Compact, DispatchArgs, FurtherKey, Operands, Reduce, Scan, Scatter, Sort } from "./descriptions.js";
 
 /** It compiles only if the list has every name of the type. */
 const allOf = <Name>() => <const List extends readonly Name[]>(names: List & ([Name] extends [List[number]] ? unknown : never)): List => names;
 
 type NamesOf<T> = T extends unknown ? keyof T : never;
 
-export const OPTIONS = allOf<NamesOf<Sort | FurtherKey | NonNullable<Sort["records"]> | Scan | Reduce | Compact | DispatchArgs>>()([
+export const OPTIONS = allOf<NamesOf<Sort | FurtherKey | NonNullable<Sort["records"]> | Scan | Reduce | Compact | Scatter | DispatchArgs>>()([
   "key", "descending", "bits", "floatOrder", "nans", "nulls", "validityOffset", "stringWidth", "field", "capacity", "shape",
   "rowPitch", "segments", "count", "lineCount", "axis", "ranges", "lengths", "values", "indices", "outputs", "denseOutputs",
   "leaveKeys", "records", "size", "offset", "thenBy", "top", "keyTable", "runs", "alreadySorted", "keyFunction", "comparison",
+  "runsBy", "runNumbers", "length", "rows", "uniqueIndices",
   "algorithm", "unstable", "type", "inclusive", "totals", "find", "skipNans", "byKey", "flag", "atMost", "perWorkgroup",
 ]);
 
 export const OPERANDS = allOf<keyof Operands<unknown>>()([
   "keys", "thenBy", "keysOut", "values", "valuesOut", "indices", "offsets", "begins", "ends", "lengths", "validity", "validityOut",
+  "runNumbers",
   "count", "lineCount", "flags", "totals", "countOut", "keyTable", "runKeys", "runOffsets", "dispatchArgs", "uniform", "scratch",
 ]);
 

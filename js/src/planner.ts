@@ -3,7 +3,7 @@
 import { type ErrorKind, type Fault, WgsortError, abridged } from "./error.js";
 
 export interface Request {
-  operation: "sort" | "scan" | "reduce" | "compact" | "dispatchArgs";
+  operation: "sort" | "scan" | "reduce" | "compact" | "gather" | "scatter" | "dispatchArgs";
   description: object;
   device: object;
   /** For tests. */
@@ -70,6 +70,8 @@ export interface Dispatch {
 export interface Note {
   nth: number;
   offset: number;
+  /** The greatest of so many counts. */
+  words: number;
   limit: number;
   cause: Fault["cause"];
   /** Whether the word is the number that needs room. */

@@ -1,5 +1,5 @@
 import { runOnArrays } from "./arrays.js";
-import type { Compact, DispatchArgs, Operands, Order, Reduce, Scan, Sort } from "./descriptions.js";
+import type { Compact, DispatchArgs, Gather, Operands, Order, Reduce, Scan, Scatter, Sort } from "./descriptions.js";
 import { describe } from "./device.js";
 import { Engine } from "./engine.js";
 import { WgsortError } from "./error.js";
@@ -27,6 +27,12 @@ function sortOf(keys: TypedArray, options?: ArrayOrder): Sort {
     order.nans = order.descending ? "first" : "last";
   }
   return { ...order, key, capacity: keys.length };
+}
+
+function indexing(items: TypedArray, indices: Uint32Array): Gather {
+  keyOf(items);
+  if (keyOf(indices) !== "u32") throw new WgsortError("InvalidBuffer", "indices are a Uint32Array: make one with Uint32Array.from");
+  return { capacity: indices.length, length: items.length, values: (items as Uint8Array).BYTES_PER_ELEMENT };
 }
 
 /** All of a `Sorter` but its planner, which each entry point brings. */
@@ -61,6 +67,14 @@ export abstract class BaseSorter {
     return this.planRequest({ operation: "compact", description: compact });
   }
 
+  planGather(gather: Gather): Plan {
+    return this.planRequest({ operation: "gather", description: gather });
+  }
+
+  planScatter(scatter: Scatter): Plan {
+    return this.planRequest({ operation: "scatter", description: scatter });
+  }
+
   planDispatchArgs(args: DispatchArgs): Plan {
     return this.planRequest({ operation: "dispatchArgs", description: args });
   }
@@ -88,6 +102,21 @@ export abstract class BaseSorter {
     const indices = new Uint32Array(keys.length);
     await this.run(plan, { keys, indices });
     return indices;
+  }
+
+  /** A new array of the item at each index. */
+  async gather<T extends TypedArray>(values: T, indices: Uint32Array): Promise<T> {
+    const plan = this.planGather(indexing(values, indices));
+    const valuesOut = new (values.constructor as new (length: number) => T)(indices.length);
+    await this.run(plan, { indices, values, valuesOut });
+    return valuesOut;
+  }
+
+  /** Puts each item at its index in `valuesOut`, and resolves to that. Where an index repeats, its last item wins. */
+  async scatter<T extends TypedArray>(values: T, indices: Uint32Array, valuesOut: T): Promise<T> {
+    if (keyOf(values) !== keyOf(valuesOut)) throw new WgsortError("InvalidBuffer", "the values and their output differ in type: make them agree");
+    await this.run(this.planScatter(indexing(valuesOut, indices)), { indices, values, valuesOut });
+    return valuesOut;
   }
 
   /** Replaces each number by the sum of those before it, or with `inclusive` through it, and resolves to the array. */

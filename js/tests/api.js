@@ -118,6 +118,15 @@ test("any plan runs on typed arrays", async () => {
   assert.deepEqual([...arrays.values, arrays.countOut].map((array) => [...array]), [[6, 7, 7], [2, 3, 3], [2]]);
 });
 
+test("typed arrays are gathered and scattered, and an index out of range changes none", async () => {
+  assert.deepEqual(await sorter.gather(Float64Array.of(5, 6, 7), Uint32Array.of(2, 2, 0, 1)), Float64Array.of(7, 7, 5, 6));
+  const slots = new Uint8Array(4);
+  assert.deepEqual(await sorter.scatter(Uint8Array.of(7, 8, 9), Uint32Array.of(3, 0, 3), slots), Uint8Array.of(8, 0, 0, 9));
+  await assert.rejects(sorter.scatter(Uint8Array.of(1, 2), Uint32Array.of(1, 4), slots), { kind: "InvalidData", faults: [{ cause: "IndexOutOfRange" }] });
+  assert.deepEqual(slots, Uint8Array.of(8, 0, 0, 9));
+  await assert.rejects(sorter.gather(slots, Int32Array.of(0)), { kind: "InvalidBuffer" });
+});
+
 test("recording calls no wasm and creates nothing, and each recording keeps its count", async (context) => {
   const keys = upload(device, Uint32Array.of(4, 3, 2, 1));
   const indices = upload(device, Uint32Array.of(9, 9, 9, 9));

@@ -12,7 +12,8 @@
 #array count_out
 #array kept? // the same number, for later steps, and then the total, for the status
 #array total? // of the marked items, with room or not
-#writes count_out, indices, kept, sink, total
+#array run_numbers? // for every item, where the marked ones start runs
+#writes count_out, indices, kept, run_numbers, sink, total
 
 #export const MARKED_TOTAL = 1u;
 
@@ -41,7 +42,13 @@ fn run_workgroup(workgroup: u32, grid: u32, index: u32) {
                 collect(marked - waiting, waiting);
                 waiting = 0u;
             }
+#if run_numbers
+            set_octets(thread, (scan.before << OCTET) | marks);
+#endif
             workgroupBarrier();
+#if run_numbers
+            number_runs(own_octet(chunk, nth) - thread * OCTET, marked);
+#endif
             list(marks, own_octet(chunk, nth), waiting + scan.before);
             waiting += scan.total;
             marked += scan.total;
@@ -91,6 +98,24 @@ fn list(marks: u32, first_item: u32, first_nth: u32) {
         }
     }
 }
+
+#if run_numbers
+// Each thread's marks, and above them how many the threads before it have.
+#shared octets: THREADS
+
+// Neighbouring threads take neighbouring items, so that their stores coalesce.
+fn number_runs(first_item: u32, earlier_runs: u32) {
+    #unroll
+    for (var k = 0u; k < OCTET; k++) {
+        let nth = k * THREADS + thread;
+        let octet = get_octets(nth / OCTET);
+        let started = (octet >> OCTET) + countOneBits(octet & low_mask(nth % OCTET + 1u));
+        if first_item + nth < count {
+            write_run_numbers(first_item + nth, earlier_runs + started - 1u);
+        }
+    }
+}
+#endif
 
 // All loads come before any store, so that they are under way together.
 fn collect(first_place: u32, length: u32) {

@@ -3,6 +3,11 @@
 // A thread owns whole words of the sink, and puts each together from PARTS parts. So narrow items
 // need no atomics, and bytes that are not the sort's keep their values.
 
+#flag INDEXED // `order` holds indices, and not addresses
+
+#if INDEXED
+#import indexed
+#endif
 #import kept
 #import main
 #import positions
@@ -30,9 +35,15 @@ struct Patch {
 
 fn run_workgroup(workgroup: u32, grid: u32, thread: u32) {
     let units = select(end_of_items(), line_count() * params.top, keeps_top()) * params.size;
-    if !sorts_anything() || units == 0u {
-        return;
+    if sorts_anything() && units > 0u {
+        fill(units, workgroup, grid, thread);
     }
+#if INDEXED
+    report_strays(workgroup, thread);
+#endif
+}
+
+fn fill(units: u32, workgroup: u32, grid: u32, thread: u32) {
     let words = (units_before_sink() + units - 1u) / WORD_UNITS + 1u;
     let visits = select(words, line_count() / params.inner * visits_a_slab(), skips_past_count());
     for (var first = workgroup * THREADS * ITEMS + thread; first < visits; first += grid * THREADS * ITEMS) {
@@ -99,7 +110,12 @@ fn part_at(unit: u32) -> Patch {
     } else {
         wanted = takes_part(item);
     }
-#if order
+#if INDEXED
+    // The first index takes part if any does.
+    item = select(0u, item, wanted);
+    item = indexed(item, read_order(item));
+    wanted = wanted && item != NOWHERE;
+#elif order
     item = read_order(select(0u, item, wanted));
 #endif
     item = select(0u, item, wanted);

@@ -40,6 +40,7 @@ pub struct Collection {
     pub are_offsets: bool,
     pub count_out: Array,
     pub total: Option<Array>,
+    pub run_numbers: Option<Array>,
 }
 
 impl Marks {
@@ -64,7 +65,8 @@ impl Marks {
     /// The pass itself moves one word of each item. Other arrays are gathered afterwards.
     /// For offsets, it returns the state that holds their runs' number.
     pub fn collect(self, graph: &mut Graph, job: Job<'_>, collection: Collection) -> Option<Array> {
-        let Collection { room, mut arrays, order, indices, are_offsets, count_out, total } = collection;
+        let Collection { room, mut arrays, order, indices, are_offsets, count_out, total, run_numbers } =
+            collection;
         let (last_offset, room) = (room, room.min(job.lines.length));
         arrays.retain(|_| room > 0);
 
@@ -97,6 +99,7 @@ impl Marks {
             count_out,
             kept,
             total,
+            run_numbers,
         };
         graph.push(self.step(job, "collect the marked items", kernel));
 

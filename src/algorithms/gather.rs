@@ -3,7 +3,7 @@
 use crate::api::operands::item_alignment;
 use crate::api::sort::Sort;
 use crate::array::{Array, Bits};
-use crate::graph::Graph;
+use crate::graph::{Draft, Graph};
 use crate::job::{Arrays, Job};
 use crate::kernels::wgsl;
 use crate::policy::Shape;
@@ -53,11 +53,17 @@ pub struct Items {
 }
 
 pub fn items(graph: &mut Graph, job: Job<'_>, sort: &Sort, label: String, items: Items) {
+    graph.push(step(job, sort, label, items, None));
+}
+
+/// With `indexed`, the order holds indices in place of addresses.
+pub fn step(job: Job<'_>, sort: &Sort, label: String, items: Items, indexed: Option<wgsl::Indexed>) -> Draft {
     let Items { sink, size, source, order } = items;
     let (source_offset, source_step) = source.map_or((0, size), |source| (source.offset, source.stride));
     let part = item_alignment((size | source_offset | source_step) as usize);
     let bytes = of_bytes(job, sort, sink, source.map(|source| Array::words(source.memory)), order);
     let kernel = wgsl::GatherItems {
+        indexed: indexed.is_some(),
         parts: 4 / part,
         has_one_part: part == size,
         size,
@@ -65,7 +71,7 @@ pub fn items(graph: &mut Graph, job: Job<'_>, sort: &Sort, label: String, items:
         source_offset,
         ..bytes
     };
-    push(graph, job, sort, label, kernel, job.policy.gather(sort.output_extent()));
+    on_words(job, sort, label, kernel, job.policy.gather(sort.output_extent())).with(indexed)
 }
 
 /// The same for a bit an item.
@@ -85,7 +91,7 @@ pub fn bits(
         sink_offset: sink.first,
         ..bytes
     };
-    push(graph, job, sort, label, kernel, Shape { items: 1, ..job.policy.elementwise() });
+    graph.push(on_words(job, sort, label, kernel, Shape { items: 1, ..job.policy.elementwise() }));
 }
 
 /// Shorter slabs have too little past their count for it to be worth skipping.
@@ -102,6 +108,7 @@ fn of_bytes(
     let lines = job.lines;
     let has_long_slabs = lines.number > lines.inner && !lines.segments && lines.slab >= LONG_SLAB;
     wgsl::GatherItems {
+        indexed: false,
         unit_bits: 8,
         parts: 4,
         has_one_part: true,
@@ -116,14 +123,7 @@ fn of_bytes(
     }
 }
 
-fn push(
-    graph: &mut Graph,
-    job: Job<'_>,
-    sort: &Sort,
-    label: String,
-    kernel: wgsl::GatherItems,
-    shape: Shape,
-) {
+fn on_words(job: Job<'_>, sort: &Sort, label: String, kernel: wgsl::GatherItems, shape: Shape) -> Draft {
     let positions = wgsl::Positions {
         is_plain_array: sort.extent() == sort.length() as u64,
         input_length: sort.length() as u32,
@@ -133,7 +133,8 @@ fn push(
     let kept = wgsl::Kept { keeps_top: sort.top.is_some(), top: sort.kept() as u32 };
     let bits = sort.output_extent() * u64::from(kernel.size) * u64::from(kernel.unit_bits);
     let workgroups = (bits.div_ceil(32) as u32 + 1).div_ceil(shape.tile());
-    graph.push(job.step(label, kernel, shape, workgroups).with(positions).with(kept));
+    let most = if kernel.indexed { job.policy.watchful_workgroups() } else { u32::MAX };
+    job.step_within(label, kernel, shape, workgroups, most).with(positions).with(kept)
 }
 
 /// Lists every item's address in `order`, with no gaps between the rows.

@@ -1,4 +1,4 @@
-//! The bounds of lines, where the CPU can see them. On the GPU such mistakes show in the status.
+//! The bounds of lines and of indices, where the CPU can see them. On the GPU such mistakes show in the status.
 
 use crate::api::error::{Result, ensure};
 
@@ -41,6 +41,17 @@ pub fn check_ranges(begins: &[u32], ends: &[u32], items: u64) -> Result<()> {
             end <= begin,
             InvalidBuffer,
             "ranges {one} and {other} share item {begin}: they must not overlap"
+        );
+    }
+    Ok(())
+}
+
+pub fn check_indices(indices: &[u32], length: usize) -> Result<()> {
+    for (nth, &index) in indices.iter().enumerate() {
+        ensure!(
+            (index as usize) < length,
+            InvalidBuffer,
+            "index {nth} is {index}, which is out of range: keep each below {length}"
         );
     }
     Ok(())

@@ -27,6 +27,8 @@ pub enum Cause {
     LineCountPastCapacity,
     /// There are more runs than the outputs have room for. The first were written.
     TooManyRuns,
+    /// An index of a gather or a scatter is out of range. Its item did not move, and all others did.
+    IndexOutOfRange,
 }
 
 impl Fault {
@@ -62,6 +64,9 @@ impl Cause {
             }
             Self::LineCountPastCapacity => {
                 format!("the line count is {found}, and there are {limit} rows or segments: plan for more")
+            }
+            Self::IndexOutOfRange => {
+                "an index is out of range, so its item did not move: keep each below the length".into()
             }
             Self::TooManyRuns => format!("there are {found} runs, and room for {limit}: allow for more"),
         }

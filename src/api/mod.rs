@@ -7,6 +7,7 @@ pub mod custom;
 pub mod dispatch_args;
 pub mod error;
 pub mod fault;
+pub mod gather;
 pub mod key;
 pub mod operands;
 pub mod operation;

@@ -24,6 +24,7 @@ pub(crate) enum Role {
     KeyTable,
     RunKeys(usize),
     RunOffsets,
+    RunNumbers,
     DispatchArgs,
     Lengths,
     Begins,
@@ -48,7 +49,7 @@ impl Role {
             [Keys, |nth| Keys(nth + 1), KeysOut, Values, ValuesOut, RunKeys, Validity, ValidityOut];
         let single =
             [Indices, Offsets, Count, Uniform, Scratch, Flags, Totals, CountOut, LineCount, KeyTable];
-        let all = single.into_iter().chain([RunOffsets, DispatchArgs, Lengths, Begins, Ends]);
+        let all = single.into_iter().chain([RunOffsets, RunNumbers, DispatchArgs, Lengths, Begins, Ends]);
         all.chain(numbered.map(|kind| kind(nth))).find(|role| role.name() == (name, nth))
     }
 
@@ -71,6 +72,7 @@ impl Role {
             Self::KeyTable => ("key_table", 0),
             Self::RunKeys(nth) => ("run_keys", nth),
             Self::RunOffsets => ("run_offsets", 0),
+            Self::RunNumbers => ("run_numbers", 0),
             Self::DispatchArgs => ("dispatch_args", 0),
             Self::Lengths => ("lengths", 0),
             Self::Begins => ("begins", 0),
@@ -196,7 +198,8 @@ impl Sort {
         needs.extend(uniform_size.map(|bytes| Need::new(Role::Uniform, bytes / 4, 4, false)));
         needs.extend(self.key_table.map(|bound| Need::offsets(Role::KeyTable, bound, true)));
         if let Some(most) = self.runs {
-            let keys = self.keys.iter().enumerate();
+            let keys = self.keys_of_runs().iter().enumerate();
+            needs.extend(self.numbers_runs.then(|| Need::new(Role::RunNumbers, self.extent(), 4, true)));
             needs.extend(keys.map(|(nth, by)| Need::new(Role::RunKeys(nth), most as u64, by.size(), true)));
             needs
                 .extend([Need::offsets(Role::RunOffsets, most, true), Need::new(Role::CountOut, 1, 4, true)]);
@@ -252,7 +255,8 @@ impl Sort {
             Role::Uniform => "a `var<uniform>` in its WGSL",
             Role::KeyTable => "Sort::key_table",
             Role::RunKeys(0) | Role::RunOffsets | Role::CountOut => "Sort::runs",
-            Role::RunKeys(_) => "Sort::runs and Sort::then_by",
+            Role::RunKeys(_) => "Sort::runs and Sort::then_by, within any Sort::runs_by",
+            Role::RunNumbers => "Sort::run_numbers",
             _ => return None,
         })
     }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::api::error::{Result, ensure};
+use crate::api::gather::{Gather, Scatter};
 use crate::api::operands::{Need, Role};
 use crate::{Compact, DispatchArgs, Error, ErrorKind, Key, Reduce, Scan, Sort};
 
@@ -65,6 +66,8 @@ operations! {
     Scan: "scan",
     Reduce: "reduction",
     Compact: "compaction",
+    Gather: "gather",
+    Scatter: "scatter",
     DispatchArgs: "dispatch",
 }
 
@@ -79,6 +82,7 @@ impl Task<'_> {
                 reduce.by_key.as_ref().map(|(by, _)| by.key)
             }
             (_, Role::Totals) => Some(Key::U32),
+            (Self::Gather(_) | Self::Scatter(_), Role::Indices) => Some(Key::U32),
             _ => None,
         }
     }
@@ -98,6 +102,7 @@ impl Task<'_> {
             items.segments.is_none() && !items.has_lengths && (items.row_gap() == 0 || items.top.is_some());
         match (self, role) {
             (_, Role::KeyTable | Role::RunOffsets | Role::CountOut | Role::Totals) => true,
+            (_, Role::RunNumbers) | (Self::Gather(_), Role::ValuesOut(_)) => true,
             (Self::Reduce(reduce), Role::ValuesOut(_)) => reduce.by_key.is_none(),
             (Self::Sort(_) | Self::Scan(_), Role::KeysOut(_) | Role::ValuesOut(_) | Role::Indices) => {
                 has_no_gaps

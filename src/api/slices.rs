@@ -121,6 +121,11 @@ impl<'a> Slices<'a> {
         self.with(Role::Indices, indices)
     }
 
+    /// The indices of a [`Gather`](crate::Gather) or a [`Scatter`](crate::Scatter). None may be out of range.
+    pub fn read_indices(self, indices: &'a [u32]) -> Self {
+        self.with_shared(Role::Indices, indices)
+    }
+
     /// The offsets of [`segments`](Sort::segments): one more than there are segments.
     /// None may be less than the one before, or past the end of the items.
     pub fn offsets(self, offsets: &'a [u32]) -> Self {
@@ -169,6 +174,11 @@ impl<'a> Slices<'a> {
         self.with(Role::RunOffsets, offsets)
     }
 
+    /// Where the numbers go, for [`Sort::run_numbers`]: one for each item.
+    pub fn run_numbers(self, numbers: &'a mut [u32]) -> Self {
+        self.with(Role::RunNumbers, numbers)
+    }
+
     /// Pairs each slice with what the operation needs of it.
     pub(crate) fn check(self, task: Task<'_>) -> Result<Vec<(Need, Bytes<'a>)>> {
         let (items, needs, noun) = (task.items(), task.needs(), task.noun());
@@ -196,6 +206,9 @@ impl<'a> Slices<'a> {
             let found = slices.iter().find(|(need, _)| need.role == role);
             found.map_or(&[][..], |(_, slice)| bytemuck::cast_slice(slice))
         };
+        if let Task::Gather(crate::Gather(indexing)) | Task::Scatter(crate::Scatter(indexing)) = task {
+            bounds::check_indices(words(Role::Indices), indexing.length)?;
+        }
         bounds::check_offsets(words(Role::Offsets), items.extent())?;
         bounds::check_ranges(words(Role::Begins), words(Role::Ends), items.extent())?;
         bounds::check_lengths(words(Role::Lengths), items.length())?;

@@ -57,7 +57,8 @@ impl<'a> Buffers<'a> {
         self.with(role, values)
     }
 
-    /// Where the indices go, for [`Sort::indices`] and [`Compact::indices`].
+    /// Where the indices go, for [`Sort::indices`] and [`Compact::indices`]. A [`Gather`](crate::Gather) and a
+    /// [`Scatter`](crate::Scatter) read theirs here.
     pub fn indices(self, indices: BufferSlice<'a>) -> Self {
         self.with(Role::Indices, indices)
     }
@@ -130,6 +131,11 @@ impl<'a> Buffers<'a> {
     /// Where the `u32` offsets of [`Sort::runs`] go: one more than the most runs.
     pub fn run_offsets(self, offsets: BufferSlice<'a>) -> Self {
         self.with(Role::RunOffsets, offsets)
+    }
+
+    /// Where a `u32` for each item goes, for [`Sort::run_numbers`].
+    pub fn run_numbers(self, numbers: BufferSlice<'a>) -> Self {
+        self.with(Role::RunNumbers, numbers)
     }
 
     /// Where the three `u32` of [`DispatchArgs`] go. For a dispatch to read them, the buffer also needs

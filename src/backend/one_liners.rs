@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::gpu::Gpu;
 use crate::api::error::Result;
+use crate::api::gather::{Gather, Scatter};
 use crate::{Compact, Key, KeyType, Reduce, Scan, Slices, Sort};
 
 /// Each of these has the errors of [`run`](Self::run).
@@ -39,6 +40,34 @@ impl Gpu {
         self.run(compact, slices.values_out(&mut kept).count_out(&mut count))?;
         kept.truncate(count as usize);
         Ok(kept)
+    }
+
+    /// The item at each index.
+    ///
+    /// ```
+    /// assert_eq!(wgsort::Gpu::new()?.gather(&[5, 6, 7], &[2, 2, 0])?, [7, 7, 5]);
+    /// # Ok::<(), wgsort::Error>(())
+    /// ```
+    pub fn gather<T: Pod>(&self, items: &[T], indices: &[u32]) -> Result<Vec<T>> {
+        let gather = Gather::new(indices.len(), items.len()).values::<T>();
+        // Too large an output is refused before it is allocated.
+        self.sorter().plan_operation(gather.clone())?;
+        let mut gathered = vec![T::zeroed(); indices.len()];
+        self.run(gather, Slices::new().read_indices(indices).read_values(items).values_out(&mut gathered))?;
+        Ok(gathered)
+    }
+
+    /// Puts each item at its index in `output`. Where an index repeats, its last item wins.
+    ///
+    /// ```
+    /// let mut slots = [0; 3];
+    /// wgsort::Gpu::new()?.scatter(&[5, 6], &[2, 0], &mut slots)?;
+    /// assert_eq!(slots, [6, 0, 5]);
+    /// # Ok::<(), wgsort::Error>(())
+    /// ```
+    pub fn scatter<T: Pod>(&self, items: &[T], indices: &[u32], output: &mut [T]) -> Result<()> {
+        let scatter = Scatter::new(indices.len(), output.len()).values::<T>();
+        self.run(scatter, Slices::new().read_indices(indices).read_values(items).values_out(output))
     }
 
     /// The key of each [run](Sort::runs) of equal neighbours, and the runs' offsets, which are one more.

@@ -166,10 +166,11 @@ fn new_buffer(buffer: &NewBuffer) -> Value {
 }
 
 /// The message has `{}` in place of the word.
-fn note(&(Note { cause, word, limit, .. }, buffer): &(Note, BufferId)) -> Value {
+fn note(&(Note { cause, word, words, limit, .. }, buffer): &(Note, BufferId)) -> Value {
     object! {
         "nth": owner(buffer).1,
         "offset": 4 * word,
+        "words": words,
         "limit": limit,
         "cause": format!("{cause:?}"),
         "hasNumber": cause.has_number(),

@@ -9,11 +9,13 @@ pub(crate) struct Note {
     pub cause: Cause,
     pub memory: Memory,
     pub word: u32,
+    /// Where each workgroup has a word of its own, the greatest of so many counts.
+    pub words: u32,
     pub limit: u32,
 }
 
 impl Note {
     pub fn new(cause: Cause, state: Array, word: u32, limit: u32) -> Self {
-        Self { cause, memory: state.memory, word, limit }
+        Self { cause, memory: state.memory, word, words: 1, limit }
     }
 }

@@ -21,6 +21,7 @@ const ATOMIC_WRITES: &str = "
 fn write_NAME(i: u32, word: u32) { atomicStore(&WORD, word); }
 fn replace_NAME(i: u32, mask: u32, bits: u32) { atomicAnd(&WORD, ~mask); atomicOr(&WORD, bits); }
 fn add_NAME(i: u32, more: u32) -> u32 { return atomicAdd(&WORD, more); }
+fn raise_NAME(i: u32, least: u32) { atomicMax(&WORD, least); }
 ";
 /// An array of pairs starts its binding, unless it shares that.
 const PAIRS: &str = "

@@ -34,6 +34,11 @@ impl Policy {
         self.shape(self.numbers.around.run_threads.min(self.workgroup_words() / 4), 2)
     }
 
+    /// The largest grid of a gather or a scatter, whose workgroups each have a word of the status.
+    pub fn watchful_workgroups(&self) -> u32 {
+        self.max_workgroups(true)
+    }
+
     /// Workgroup memory must hold a padded list of an octet from each thread, and a scan.
     pub fn marks(&self, length: u32) -> Shape {
         let threads = self.numbers.around.mark_threads.min(self.workgroup_words() / (OCTET + 3));

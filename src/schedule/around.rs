@@ -109,6 +109,7 @@ pub fn compact(graph: &mut Graph, compact: &Compact, policy: &Policy) {
         are_offsets: false,
         count_out: Array::caller(Role::CountOut),
         total: array_if(compact.totals, Role::Totals),
+        run_numbers: None,
     };
     marks.collect(graph, job, collection);
 }

@@ -3,6 +3,7 @@
 mod around;
 mod direct;
 mod export;
+mod gather;
 mod indirect;
 mod ranges;
 mod runs;
@@ -42,6 +43,8 @@ impl Schedule {
             Task::Scan(scan) => around::scan(&mut graph, scan, policy),
             Task::Reduce(reduce) => around::reduce(&mut graph, reduce, policy),
             Task::Compact(compact) => around::compact(&mut graph, compact, policy),
+            Task::Gather(gather) => gather::gather(&mut graph, &gather.0, policy),
+            Task::Scatter(scatter) => gather::scatter(&mut graph, &scatter.0, policy),
             Task::DispatchArgs(args) => around::dispatch_args(&mut graph, args, policy)?,
         }
 

@@ -50,7 +50,9 @@ pub fn list(
 ) -> Option<Array> {
     let room = sort.runs? as u32;
     let marks = Marks::new(graph, job, room);
-    for (nth, fields) in read_together(&Field::all(sort)).enumerate() {
+    let mut leading = sort.clone();
+    leading.keys = sort.keys_of_runs().into();
+    for (nth, fields) in read_together(&Field::all(&leading)).enumerate() {
         graph.push(
             sorted.lend(marks.mark(job, "mark where a key changes", wgsl::MarkRuns {}, nth > 0), fields),
         );
@@ -62,12 +64,13 @@ pub fn list(
     };
     let collection = Collection {
         room,
-        arrays: sort.keys.iter().enumerate().map(kept).collect(),
+        arrays: leading.keys.iter().enumerate().map(kept).collect(),
         order: sorted.order,
         indices: Some(offsets),
         are_offsets: true,
         count_out: Array::caller(Role::CountOut),
         total: None,
+        run_numbers: sort.numbers_runs.then(|| Array::caller(Role::RunNumbers)),
     };
     marks.collect(graph, job, collection)
 }

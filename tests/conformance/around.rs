@@ -18,6 +18,8 @@ macro_rules! __with_description {
             ExclusiveSum | InclusiveSum => (|$name| $body)($case.scan()),
             Sum | Minimum | Maximum => (|$name| $body)($case.reduce()),
             Compact => (|$name| $body)($case.compact()),
+            Gather(indices) => (|$name| $body)($case.gather(indices)),
+            Scatter(indices) => (|$name| $body)($case.scatter(indices)),
             DispatchArgs { per_workgroup } => (|$name| $body)($case.dispatch_args(per_workgroup)),
         }
     }};
@@ -270,7 +272,14 @@ pub fn runs(
         all.push(words("key_table", bound + 1, table, rng));
     }
     if let Some(most) = case.runs {
-        let runs = first_runs(sorted, |a, b| columns.compare(0, a, b).is_eq(), most, has_too_many_runs);
+        let columns = Columns(columns.0[..case.runs_by.unwrap_or(columns.0.len())].into());
+        let are_equal = |a, b| columns.compare(0, a, b).is_eq();
+        if case.run_numbers {
+            let runs = sorted.chunk_by(|&a, &b| are_equal(a, b)).enumerate();
+            let numbers = runs.flat_map(|(number, run)| vec![number; run.len()]);
+            all.push(words("run_numbers", case.layout.extent(), numbers, rng));
+        }
+        let runs = first_runs(sorted, are_equal, most, has_too_many_runs);
         for (order, keys) in &columns.0 {
             let firsts = order.pack(runs.iter().map(|run| keys[run[0]]));
             all.push(filled("run_keys", order.size(), most, &firsts, rng));

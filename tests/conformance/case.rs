@@ -1,6 +1,7 @@
 //! One operation to check: its description, its input, and how its buffers lie.
 
 use super::data::Data;
+use super::gather::Indices;
 use super::layout::{Layout, Line};
 use super::reference::Order;
 use crate::{Algorithm, Cause, Key, Sort};
@@ -36,6 +37,8 @@ pub enum Operation {
     Minimum,
     Maximum,
     Compact,
+    Gather(Indices),
+    Scatter(Indices),
     DispatchArgs { per_workgroup: usize },
 }
 
@@ -59,6 +62,8 @@ pub struct Case {
     pub outputs: bool,
     pub key_table: Option<usize>,
     pub runs: Option<usize>,
+    pub runs_by: Option<usize>,
+    pub run_numbers: bool,
     pub already_sorted: bool,
     pub totals: bool,
     pub skips_nans: bool,
@@ -139,6 +144,8 @@ impl Case {
             outputs: false,
             key_table: None,
             runs: None,
+            runs_by: None,
+            run_numbers: false,
             already_sorted: false,
             totals: false,
             skips_nans: false,
@@ -190,6 +197,8 @@ impl Case {
         sort = self.top.into_iter().fold(sort, Sort::top);
         sort = self.key_table.into_iter().fold(sort, Sort::key_table);
         sort = self.runs.into_iter().fold(sort, Sort::runs);
+        sort = self.runs_by.into_iter().fold(sort, Sort::runs_by);
+        sort = if self.run_numbers { sort.run_numbers() } else { sort };
         for (order, field) in &self.then_by {
             sort = sort.then_by(field.iter().fold(order.by(), |by, &offset| by.field(offset)));
         }

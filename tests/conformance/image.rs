@@ -30,6 +30,8 @@ pub struct Image {
     after: Vec<Vec<u8>>,
     /// Whether the status must say so.
     pub has_too_many_runs: bool,
+    /// The same for an index out of range.
+    pub has_strays: bool,
     /// The runs of output cells whose order is free, each with the items that may fill it, sorted.
     ties: Vec<(Vec<usize>, Vec<Item>)>,
 }
@@ -85,6 +87,9 @@ impl Image {
         let mut all = match case.operation {
             Operation::Sort => image.sort(case, rng),
             Operation::Compact => around::compaction(case, rng),
+            Operation::Gather(indices) | Operation::Scatter(indices) => {
+                super::gather::moves(case, indices, &mut image.has_strays, rng)
+            }
             Operation::DispatchArgs { per_workgroup } => around::dispatch_args(case, per_workgroup, rng),
             _ => around::sums(case, &mut image.has_too_many_runs, rng),
         };

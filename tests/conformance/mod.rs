@@ -8,6 +8,7 @@ pub mod case;
 #[cfg(test)]
 mod coverage;
 pub mod data;
+pub mod gather;
 pub mod image;
 pub mod layout;
 mod random;

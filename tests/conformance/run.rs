@@ -212,6 +212,7 @@ pub fn named_buffers<'a>(slices: impl Iterator<Item = (&'static str, wgpu::Buffe
         "key_table" => buffers.key_table(slice),
         "run_keys" => buffers.run_keys(slice),
         "run_offsets" => buffers.run_offsets(slice),
+        "run_numbers" => buffers.run_numbers(slice),
         "dispatch_args" => buffers.dispatch_args(slice),
         "lengths" => buffers.lengths(slice),
         "validity" => buffers.validity(slice),
@@ -246,5 +247,6 @@ fn bind_plan(gpu: &Gpu, case: &Case, plan: &Plan<impl Operation>) -> Outcome<Bou
     // A plan with no steps notes nothing.
     let mut faults = plan.__split().next().map(|_| case.faults()).unwrap_or_default();
     faults.extend(image.has_too_many_runs.then_some(Cause::TooManyRuns));
+    faults.extend(image.has_strays.then_some(Cause::IndexOutOfRange));
     Ok(Bound { image, buffers: uploaded, sort, faults })
 }

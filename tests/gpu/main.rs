@@ -3,6 +3,7 @@
 mod around;
 mod draws;
 mod faults;
+mod gather;
 mod groups;
 mod limits;
 mod misuse;

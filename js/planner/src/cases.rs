@@ -53,6 +53,7 @@ extern "C" fn start_case() -> usize {
             image.operands.iter().map(|it| json!([it.role, it.buffer, it.bytes.start, it.bytes.len()]));
         let mut faults = CASES.with_borrow(|cases| cases[nth].1.faults());
         faults.extend(image.has_too_many_runs.then_some(Cause::TooManyRuns));
+        faults.extend(image.has_strays.then_some(Cause::IndexOutOfRange));
         let faults = Value::from_iter(faults.iter().map(|cause| format!("{cause:?}")));
         let layout = json!({ "faults": faults, "operands": Value::from_iter(operands), "sizes": Value::from_iter(image.before.iter().map(Vec::len)) });
         let answer = [format!("{layout}\n").into_bytes(), image.before.concat()].concat();
@@ -145,6 +146,14 @@ fn request(case: &Case) -> Value {
             let own = json!({ "flag": key, "capacity": capacity, "atMost": case.top, "totals": case.totals, "count": counter(case.count) });
             ("compact", merged([payload, own]))
         }
+        Gather(indices) | Scatter(indices) => {
+            let (rows, count) = ((layout.shape.len() > 1).then(|| layout.shape[0]), counter(case.count));
+            let own = json!({ "capacity": capacity, "length": indices.length, "rows": rows, "values": case.values, "count": count });
+            match case.operation {
+                Gather(_) => ("gather", merged([own])),
+                _ => ("scatter", merged([own, json!({ "uniqueIndices": indices.are_unique })])),
+            }
+        }
         DispatchArgs { per_workgroup } => {
             ("dispatchArgs", json!({ "capacity": capacity, "perWorkgroup": per_workgroup }))
         }
@@ -170,6 +179,8 @@ fn sort_options(case: &Case, segments: Option<usize>) -> Value {
         "denseOutputs": case.dense_outputs,
         "keyTable": case.key_table,
         "runs": case.runs,
+        "runsBy": case.runs_by,
+        "runNumbers": case.run_numbers,
         "alreadySorted": case.already_sorted,
     })
 }

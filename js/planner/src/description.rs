@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use wgsort::__executor::{self, mistake};
-use wgsort::{By, Compact, DispatchArgs, Key, Reduce, Scan, Sort};
+use wgsort::{By, Compact, DispatchArgs, Gather, Key, Reduce, Scan, Scatter, Sort};
 
 use crate::options::{Counter, Fold, Options, Result, Setting};
 
@@ -13,6 +13,8 @@ pub fn answer(request: &Value) -> Result<Value> {
         Some("scan") => __executor::answer(&scan(options)?, request),
         Some("reduce") => __executor::answer(&reduce(options)?, request),
         Some("compact") => __executor::answer(&compact(options)?, request),
+        Some("gather") => __executor::answer(&gather(options)?, request),
+        Some("scatter") => __executor::answer(&scatter(options)?, request),
         Some("dispatchArgs") => __executor::answer(&dispatch_args(options)?, request),
         _ => __executor::answer(&sort(options)?, request),
     }
@@ -83,11 +85,12 @@ fn sort(mut options: Options) -> Result<Sort> {
         "top": Sort::top,
         "keyTable": Sort::key_table,
         "runs": Sort::runs,
+        "runsBy": Sort::runs_by,
         "algorithm": Sort::algorithm,
         "keyFunction": |sort: Sort, wgsl: String| sort.key_function(&wgsl),
         "comparison": |sort: Sort, wgsl: String| sort.comparison(&wgsl),
         flags "indices": indices, "outputs": outputs, "denseOutputs": dense_outputs, "leaveKeys": leave_keys,
-        "lengths": lengths, "alreadySorted": already_sorted, "unstable": unstable,
+        "lengths": lengths, "runNumbers": run_numbers, "alreadySorted": already_sorted, "unstable": unstable,
     );
     if let Some(mut records) = options.take::<Options>("records")? {
         sort = sort.records(records.require("size")?, records.take("offset")?.unwrap_or(0));
@@ -138,6 +141,27 @@ fn compact(mut options: Options) -> Result<Compact> {
         flags "indices": indices, "outputs": outputs, "totals": totals,
     );
     options.finish(compact)
+}
+
+/// What a `Gather` and a `Scatter` share.
+macro_rules! indexing {
+    ($options:ident, $kind:ident) => {
+        apply!($options, $kind::new($options.require("capacity")?, $options.require("length")?),
+            "rows": $kind::rows,
+            "values": |it, sizes: Vec<usize>| sizes.into_iter().fold(it, $kind::values_of_size),
+            "count": counted!($kind: cpu_count, gpu_count),
+        )
+    };
+}
+
+fn gather(mut options: Options) -> Result<Gather> {
+    let gather = indexing!(options, Gather);
+    options.finish(gather)
+}
+
+fn scatter(mut options: Options) -> Result<Scatter> {
+    let scatter = apply!(options, indexing!(options, Scatter), flags "uniqueIndices": unique_indices,);
+    options.finish(scatter)
 }
 
 fn dispatch_args(mut options: Options) -> Result<DispatchArgs> {

@@ -229,6 +229,8 @@ impl fmt::Display for Sort {
             (!self.moves_keys, if self.is_sorted { "already sorted" } else { "leaving the keys" }),
             (self.key_table.is_some(), &format!("with a table of {} keys", self.key_table.unwrap_or(0))),
             (self.runs.is_some(), &format!("with up to {} runs", self.runs.unwrap_or(0))),
+            (self.runs_by.is_some(), &format!("by {} of the keys", self.runs_by.unwrap_or(0))),
+            (self.numbers_runs, "with each item's run"),
         ];
         self.describe_options(f, &options)
     }

@@ -40,6 +40,9 @@ pub struct Sort {
     pub(crate) stable: bool,
     pub(crate) key_table: Option<usize>,
     pub(crate) runs: Option<usize>,
+    /// How many of the keys tell runs apart, if not all.
+    runs_by: Option<usize>,
+    pub(crate) numbers_runs: bool,
     pub(crate) is_sorted: bool,
     pub(crate) has_lengths: bool,
     /// Whether the segments come as begins and ends.
@@ -112,6 +115,8 @@ impl Sort {
             stable: true,
             key_table: None,
             runs: None,
+            runs_by: None,
+            numbers_runs: false,
             is_sorted: false,
             has_lengths: false,
             has_ranges: false,

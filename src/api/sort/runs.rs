@@ -1,6 +1,7 @@
 //! The options that say where each key's run starts.
 
 use super::Sort;
+use crate::api::by::By;
 use crate::api::error::{Result, ensure};
 use crate::api::key::Encoding;
 
@@ -54,6 +55,46 @@ impl Sort {
         self
     }
 
+    /// Makes [`runs`](Self::runs) go by only the first so many keys. Those after them still order the items of each
+    /// run, and have no [`run_keys`](crate::Buffers::run_keys).
+    ///
+    /// ```
+    /// use wgsort::{By, Key, Slices, Sort};
+    /// # let gpu = wgsort::Gpu::new()?;
+    ///
+    /// let (mut users, mut times) = ([7, 2, 7_u32], [0.9, 0.5, 0.1_f32]);
+    /// let (mut distinct, mut offsets, mut runs) = ([0_u32; 2], [0; 3], 0);
+    /// let sort = Sort::of(&users).then_by(By::new(Key::F32)).runs(2).runs_by(1);
+    /// let slices = Slices::keys(&mut users).then_by(&mut times).run_keys(&mut distinct);
+    /// gpu.sort_with(sort, slices.run_offsets(&mut offsets).count_out(&mut runs))?;
+    /// assert_eq!((times, distinct, offsets), ([0.5, 0.1, 0.9], [2, 7], [0, 1, 3]));
+    /// # Ok::<(), wgsort::Error>(())
+    /// ```
+    pub fn runs_by(mut self, leading_keys: usize) -> Self {
+        self.runs_by = Some(leading_keys);
+        self
+    }
+
+    /// With [`runs`](Self::runs), also writes [the number of each sorted item's run](crate::Buffers::run_numbers),
+    /// counted from 0. Runs that have no room are numbered too. A [`Scatter`](crate::Scatter) by the sort's
+    /// [indices](Self::indices) takes the numbers to where the items came from.
+    ///
+    /// ```
+    /// use wgsort::{Slices, Sort};
+    /// # let gpu = wgsort::Gpu::new()?;
+    ///
+    /// let (mut ids, mut distinct, mut offsets, mut runs, mut numbers) = ([7, -1, 7], [0; 2], [0; 3], 0, [0; 3]);
+    /// let sort = Sort::of(&ids).runs(2).run_numbers();
+    /// let slices = Slices::keys(&mut ids).run_keys(&mut distinct).run_offsets(&mut offsets);
+    /// gpu.sort_with(sort, slices.count_out(&mut runs).run_numbers(&mut numbers))?;
+    /// assert_eq!((ids, numbers), ([-1, 7, 7], [0, 1, 1]));
+    /// # Ok::<(), wgsort::Error>(())
+    /// ```
+    pub fn run_numbers(mut self) -> Self {
+        self.numbers_runs = true;
+        self
+    }
+
     /// Says that the keys are in order, so that nothing moves, and only the [`key_table`](Self::key_table) or the
     /// [`runs`](Self::runs) are written.
     ///
@@ -68,11 +109,26 @@ impl Sort {
         self.key_table.is_some() || self.runs.is_some()
     }
 
+    pub(crate) fn keys_of_runs(&self) -> &[By] {
+        &self.keys[..self.runs_by.unwrap_or(self.keys.len())]
+    }
+
     pub(super) fn check_runs(&self) -> Result<()> {
         ensure!(
             !self.is_sorted || (self.value_sizes.is_empty() && !self.indices && !self.outputs),
             InvalidSort,
             "nothing moves with Sort::already_sorted: leave out the values, indices and outputs"
+        );
+        ensure!(
+            self.runs.is_some() || (self.runs_by.is_none() && !self.numbers_runs),
+            InvalidSort,
+            "Sort::runs_by and Sort::run_numbers need runs: add Sort::runs"
+        );
+        let (keys, leading) = (self.keys.len(), self.runs_by.unwrap_or(1));
+        ensure!(
+            (1..=keys).contains(&leading),
+            InvalidSort,
+            "runs cannot go by {leading} of {keys} keys: give Sort::runs_by a number from 1 to {keys}"
         );
         if !self.finds_runs() {
             return Ok(());

@@ -2,6 +2,7 @@
 
 mod around;
 mod filters;
+mod gathers;
 mod lengths;
 mod long_keys;
 mod narrow;
@@ -17,6 +18,7 @@ mod wide;
 
 pub use around::*;
 pub use filters::*;
+pub use gathers::*;
 pub use lengths::*;
 pub use long_keys::*;
 pub use narrow::*;
@@ -47,6 +49,7 @@ macro_rules! __with_groups {
             counts, shared_buffers, tensors, line_lengths, long_lines, many_lines, segments, unstable, key_types,
             wide_keys, values, records, several_keys, top_k, custom_orders, merges, sweeps, stalled_tiles, finishes, narrow_keys, counting, stretches, stretches_of_rows, wide_rows, two_keys, thresholds, filters, random_shortcuts, specialized, all_atomic, classes, emulated_widths, mixed, random,
             sample_data, sample_pieces, sample_overflows, sample_levels, sample_options, sample_wide_items, sample_lines, sample_segments, sample_shapes, sample_tops,
+            gathers, run_options,
             scans, reductions, compactions, key_tables, runs, steps_on_any_device,
             nans, nulls, strings, packed_keys, joined_keys, long_key_ties, long_key_lines, long_key_fields, row_lengths, long_ragged_rows, small_counts, ranges, line_counts, dense_outputs
         }

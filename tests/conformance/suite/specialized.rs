@@ -55,7 +55,7 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
     let tuned = |tuning, layout| Case { tuning, layout, data: Data::Uniform, ..pairs(1) };
     let rows = |tuning, rows, length| tuned(tuning, Layout::tensor(&[rows, length], 1));
     let top = |case| Case { top: Some(37), ..case };
-    let steps = each_step().into_iter().chain(each_table_kernel()).map(|case| {
+    let steps = each_step().into_iter().chain(each_move()).chain(each_table_kernel()).map(|case| {
         let looks_back = case.tuning.contains(&ONE_PASS[1]);
         Case { tuning: if looks_back { with(case.tuning) } else { short }, ..case }
     });

@@ -112,6 +112,7 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
             ..paired(Layout::tensor(&[1500], 0)).in_wgsl(Custom::Comparison)
         },
     ]);
+    cases.extend(each_move());
     cases.extend(each_step().into_iter().chain(each_table_kernel()));
     cases
 }

@@ -10,6 +10,7 @@ use wgsort::wgpu::{Buffer, CommandEncoder, ComputePass};
 use wgsort::{BoundSort, Buffers, Compact, Error, Key, Reduce, Scan, Sort, Sorter};
 
 use super::cases::parse_length;
+use super::moves::Move;
 use super::timer::Timer;
 use crate::conformance::reference::expect_equal;
 use crate::conformance::run::{download, upload};
@@ -20,7 +21,11 @@ enum Kind {
     KeepHalf,
     Runs,
     SumByKey,
-    SumSegments { is_uneven: bool },
+    SumSegments {
+        is_uneven: bool,
+    },
+    /// Its indices are the keys.
+    Move(Move),
 }
 
 /// `around` stands for so many of the first, which CUB is raced on.
@@ -43,11 +48,19 @@ pub struct Step {
     pub len: usize,
 }
 
+impl Step {
+    /// The words of its values.
+    fn words(&self) -> usize {
+        if let Kind::Move(kind) = self.kind { self.len.saturating_mul(kind.words) } else { self.len }
+    }
+}
+
 /// The cases that `around` or a whole name stands for.
 pub fn select(filter: &str) -> Vec<Step> {
     let parse = |name: &str| {
         let (kind, len) = name.split_once('/')?;
-        let &(_, kind) = KINDS.iter().find(|(known, _)| *known == kind)?;
+        let known = KINDS.iter().find(|(known, _)| *known == kind).map(|&(_, kind)| kind);
+        let kind = known.or(Move::parse(kind).map(Kind::Move))?;
         Some(Step { name: name.into(), kind, len: parse_length(len)? })
     };
     let all =
@@ -68,8 +81,12 @@ struct Inputs {
 }
 
 impl Inputs {
-    fn new(&Step { kind, len, .. }: &Step) -> Self {
+    fn new(step @ &Step { kind, len, .. }: &Step) -> Self {
         let mut rng = fastrand::Rng::with_seed(1);
+        if let Kind::Move(kind) = kind {
+            let (keys, values) = (kind.indices(len, &mut rng), (0..step.words() as u32).collect());
+            return Self { keys, values, flags: vec![0], offsets: vec![0] };
+        }
         let keys: Vec<u32> =
             (0..).flat_map(|key| std::iter::repeat_n(key, rng.usize(1..=LONGEST_RUN))).take(len).collect();
         let (values, flags) = (0..len).map(|_| (rng.u32(..), u8::from(rng.bool()))).unzip();
@@ -113,6 +130,7 @@ impl Inputs {
                 vec![("count_out", vec![distinct.len() as u32]), ("run_keys", distinct), of_each]
             }
             Kind::SumSegments { .. } => vec![sums()],
+            Kind::Move(kind) => vec![("values_out", kind.expected(keys, values))],
         }
     }
 }
@@ -131,8 +149,8 @@ impl<'a> Trial<'a> {
     pub fn new(step: &'a Step, timer: &'a Timer) -> Result<Self> {
         let gpu = &timer.gpu;
         // The runs' offsets are one more.
-        ensure!(step.len < gpu.sorter().max_capacity(Key::U32), "it is too large for this device");
-        let (inputs, blank) = (Inputs::new(step), || upload(gpu, &vec![u32::MAX; step.len + 1]));
+        ensure!(step.words() < gpu.sorter().max_capacity(Key::U32), "it is too large for this device");
+        let (inputs, blank) = (Inputs::new(step), || upload(gpu, &vec![u32::MAX; step.words() + 1]));
         let expected = inputs.expected(step.kind);
         let given = inputs.named().map(|(name, bytes)| (name, upload(gpu, bytes)));
         let given = given.into_iter().chain([("offsets", upload(gpu, &inputs.offsets))]);
@@ -159,6 +177,7 @@ impl<'a> Trial<'a> {
             Kind::ExclusiveSum => {
                 sorter.plan_operation(Scan::new(Key::U32, len).outputs())?.bind(with_values(Buffers::new()))
             }
+            Kind::Move(kind) => kind.bind(sorter, len, with_values(Buffers::new().indices(whole("keys")))),
             Kind::KeepHalf => {
                 let plan = sorter.plan_operation(Compact::new(Key::Bool, len).values::<u32>().outputs())?;
                 plan.bind(with_values(Buffers::new().flags(whole("flags")).count_out(whole("count_out"))))

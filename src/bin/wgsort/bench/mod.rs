@@ -4,6 +4,7 @@ mod around;
 pub mod cases;
 mod compiling;
 mod frames;
+mod moves;
 mod options;
 pub mod recipes;
 pub mod timer;
@@ -46,6 +47,8 @@ pub struct Options {
     /// shared-prefix and few-keys.
     /// The steps around a sort are exclusive-sum, keep-half, runs, sum-by-key, sum-segments and sum-uneven-segments,
     /// each with a /LENGTH.
+    /// So are gather, scatter and scatter-last-wins, by a permutation. They may end in a size, and then in -sorted or
+    /// -few for other indices, as in gather-16B-sorted.
     #[arg(value_name = "CASE")]
     filters: Vec<String>,
     /// Print JSON
