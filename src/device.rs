@@ -3,6 +3,8 @@
 use std::ops::RangeInclusive;
 
 use crate::api::custom::OptionalTypes;
+use crate::api::error::{Result, ensure};
+use crate::api::operands::Role;
 
 /// Those of wgpu's limits that bear on a sort.
 #[derive(Clone, Debug)]
@@ -167,6 +169,20 @@ impl Capabilities {
         .into_iter()
         .reduce(|least, next| if next.0 < least.0 { next } else { least })
         .unwrap_or_default()
+    }
+
+    pub fn check_binding(&self, role: Role, bytes: u64) -> Result<()> {
+        let (max_bytes, limit) = self.max_binding();
+        let remedy =
+            if self.may_be_accelerated() { ", or raise the limit with wgsort::accelerate" } else { "" };
+        ensure!(
+            bytes <= max_bytes,
+            Limit,
+            "{role} needs {bytes} bytes, and one binding holds {max_bytes} on this device ({limit}), or {} 32-bit items: \
+             take fewer{remedy}",
+            max_bytes / 4
+        );
+        Ok(())
     }
 
     pub fn storage_alignment(&self) -> u64 {

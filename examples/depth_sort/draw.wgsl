@@ -1,7 +1,7 @@
 // Draws each sprite as a translucent disc, in the sorted order.
 
-@group(0) @binding(0) var<storage> sprites: array<vec4f>;
-@group(0) @binding(1) var<storage> order: array<u32>;
+@group(0) @binding(1) var<storage> sprites: array<vec4f>;
+@group(0) @binding(2) var<storage> order: array<u32>;
 
 struct Corner {
     @builtin(position) position: vec4f,
@@ -12,9 +12,10 @@ struct Corner {
 @vertex
 fn vertex(@builtin(vertex_index) corner: u32, @builtin(instance_index) nth: u32) -> Corner {
     let sprite = sprites[order[nth]];
+    let seen = project(sprite);
     let offset = 2.0 * vec2f(vec2u(corner % 2u, corner / 2u)) - 1.0;
     let colour = 0.55 + 0.45 * cos(6.2831853 * (sprite.w + vec3f(0.0, 0.33, 0.67)));
-    return Corner(vec4f(sprite.xy + 0.15 * offset / sprite.z, 0.0, 1.0), offset, colour);
+    return Corner(vec4f(seen.xy + 0.15 * offset / seen.z, 0.0, 1.0), offset, colour);
 }
 
 @fragment

@@ -1,5 +1,5 @@
-//! Draws translucent sprites back to front. Each frame the GPU culls, sorts as many as are left, and
-//! draws them indirectly. The CPU reads back only to check.
+//! Draws translucent sprites back to front. Each frame one sort culls them, orders those that are left, and
+//! counts them for an indirect draw. The CPU reads back only to check.
 //!
 //! The last frame goes to the PNG file named as the argument, or else to one in the temporary folder.
 
@@ -7,6 +7,7 @@
 mod common;
 
 use std::env;
+use std::f32::consts::TAU;
 use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -21,7 +22,10 @@ const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 /// The bytes of `instance_count` in the draw's arguments.
 const COUNT: Range<u64> = 4..8;
 
-/// x, y, depth and hue.
+const CULL: &str = concat!(include_str!("camera.wgsl"), include_str!("cull.wgsl"));
+const DRAW: &str = concat!(include_str!("camera.wgsl"), include_str!("draw.wgsl"));
+
+/// x, y, z and hue.
 type Sprite = [f32; 4];
 
 fn main() -> common::Result {
@@ -30,35 +34,26 @@ fn main() -> common::Result {
     let (device, queue) = &pollster::block_on(common::open_device())?;
     let storage = BufferUsages::STORAGE;
     let angle = common::buffer(device, "angle", BufferUsages::UNIFORM, &[0.0_f32; 4]);
-    let sprites = common::buffer(device, "sprites", storage, &vec![Sprite::default(); CAPACITY]);
-    let depths = common::buffer(device, "depths", storage, &vec![0.0_f32; CAPACITY]);
+    let knot: Vec<Sprite> = (0..CAPACITY).map(on_knot).collect();
+    let sprites = common::buffer(device, "sprites", storage, &knot);
     let order = common::buffer(device, "order", storage, &vec![0_u32; CAPACITY]);
     let draw_args =
         common::buffer(device, "draw arguments", storage | BufferUsages::INDIRECT, &[4_u32, 0, 0, 0]);
 
-    let plan = Sorter::new(device).plan(Sort::new(Key::F32, CAPACITY).descending().indices().gpu_count())?;
-    let sort =
-        plan.bind(Buffers::keys(depths.slice(..)).indices(order.slice(..)).count(draw_args.slice(COUNT)))?;
+    let back_to_front =
+        Sort::new(Key::F32, CAPACITY).descending().key_function(CULL).cull().leave_keys().indices();
+    let buffers = Buffers::keys(sprites.slice(..)).uniform(angle.slice(..)).indices(order.slice(..));
+    let sort = Sorter::new(device).plan(back_to_front)?.bind(buffers.survivors(draw_args.slice(COUNT)))?;
 
-    let cull = common::compute_pipeline(device, include_str!("cull.wgsl"));
-    let cull_group =
-        common::bind_group(device, &cull.get_bind_group_layout(0), &[&angle, &sprites, &depths, &draw_args]);
     let draw = draw_pipeline(device);
-    let draw_group = common::bind_group(device, &draw.get_bind_group_layout(0), &[&sprites, &order]);
+    let draw_group = common::bind_group(device, &draw.get_bind_group_layout(0), &[&angle, &sprites, &order]);
     let picture = picture(device);
     let view = &picture.create_view(&Default::default());
 
     for radians in [0.9_f32, 0.5, 0.1] {
         queue.write_buffer(&angle, 0, bytemuck::bytes_of(&radians));
         let mut encoder = device.create_command_encoder(&Default::default());
-        encoder.clear_buffer(&draw_args, COUNT.start, Some(COUNT.end - COUNT.start));
-
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&cull);
-        pass.set_bind_group(0, &cull_group, &[]);
-        pass.dispatch_workgroups(CAPACITY.div_ceil(64) as u32, 1, 1);
-        sort.record_in_pass(&mut pass);
-        drop(pass);
+        sort.record(&mut encoder);
 
         let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), ..Default::default() };
         let target = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
@@ -73,11 +68,7 @@ fn main() -> common::Result {
         queue.submit([encoder.finish()]);
 
         let in_view = common::read::<u32>(device, queue, &draw_args)?[1];
-        assert!(in_view > 0, "the cull left nothing to sort");
-        let sprites = common::read::<Sprite>(device, queue, &sprites)?;
-        let mut expected: Vec<u32> = (0..in_view).collect();
-        expected.sort_by(|&a, &b| sprites[b as usize][2].total_cmp(&sprites[a as usize][2]));
-        assert!(common::read(device, queue, &order)?.starts_with(&expected), "the GPU and the CPU disagree");
+        check(&knot, radians, &common::read(device, queue, &order)?[..in_view as usize]);
         println!("Drew {in_view} of {CAPACITY} sprites back to front");
     }
     save(device, queue, &picture, &path)
@@ -86,8 +77,39 @@ fn main() -> common::Result {
     Ok(())
 }
 
+/// A point on a knotted tube.
+fn on_knot(nth: usize) -> Sprite {
+    let along = nth as f32 / CAPACITY as f32;
+    let t = TAU * along;
+    let centre = [t.sin() + 2.0 * (2.0 * t).sin(), t.cos() - 2.0 * (2.0 * t).cos(), (3.0 * t).sin()];
+    let away = [0.819_172_5, 0.671_043_6, 0.549_700_5].map(|step: f32| (nth as f32 * step).fract() - 0.5);
+    let length = away.iter().map(|part| part * part).sum::<f32>().sqrt();
+    let [x, y, z] = [0, 1, 2].map(|axis| centre[axis] + 0.45 * away[axis] / length);
+    [x, y, z, along]
+}
+
+/// Holds the GPU's order to the CPU's own projection. Their sines differ a little, so close calls may go either way.
+fn check(sprites: &[Sprite], angle: f32, order: &[u32]) {
+    const SLACK: f32 = 0.01;
+    let (sin, cos) = angle.sin_cos();
+    let depth = |[x, _, z, _]: Sprite| 8.0 + sin * x + cos * z;
+    let mut times_drawn = vec![0; sprites.len()];
+    order.iter().for_each(|&nth| times_drawn[nth as usize] += 1);
+    for (&sprite @ [x, y, z, _], times) in sprites.iter().zip(times_drawn) {
+        let from_centre =
+            (2.0 + 3.0 * angle) * (cos * x - sin * z).abs().max((y + 0.4).abs()) / depth(sprite);
+        let allowed = u32::from(from_centre < 1.04 - SLACK)..=u32::from(from_centre < 1.04 + SLACK);
+        assert!(allowed.contains(&times), "the GPU and the CPU disagree on what is in view");
+    }
+    let mut nearest = f32::INFINITY;
+    for depth in order.iter().map(|&nth| depth(sprites[nth as usize])) {
+        assert!(depth <= nearest + SLACK, "a sprite is drawn over a nearer one");
+        nearest = nearest.min(depth);
+    }
+}
+
 fn draw_pipeline(device: &wgpu::Device) -> wgpu::RenderPipeline {
-    let module = &common::module(device, include_str!("draw.wgsl"));
+    let module = &common::module(device, DRAW);
     let blend = Some(wgpu::BlendState::ALPHA_BLENDING);
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("draw"),

@@ -82,6 +82,11 @@ export interface SortOptions extends Order, Lines {
   alreadySorted?: boolean;
   /** WGSL that defines `fn key(record: T) -> K`. It needs the `Sorter` of `wgsort/wgsl`. */
   keyFunction?: string;
+  /**
+   * Sorts only the items for which that WGSL's `fn keep(record: T) -> bool` is true, and writes their number to `survivors`.
+   * It is for one array, and implies `outputs`.
+   */
+  cull?: boolean;
   /** WGSL that defines `fn less(a: T, b: T) -> bool`. It needs the `Sorter` of `wgsort/wgsl`. */
   comparison?: string;
   algorithm?: "auto" | "radix" | "bitonic";
@@ -187,6 +192,9 @@ export interface Operands<T> {
   dispatchArgs?: T;
   /** The `var<uniform>` of custom WGSL, in a buffer of its own with `UNIFORM` usage. */
   uniform?: T;
+  /** Each `var<storage>` of custom WGSL, in its order: at an offset that suits a binding, in a buffer with no other kind of operand. */
+  storage?: OneOrMore<T>;
+  survivors?: T;
   /** At least `scratchSize` bytes, which any number of operations may share. Without it, binding allocates its own. */
   scratch?: T;
 }

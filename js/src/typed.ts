@@ -67,7 +67,7 @@ function checkTypeAndSize({ name, array, need: { type, bytes, paddedBytes } }: G
   const suits = !type || [type, "u8"].includes(given) || (given === "u16" && type.endsWith("f16"));
   if (!suits) refuse(`\`${name}\` holds ${given}, and the plan has ${type} there: make them agree, or pass bytes`);
   if (array.byteLength !== bytes && array.byteLength !== (paddedBytes ?? Math.max(array.byteLength, bytes))) {
-    refuse(`\`${name}\` has ${array.byteLength} bytes, and the plan needs exactly ${bytes}`);
+    refuse(`\`${name}\` has ${array.byteLength} bytes, and the plan needs ${paddedBytes === null ? "at least" : "exactly"} ${bytes}`);
   }
 }
 

@@ -112,6 +112,18 @@ test("a message stays short, however much it was given", async () => {
   await assert.rejects(sorter.run(sorter.plan(nine), { [long]: new Uint32Array(9) }), isShort("InvalidBuffer", /no use/));
 });
 
+test("a sort culls a list by what its storage holds", async () => {
+  const withWgsl = await WgslSorter.create(device);
+  const keyFunction = `@group(0) @binding(0) var<storage> depths: array<f32>;
+    fn key(nth: u32) -> f32 { return depths[nth]; }
+    fn keep(nth: u32) -> bool { return depths[nth] > 0; }`;
+  const plan = withWgsl.plan({ key: "f32", capacity: 3, keyFunction, cull: true });
+  const arrays = { keys: Uint32Array.of(3, 1, 0), keysOut: Uint32Array.of(9, 9, 9), survivors: new Uint32Array(1) };
+  await withWgsl.run(plan, { ...arrays, storage: Float32Array.of(2, -1, 7, 5) });
+  assert.deepEqual([...arrays.keysOut, ...arrays.survivors], [0, 3, 9, 2]);
+  await assert.rejects(withWgsl.run(plan, { ...arrays, storage: new Float32Array(0) }), refusal("InvalidBuffer", /at least 4/));
+});
+
 test("any plan runs on typed arrays", async () => {
   const arrays = { flags: Uint8Array.of(0, 1, 1), values: [Uint8Array.of(5, 6, 7), Float32Array.of(1, 2, 3)], countOut: Uint32Array.of(9) };
   await sorter.run(sorter.planCompact({ flag: "bool", capacity: 3, values: [1, 4] }), arrays);

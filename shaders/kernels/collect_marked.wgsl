@@ -1,6 +1,7 @@
 // The second pass of a compaction. It writes the marked items' indices, a word of each, and their number.
 
 #import main
+#import marks/earlier
 #import marks/layout
 #import marks/tally
 #import workgroup/scan
@@ -68,20 +69,6 @@ fn run_workgroup(workgroup: u32, grid: u32, index: u32) {
         }
     }
 #endif
-}
-
-// Of the marked items in earlier blocks.
-fn own_share_before(end: u32) -> u32 {
-    var earlier = 0u;
-    // If threads left this loop at different times, FXC would refuse later barriers.
-    for (var first = 0u; first < end; first += 4u * THREADS) {
-        #unroll
-        for (var k = 0u; k < 4u; k++) {
-            let block = first + k * THREADS + thread;
-            earlier += select(0u, read_marks(min(block, end)), block < end);
-        }
-    }
-    return earlier;
 }
 
 fn marks_of(chunk: u32, end: u32, blocks: u32) -> u32 {

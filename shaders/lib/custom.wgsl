@@ -1,7 +1,7 @@
 // The way into the user's WGSL, whose own names all start with `user_`.
 
 #wgsl users_code
-#uniform users_uniform? // it has no type here, since the user's code declares it
+#bindings users_variables
 #const RECORD_WORDS
 #flag USES_F16
 #flag BY_ADDRESS // or else the records are single words, and stand for themselves

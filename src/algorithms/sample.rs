@@ -50,7 +50,8 @@ pub fn sort_in(graph: &mut Graph, Levels { coarse, fine: level }: Levels<'_>, mu
     let aside = Place::aside(graph, job, arrays);
     let second_move = Move::new(job, arrays, aside, Place::of(arrays, |array| array.destination));
     // Indices and addresses rise with the items' positions, so they can break ties whatever order the runs have.
-    let sorts_indices = job.word.is_prefix() || (arrays.indices.is_some() && job.word.is_reversible());
+    let payload_rises = arrays.indices.is_some() || arrays.values_rise;
+    let sorts_indices = job.word.is_prefix() || (payload_rises && job.word.is_reversible());
 
     if let Some(first) = coarse {
         first.choose_splitters(graph, arrays);

@@ -32,6 +32,9 @@ pub(crate) enum Role {
     /// Numbered among the keys that have nulls.
     Validity(usize),
     ValidityOut(usize),
+    /// Numbered as the user's WGSL declares them.
+    Storage(usize),
+    Survivors,
 }
 
 impl Role {
@@ -50,6 +53,7 @@ impl Role {
         let single =
             [Indices, Offsets, Count, Uniform, Scratch, Flags, Totals, CountOut, LineCount, KeyTable];
         let all = single.into_iter().chain([RunOffsets, RunNumbers, DispatchArgs, Lengths, Begins, Ends]);
+        let all = all.chain([Storage(nth), Survivors]);
         all.chain(numbered.map(|kind| kind(nth))).find(|role| role.name() == (name, nth))
     }
 
@@ -64,6 +68,8 @@ impl Role {
             Self::Offsets => ("offsets", 0),
             Self::Count => ("count", 0),
             Self::Uniform => ("uniform", 0),
+            Self::Storage(nth) => ("storage", nth),
+            Self::Survivors => ("survivors", 0),
             Self::Scratch => ("scratch", 0),
             Self::Flags => ("flags", 0),
             Self::Totals => ("totals", 0),
@@ -143,6 +149,11 @@ impl Need {
         Self { role: Role::Scratch, bytes, item: 4, written: true }
     }
 
+    /// The user's WGSL sees all of the storage that it is given, however little it needs.
+    pub fn given(self, size: u64) -> Self {
+        if matches!(self.role, Role::Storage(_)) { Self { bytes: size / 4 * 4, ..self } } else { self }
+    }
+
     /// One more than there are lines.
     fn offsets(role: Role, lines: usize, written: bool) -> Self {
         Self::new(role, (lines as u64).saturating_add(1), 4, written)
@@ -194,8 +205,8 @@ impl Sort {
             needs.extend(column.needs(bytes(input.1, self.extent()), bytes(0, self.output_extent())));
         }
         needs.extend(self.layout_needs());
-        let uniform_size = self.custom().and_then(|custom| custom.uniform_size);
-        needs.extend(uniform_size.map(|bytes| Need::new(Role::Uniform, bytes / 4, 4, false)));
+        needs.extend(self.variable_needs());
+        needs.extend(self.culls.then(|| Need::new(Role::Survivors, 1, 4, true)));
         needs.extend(self.key_table.map(|bound| Need::offsets(Role::KeyTable, bound, true)));
         if let Some(most) = self.runs {
             let keys = self.keys_of_runs().iter().enumerate();
@@ -205,6 +216,15 @@ impl Sort {
                 .extend([Need::offsets(Role::RunOffsets, most, true), Need::new(Role::CountOut, 1, 4, true)]);
         }
         needs
+    }
+
+    /// The variables of a custom order. Its storage may be empty if there is nothing to look up.
+    pub(crate) fn variable_needs(&self) -> impl Iterator<Item = Need> {
+        let need = |&(role, bytes): &(Role, u64)| {
+            let is_idle = role != Role::Uniform && self.extent() == 0;
+            Need::new(role, if is_idle { 0 } else { bytes.div_ceil(4) }, 4, false)
+        };
+        self.custom().into_iter().flat_map(|custom| &custom.variables).map(need)
     }
 
     /// The roles that say which items take part.
@@ -253,6 +273,8 @@ impl Sort {
             Role::ValidityOut(_) => "nulls, and Sort::outputs or Sort::top, without Sort::leave_keys",
             Role::Count => "Sort::gpu_count",
             Role::Uniform => "a `var<uniform>` in its WGSL",
+            Role::Storage(_) => "a `var<storage>` in its WGSL",
+            Role::Survivors => "Sort::cull",
             Role::KeyTable => "Sort::key_table",
             Role::RunKeys(0) | Role::RunOffsets | Role::CountOut => "Sort::runs",
             Role::RunKeys(_) => "Sort::runs and Sort::then_by, within any Sort::runs_by",

@@ -87,12 +87,12 @@ impl Task<'_> {
         }
     }
 
-    /// The bytes of a slice that has the gap after its last row. A bitmap has none, as it may be longer by any amount.
+    /// The bytes of a slice that has the gap after its last row. Bitmaps and storage have none, as they may be longer by any amount.
     pub(crate) fn padded_size(self, &Need { role, bytes, item, .. }: &Need) -> Option<u64> {
         let (items, item) = (self.items(), item as u64);
         let gap = if bytes == items.extent().saturating_mul(item) { items.row_gap() as u64 } else { 0 };
-        let is_bitmap = matches!(role, Role::Validity(_) | Role::ValidityOut(_));
-        (!is_bitmap).then(|| bytes.saturating_add(gap.saturating_mul(item)))
+        let is_open_ended = matches!(role, Role::Validity(_) | Role::ValidityOut(_) | Role::Storage(_));
+        (!is_open_ended).then(|| bytes.saturating_add(gap.saturating_mul(item)))
     }
 
     /// Whether it replaces every byte of this role without reading any, given fixed counts and sound offsets.
@@ -102,10 +102,11 @@ impl Task<'_> {
             items.segments.is_none() && !items.has_lengths && (items.row_gap() == 0 || items.top.is_some());
         match (self, role) {
             (_, Role::KeyTable | Role::RunOffsets | Role::CountOut | Role::Totals) => true,
-            (_, Role::RunNumbers) | (Self::Gather(_), Role::ValuesOut(_)) => true,
+            (_, Role::RunNumbers) => !items.culls,
+            (Self::Gather(_), Role::ValuesOut(_)) => true,
             (Self::Reduce(reduce), Role::ValuesOut(_)) => reduce.by_key.is_none(),
             (Self::Sort(_) | Self::Scan(_), Role::KeysOut(_) | Role::ValuesOut(_) | Role::Indices) => {
-                has_no_gaps
+                has_no_gaps && !items.culls
             }
             _ => false,
         }

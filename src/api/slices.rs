@@ -97,6 +97,18 @@ impl<'a> Slices<'a> {
         self.with_shared(Role::Uniform, bytemuck::bytes_of(uniform))
     }
 
+    /// The contents of the next `var<storage>` of a [custom order](Sort::key_function), laid out as WGSL has it:
+    /// a `vec3f` in an array takes 16 bytes. It has any length, in whole words of 4 bytes.
+    pub fn storage<T: bytemuck::NoUninit>(self, contents: &'a [T]) -> Self {
+        let role = Role::next(Role::Storage, &self.0);
+        self.with_shared(role, contents)
+    }
+
+    /// Where the number of items that a [cull](Sort::cull) keeps goes.
+    pub fn survivors(self, count: &'a mut u32) -> Self {
+        self.with(Role::Survivors, std::slice::from_mut(count))
+    }
+
     /// Where the sorted keys go, for a sort with [`outputs`](Sort::outputs). Give it again for each
     /// [`then_by`](Self::then_by).
     pub fn keys_out<K: bytemuck::Pod>(self, keys: &'a mut [K]) -> Self {
@@ -193,13 +205,14 @@ impl<'a> Slices<'a> {
                 .map_or(Ok(()), |(given, wanted)| check_type(role, given, wanted))?;
             let size = slice.len() as u64;
             let fits = size == bytes || task.padded_size(&need).map_or(size > bytes, |padded| size == padded);
-            ensure!(fits, InvalidBuffer, "{role} has {size} bytes, and this {noun} needs exactly {bytes}");
+            let how = if task.padded_size(&need).is_some() { "exactly" } else { "at least" };
+            ensure!(fits, InvalidBuffer, "{role} has {size} bytes, and this {noun} needs {how} {bytes}");
             ensure!(
                 !need.written || matches!(slice, Bytes::Mutable(_)),
                 InvalidBuffer,
                 "{role} is read-only, and the {noun} would write it: lend it mutably, or add `outputs`"
             );
-            Ok((need, slice))
+            Ok((need.given(size), slice))
         };
         let slices = task.fill(&needs, self.0)?.into_iter().map(check).collect::<Result<Vec<_>>>()?;
         let words = |role| {

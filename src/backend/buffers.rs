@@ -38,6 +38,20 @@ impl<'a> Buffers<'a> {
         self.with(Role::Uniform, uniform)
     }
 
+    /// The next `var<storage>` of a [custom order](Sort::key_function), in the order in which its WGSL declares them.
+    /// The WGSL sees the whole slice. It needs an offset that suits a storage binding, and a buffer that holds
+    /// nothing of this sort but such slices.
+    pub fn storage(self, storage: BufferSlice<'a>) -> Self {
+        let role = Role::next(Role::Storage, &self.0);
+        self.with(role, storage)
+    }
+
+    /// Where the number of items that a [cull](Sort::cull) keeps goes, as one `u32`. It may be the
+    /// [`count`](Self::count) itself.
+    pub fn survivors(self, count: BufferSlice<'a>) -> Self {
+        self.with(Role::Survivors, count)
+    }
+
     /// Where the sorted keys go, for a sort with [`outputs`](Sort::outputs). Give it again for each
     /// [`then_by`](Self::then_by).
     pub fn keys_out(self, keys: BufferSlice<'a>) -> Self {

@@ -26,7 +26,7 @@ use crate::{Error, Operation, Slices, Sort, Sortable};
 ///
 /// One array that is longer than [a binding](Sorter::max_capacity) is sorted in up to 256 pieces, which are
 /// then merged. It may have up to 2^32 − 1 items, and all must fit the device's memory.
-/// That is not for tensors, segments, nulls, runs or the steps around a sort.
+/// That is not for tensors, segments, nulls, runs, a cull or the steps around a sort.
 ///
 /// ```
 /// let gpu = wgsort::Gpu::new()?;
@@ -260,6 +260,9 @@ impl Gpu {
         let (context, task) = (&self.sorter.engine.context, operation.task());
         let plan = self.plan(&operation)?;
         let mut slices = slices.check(task)?;
+        // Only now is the length of the WGSL's storage known.
+        let mut storage = slices.iter().filter(|(need, _)| matches!(need.role, Role::Storage(_)));
+        storage.try_for_each(|(need, _)| context.capabilities.check_binding(need.role, need.bytes))?;
         if slices.iter().all(|(need, _)| !need.written || need.bytes == 0) {
             return Ok(());
         }

@@ -77,7 +77,8 @@ impl<'a> Pieces<'a> {
         let most = sorter.engine.context.capabilities.max_binding().0 as usize / sizes.max().unwrap_or(4);
         let (items, cuts) = (whole.length(), (2..=MOST_PIECES).map_while(|pieces| Cut::new(pieces, most)));
         let room = |cut: &Cut| cut.piece().saturating_mul(cut.pieces).min(u32::MAX as usize);
-        let is_plain = whole.is_one_array() && !whole.finds_runs() && whole.bitmaps().is_empty();
+        let is_plain =
+            whole.is_one_array() && !whole.culls && !whole.finds_runs() && whole.bitmaps().is_empty();
         let Some(longest) = cuts.clone().map(|cut| room(&cut)).max().filter(|_| items > most && is_plain)
         else {
             return Ok(None);
@@ -133,8 +134,8 @@ impl<'a> Pieces<'a> {
             bound.push((column.input, window.clone()));
             lanes.push(Lane { size: column.size, output, pieces, window });
         }
-        if let Some(bytes) = given(Role::Uniform) {
-            bound.push((Role::Uniform, transfer.upload(bytes)?));
+        for Need { role, .. } in self.whole.variable_needs() {
+            bound.push((role, transfer.upload(given(role).unwrap_or_default())?));
         }
         let buffers = Buffers(bound.iter().map(|(role, buffer)| (*role, buffer.slice(..))).collect());
         let mut merge = Merge { cut, lanes, sort: self.window.bind(buffers)? };

@@ -160,7 +160,7 @@ impl<O: Operation> Plan<O> {
     /// are [left](Sort::leave_keys) count as 8 bytes. Any other sort takes at most 12 bytes an item
     /// and its largest item, or 20 if that is more. On top come 10% or 1 MiB, whichever is larger,
     /// and 4 bytes a segment, or 32 with [`Sort::ranges`]. A key function of 64 bits adds 8 bytes an item, and one
-    /// with nulls 4. [`Sort::key_table`] and [`Sort::runs`] add at most 9 bytes an item.
+    /// with nulls or a [cull](Sort::cull) 4. [`Sort::key_table`] and [`Sort::runs`] add at most 9 bytes an item.
     ///
     /// A scan or a reduction takes up to 16 KiB, and one [by key](crate::Reduce::by_key) at most a copy of its keys and
     /// numbers more, or with an order of its own 4 bytes a run and what a compaction takes.

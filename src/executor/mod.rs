@@ -122,6 +122,7 @@ fn describe(need @ &Need { role, bytes, written, .. }: &Need, task: Task<'_>) ->
             | Count
             | LineCount
             | CountOut
+            | Survivors
             | KeyTable
             | RunOffsets
             | DispatchArgs

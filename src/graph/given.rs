@@ -33,6 +33,7 @@ pub(super) fn check(operands: &[(Need, Given)], device: &Capabilities) -> Result
         let (Need { role, bytes, .. }, offset, size) = (need, given.slice.bytes.start, given.slice.size());
         let (has_usage, usage, alignment) = match role {
             Role::Uniform => (given.is_uniform, "UNIFORM", device.limits.min_uniform_buffer_offset_alignment),
+            Role::Storage(_) => (given.is_storage, "STORAGE", device.storage_alignment() as u32),
             _ => (given.is_storage, "STORAGE", item_alignment(need.item)),
         };
         ensure!(
@@ -51,7 +52,8 @@ pub(super) fn check(operands: &[(Need, Given)], device: &Capabilities) -> Result
             InvalidBuffer,
             "{role} ends in a word that its buffer cuts short: make the buffer's size a multiple of 4"
         );
-        let span = Span { buffer: given.slice.buffer, bytes: offset..offset + bytes };
+        let span = Span { buffer: given.slice.buffer, bytes: offset..offset + need.given(size).bytes };
+        device.check_binding(role, span.size())?;
         for (earlier, other) in &checked {
             ensure!(
                 span.buffer != other.buffer || ![role, earlier.role].contains(&Role::Uniform),
@@ -59,9 +61,18 @@ pub(super) fn check(operands: &[(Need, Given)], device: &Capabilities) -> Result
                 "{role} shares a buffer with {}: give the uniform a buffer of its own",
                 earlier.role
             );
+            // It is bound for reading alone, and one buffer cannot be bound both ways.
+            let [is_storage, other_is] = [role, earlier.role].map(|role| matches!(role, Role::Storage(_)));
+            ensure!(
+                span.buffer != other.buffer || is_storage == other_is,
+                InvalidBuffer,
+                "{role} shares a buffer with {}: give the WGSL's storage a buffer of its own",
+                earlier.role
+            );
             // A count is copied before anything is written, so it can be replaced by the new one.
-            let replaces_count =
-                [Role::Count, Role::CountOut].iter().all(|one| [role, earlier.role].contains(one));
+            let pair = [role, earlier.role];
+            let replaces_count = pair.contains(&Role::Count)
+                && (pair.contains(&Role::CountOut) || pair.contains(&Role::Survivors));
             ensure!(
                 !(span.overlaps(other) && (need.written || earlier.written)) || replaces_count,
                 InvalidBuffer,

@@ -146,10 +146,10 @@ impl Lowering<'_> {
         params.resize(params.len().next_multiple_of(VECTOR), 0);
         let params = self.create(NewBuffer::Params(params));
 
-        let uniform =
-            |memory: &Memory| if word(memory).is_some() { params.clone() } else { self.span(*memory) };
-        let bindings =
-            [params.clone()].into_iter().chain(call.uniforms.iter().map(uniform)).chain(storage).collect();
+        let whole = |memory| if word(&memory).is_some() { params.clone() } else { self.span(memory) };
+        let users = call.kernel.users_variables.iter().map(|&role| Memory::Caller(role));
+        let whole = users.chain(call.uniforms.iter().copied()).map(whole);
+        let bindings = [params.clone()].into_iter().chain(whole).chain(storage).collect();
         Ok(Dispatch {
             label: label.clone(),
             program: Program::new(call, holders, read_only),

@@ -94,7 +94,7 @@ pub(crate) struct Step {
 impl Step {
     pub fn check(&self, limits: &Limits) -> Result<()> {
         let kernel = &self.call.kernel;
-        let arrays = &self.call.arrays;
+        let (arrays, storage) = (&self.call.arrays, kernel.users_storage() as usize);
         let is_first = |&nth: &usize| arrays[..nth].iter().all(|other| other.memory != arrays[nth].memory);
         let dynamic_offsets = kernel.uniforms.iter().filter(|uniform| uniform.has_dynamic_offset).count();
         macro_rules! within {
@@ -108,8 +108,8 @@ impl Step {
             )+};
         }
         within! {
-            max_storage_buffers_per_shader_stage: (0..arrays.len()).filter(is_first).count(),
-            max_uniform_buffers_per_shader_stage: kernel.uniforms.len() + 1,
+            max_storage_buffers_per_shader_stage: (0..arrays.len()).filter(is_first).count() + storage,
+            max_uniform_buffers_per_shader_stage: 1 + kernel.uniforms.len() + kernel.users_variables.len() - storage,
             max_dynamic_uniform_buffers_per_pipeline_layout: dynamic_offsets,
             max_compute_invocations_per_workgroup: kernel.threads(),
             max_compute_workgroup_size_x: kernel.threads(),

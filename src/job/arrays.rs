@@ -51,12 +51,14 @@ pub(crate) struct Arrays {
     pub values: Option<DoubleBuffer>,
     /// Of each value. They lie side by side, and the array's items are those words.
     pub value_words: u32,
+    /// Whether they rise along each line, as indices do.
+    pub values_rise: bool,
     pub indices: Option<DoubleBuffer>,
 }
 
 impl Arrays {
     pub fn new(keys: DoubleBuffer, values: Option<DoubleBuffer>) -> Self {
-        Self { keys, halves: None, values, value_words: 1, indices: None }
+        Self { keys, halves: None, values, value_words: 1, values_rise: false, indices: None }
     }
 
     pub fn payload_size(self) -> wgsl::Payload {

@@ -4,9 +4,8 @@ use super::field::{Field, Part};
 use super::word::Word;
 use crate::api::by::Place;
 use crate::api::custom::Custom;
-use crate::api::operands::Role;
 use crate::api::sort::Sort;
-use crate::array::{Array, Bits, Memory};
+use crate::array::{Array, Bits};
 use crate::kernels::{Interface, Offers, wgsl};
 
 #[derive(Clone, Copy)]
@@ -98,7 +97,7 @@ impl<'a> StoredKey<'a> {
     pub fn users_code(self) -> Option<wgsl::Custom> {
         self.custom.map(|custom| wgsl::Custom {
             users_code: custom.source.clone(),
-            users_uniform: custom.uniform_size.map(|_| Memory::Caller(Role::Uniform)),
+            users_variables: custom.variables.iter().map(|&(role, _)| role).collect(),
             record_words: custom.record_size.div_ceil(4) as u32,
             uses_f16: custom.types.f16,
             by_address: self.records != Array::NOTHING,

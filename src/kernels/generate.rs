@@ -100,6 +100,7 @@ fn fields_of(file: &str, line: &str) -> Vec<Field> {
         "#array" => ("Array", "Array(VALUE.into())"),
         "#uniform" => ("Memory", &*format!("Uniform({wgsl_type:?}, VALUE.into())")),
         "#wgsl" => ("Arc<str>", "Wgsl(VALUE)"),
+        "#bindings" => ("Vec<Role>", "Bindings(VALUE)"),
         "#import" | "#if" | "#elif" | "#else" | "#endif" | "#unroll" | "#export" => return vec![],
         "#atomic" | "#pairs" | "#shared" | "#writes" | "#expects" => return vec![],
         _ if directive.starts_with('#') => panic!("shaders/{file}.wgsl: there is no directive {directive}"),

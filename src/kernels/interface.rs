@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::api::operands::Role;
 use crate::array::{Array, Memory};
 
 pub(crate) struct File {
@@ -24,6 +25,8 @@ pub(crate) enum Argument {
     /// With its type in WGSL.
     Uniform(&'static str, Option<Memory>),
     Wgsl(Arc<str>),
+    /// Those that the user's WGSL declares.
+    Bindings(Vec<Role>),
 }
 
 /// Files, each with an argument for every name. A kernel needs exactly one for each file that it imports and that

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::arithmetic::Constants;
 use super::files::{Reader, gather};
 use super::interface::{Argument, File, Offers};
+use crate::api::operands::Role;
 use crate::array::{Array, Memory};
 
 /// One variant of a shader file: all of its interface that the WGSL depends on.
@@ -19,6 +20,8 @@ pub(crate) struct Kernel {
     /// `None` reads the parameter of that name.
     pub switches: Vec<(&'static str, Option<bool>)>,
     pub params: Vec<&'static str>,
+    /// What the user's WGSL declares, in the order of its bindings.
+    pub users_variables: Vec<Role>,
     pub uniforms: Vec<Uniform>,
     pub arrays: Vec<&'static str>,
     pub atomic_arrays: Vec<&'static str>,
@@ -33,7 +36,6 @@ pub(crate) struct Kernel {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Uniform {
     pub name: &'static str,
-    /// Empty if the user's code declares it.
     pub wgsl_type: &'static str,
     pub has_dynamic_offset: bool,
 }
@@ -45,6 +47,10 @@ impl Kernel {
 
     pub fn only_reads(&self, array: &str) -> bool {
         !self.written.contains(&array) && !self.atomic_arrays.contains(&array)
+    }
+
+    pub fn users_storage(&self) -> u32 {
+        self.users_variables.iter().filter(|&&role| role != Role::Uniform).count() as u32
     }
 
     pub fn constant(&self, name: &str) -> u32 {
@@ -148,10 +154,8 @@ impl Call {
                 self.arrays.push(array);
             }
             Argument::Uniform(wgsl_type, Some(memory)) => {
-                // The user's code expects its own to come first.
                 // Mesa 22's lavapipe crashes if a branch depends on any but the first word of a fourth uniform.
                 let at = match wgsl_type {
-                    "" => 0,
                     "u32" => self.uniforms.len(),
                     _ => kernel.uniforms.iter().take_while(|other| other.wgsl_type != "u32").count(),
                 };
@@ -160,6 +164,7 @@ impl Call {
                 self.uniforms.insert(at, memory);
             }
             Argument::Wgsl(ref text) => kernel.wgsl.push(text.clone()),
+            Argument::Bindings(ref roles) => kernel.users_variables.extend(roles),
             Argument::Array(None) | Argument::Uniform(_, None) => {}
         }
     }

@@ -17,6 +17,7 @@ pub(crate) mod wgsl {
     use std::sync::Arc;
 
     use super::interface::{Argument, File, Interface, Offers};
+    use crate::api::operands::Role;
     use crate::array::{Array, Memory};
 
     include!(concat!(env!("OUT_DIR"), "/wgsl.rs"));

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::link::{Call, Kernel, Uniform};
+use crate::api::operands::Role;
 
 const READ_WORDS: &str = "
 fn read_NAME(i: u32) -> u32 { return LOAD(WORD); }";
@@ -35,7 +36,7 @@ fn write_NAME(i: u32, pair: vec2u) { BUFFER[FIRST] = pair.x; BUFFER[FIRST + 1u] 
 
 /// A kernel with its arrays in bindings: all that decides a pipeline.
 ///
-/// Its bindings are `params`, then the uniforms, then the storage buffers.
+/// Its bindings are `params`, then the variables of the user's WGSL, the uniforms and the storage buffers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Program {
     pub kernel: Kernel,
@@ -61,11 +62,16 @@ impl Program {
     }
 
     pub fn bindings(&self) -> impl Iterator<Item = Binding> {
-        let dynamic_offsets =
-            [false].into_iter().chain(self.kernel.uniforms.iter().map(|uniform| uniform.has_dynamic_offset));
-        let uniforms = dynamic_offsets.map(|has_dynamic_offset| Binding::Uniform { has_dynamic_offset });
+        let plain = Binding::Uniform { has_dynamic_offset: false };
+        let users =
+            move |&role| if role == Role::Uniform { plain } else { Binding::Storage { read_only: true } };
+        let uniform = |&Uniform { has_dynamic_offset, .. }| Binding::Uniform { has_dynamic_offset };
         let storage = |nth| Binding::Storage { read_only: self.read_only.contains(&nth) };
-        uniforms.chain((0..self.storage_buffers()).map(storage))
+        [plain]
+            .into_iter()
+            .chain(self.kernel.users_variables.iter().map(users))
+            .chain(self.kernel.uniforms.iter().map(uniform))
+            .chain((0..self.storage_buffers()).map(storage))
     }
 
     fn storage_buffers(&self) -> usize {
@@ -110,9 +116,8 @@ impl Program {
             kernel.arrays.iter().map(|name| format!("{name}_start: u32, {name}_stride: u32, ")).collect();
         _ = writeln!(source, "struct Params {{ word: u32, {}{starts}}}", kernel.param_members());
 
-        let uniform = |Uniform { name, wgsl_type, .. }: &Uniform| {
-            (!wgsl_type.is_empty()).then(|| format!("var<uniform> {name}: {wgsl_type}"))
-        };
+        let uniform =
+            |Uniform { name, wgsl_type, .. }: &Uniform| Some(format!("var<uniform> {name}: {wgsl_type}"));
         let storage = |nth| {
             let word = match self.is_atomic(nth) {
                 true => "atomic<u32>",
@@ -124,6 +129,7 @@ impl Program {
         };
         let variables = [Some("var<uniform> params: Params".into())]
             .into_iter()
+            .chain(kernel.users_variables.iter().map(|_| None))
             .chain(kernel.uniforms.iter().map(uniform))
             .chain((0..self.storage_buffers()).map(storage));
         for (binding, variable) in variables.enumerate() {

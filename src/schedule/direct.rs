@@ -102,6 +102,7 @@ fn sort_with_payload<'a>(
             DoubleBuffer::new(Array::caller(input), Array::caller(output.unwrap_or(input)), alternate)
         }),
         value_words,
+        values_rise: false,
         indices: sort
             .indices
             .then(|| DoubleBuffer::new(Array::NOTHING, Array::caller(Role::Indices), job.column(graph))),

@@ -7,10 +7,25 @@ use crate::api::operands::{Bitmap, Role};
 use crate::api::sort::Sort;
 use crate::array::{Array, Bits};
 use crate::graph::Graph;
-use crate::job::{Arrays, DoubleBuffer, Job, LongKey, StoredKey, Word};
+use crate::job::{Arrays, DoubleBuffer, Job, Lines, LongKey, StoredKey, Word};
 use crate::kernels::wgsl;
 use crate::policy::Item;
 use crate::strategy::{Strategy, Way};
+
+/// The items that a cull has left.
+#[derive(Clone, Copy)]
+pub struct Listed {
+    /// Their addresses, which rise.
+    pub order: Array,
+    /// Their keys in the same order, if those are one word.
+    pub keys: Option<Array>,
+}
+
+/// Where the addresses are sorted. Those of one array are its indices.
+pub fn order(graph: &mut Graph, sort: &Sort, lines: Lines) -> Array {
+    let are_indices = sort.indices && sort.top.is_none() && sort.is_one_array();
+    if are_indices { Array::caller(Role::Indices) } else { graph.scratch(lines.extent) }
+}
 
 /// Returns the sorted addresses, and the job as it stands then.
 pub fn sort_addresses<'a>(
@@ -19,11 +34,12 @@ pub fn sort_addresses<'a>(
     sort: &Sort,
     strategy: &Strategy,
     keys: &[StoredKey<'a>],
+    culled: Option<Listed>,
 ) -> (Job<'a>, Array) {
     let fields: Vec<_> = strategy.fields.iter().map(|&field| keys[field.key].field(field)).collect();
-    let are_indices = sort.indices && sort.top.is_none() && sort.is_one_array();
-    let order = if are_indices { Array::caller(Role::Indices) } else { graph.scratch(strategy.lines.extent) };
+    let order = culled.map_or_else(|| order(graph, sort, strategy.lines), |listed| listed.order);
     let closes_gaps = strategy.way == Way::Addresses { closes_gaps: true };
+    let is_listed = closes_gaps || culled.is_some();
     if let Way::Selected(selection) = strategy.way {
         selection.select(
             graph,
@@ -37,14 +53,14 @@ pub fn sort_addresses<'a>(
     }
     let mut job = Job { lines: strategy.lines, ..job };
     if strategy.has_long_key() {
-        let (long_key, listed) = (LongKey::new(sort, keys), if closes_gaps { order } else { Array::NOTHING });
+        let (long_key, listed) = (LongKey::new(sort, keys), if is_listed { order } else { Array::NOTHING });
         let addresses = DoubleBuffer::new(listed, order, job.column(graph));
         return (by_long_key(graph, job, &long_key, strategy.words[0].arrangement, addresses), order);
     }
 
     job.keeps_ties = sort.stable || strategy.words.len() > 1;
     for (nth, word_sort) in strategy.words.iter().enumerate() {
-        let (is_first, fields) = (nth == 0 && !closes_gaps, &fields[word_sort.fields.clone()]);
+        let (is_first, fields) = (nth == 0 && !is_listed, &fields[word_sort.fields.clone()]);
         let (addresses, words) = (DoubleBuffer::new(order, order, job.column(graph)), job.column(graph));
         let arrays = if word_sort.is_compared {
             if is_first {
@@ -53,14 +69,21 @@ pub fn sort_addresses<'a>(
             (job.word, job.comparison) = (Word::UNSIGNED, Some(fields[0]));
             Arrays::new(addresses, None)
         } else {
-            extract(graph, job, fields, words, (!word_sort.makes_indices).then_some(order), is_first);
-            (job.word, job.comparison) = (word_sort.word.extracted(), None);
+            let makes_indices = word_sort.makes_indices && !is_listed;
+            let (words, word) = match culled.and_then(|listed| listed.keys) {
+                Some(keys) => (keys, word_sort.word),
+                None => {
+                    extract(graph, job, fields, words, (!makes_indices).then_some(order), is_first);
+                    (words, word_sort.word.extracted())
+                }
+            };
+            (job.word, job.comparison) = (word, None);
             let arrays = Arrays::new(DoubleBuffer::new(words, words, job.column(graph)), None);
-            match word_sort.makes_indices {
+            match makes_indices {
                 true => {
                     Arrays { indices: Some(DoubleBuffer { source: Array::NOTHING, ..addresses }), ..arrays }
                 }
-                false => Arrays { values: Some(addresses), ..arrays },
+                false => Arrays { values: Some(addresses), values_rise: nth == 0, ..arrays },
             }
         };
         job = word_sort.arrangement.sort(graph, job, arrays);

@@ -1,6 +1,7 @@
 //! From the description of an operation to its steps. Nothing here, or below, touches a GPU.
 
 mod around;
+mod cull;
 mod direct;
 mod export;
 mod gather;
@@ -13,6 +14,7 @@ use std::fmt::Write;
 
 pub(crate) use export::workgroup_wgsl;
 
+use crate::api::custom::Custom;
 use crate::api::error::{Error, ErrorKind, Result, ensure};
 use crate::api::operation::{Operation, Task};
 use crate::device::Capabilities;
@@ -50,7 +52,11 @@ impl Schedule {
 
         strategy.as_ref().map_or(Ok(()), |strategy| strategy.check_forced(policy))?;
         graph.check(&policy.device)?;
-        let most_arrays = graph.steps.iter().map(|step| step.call.arrays.len() as u32).max();
+        let most_arrays = graph
+            .steps
+            .iter()
+            .map(|step| step.call.arrays.len() as u32 + step.call.kernel.users_storage())
+            .max();
         let share = policy.shares_bindings(most_arrays.unwrap_or(0));
         Ok(Self {
             strategy,
@@ -84,18 +90,7 @@ fn check_sizes(task: Task<'_>, device: &Capabilities) -> Result<()> {
     );
     let (max_bytes, limit) = device.max_binding();
     let words = max_bytes / 4;
-    let remedy =
-        if device.may_be_accelerated() { ", or raise the limit with wgsort::accelerate" } else { "" };
-    for need in task.needs() {
-        ensure!(
-            need.bytes <= max_bytes,
-            Limit,
-            "{} needs {} bytes, and one binding holds {max_bytes} on this device ({limit}), or {words} 32-bit items: \
-             take fewer{remedy}",
-            need.role,
-            need.bytes
-        );
-    }
+    task.needs().iter().try_for_each(|need| device.check_binding(need.role, need.bytes))?;
     if let Some(feature) = sort.custom().and_then(|custom| custom.types.lacking_in(device.types)) {
         let message =
             format!("the sort's WGSL needs Features::{feature}: request it for the device, or do without");
@@ -103,7 +98,7 @@ fn check_sizes(task: Task<'_>, device: &Capabilities) -> Result<()> {
     }
     let most = device.limits.max_uniform_buffer_binding_size;
     ensure!(
-        sort.custom().and_then(|custom| custom.uniform_size) <= Some(most),
+        sort.custom().and_then(Custom::uniform_size) <= Some(most),
         Limit,
         "the WGSL's uniform is larger than max_uniform_buffer_binding_size, {most} bytes: make it smaller"
     );

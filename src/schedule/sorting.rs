@@ -1,7 +1,7 @@
-//! The stages of a sort: its count, the sort itself, and the runs of its keys.
+//! The stages of a sort: its count, any cull, the sort itself, and the runs of its keys.
 
 use super::runs::{self, SortedKeys};
-use super::{direct, indirect, ranges};
+use super::{cull, direct, indirect, ranges};
 use crate::algorithms::count;
 use crate::api::sort::Sort;
 use crate::array::Array;
@@ -12,7 +12,7 @@ use crate::strategy::{Strategy, Way};
 
 /// Returns the strategy, if there is anything to sort.
 pub fn sort(graph: &mut Graph, sort: &Sort, policy: &Policy) -> Option<Strategy> {
-    if sort.is_empty() && !sort.finds_runs() {
+    if sort.is_empty() && !sort.finds_runs() && !sort.culls {
         return None;
     }
     let mut job = count::job_of(graph, sort, policy);
@@ -31,7 +31,13 @@ pub fn sort(graph: &mut Graph, sort: &Sort, policy: &Policy) -> Option<Strategy>
             || strategy.has_long_key()
             || strategy.fields.iter().filter(|field| field.key == 0).count() > 1
     };
-    if keys[0].custom.is_some() && (sort.finds_runs() || strategy.as_ref().is_some_and(is_read_again)) {
+    let mut culled = None;
+    if sort.culls {
+        let listed;
+        (job, listed, keys[0]) = cull::cull(graph, job, sort);
+        culled = Some(listed);
+    } else if keys[0].custom.is_some() && (sort.finds_runs() || strategy.as_ref().is_some_and(is_read_again))
+    {
         keys[0] = evaluate(graph, job, keys[0], sort.keys[0].size() as u32 / 4);
     }
     let Some(strategy) = strategy else {
@@ -54,7 +60,7 @@ pub fn sort(graph: &mut Graph, sort: &Sort, policy: &Policy) -> Option<Strategy>
             }
         }
         Way::Addresses { .. } | Way::Selected(_) => {
-            let (sorted, order) = indirect::sort_addresses(graph, job, sort, &strategy, &keys);
+            let (sorted, order) = indirect::sort_addresses(graph, job, sort, &strategy, &keys, culled);
             if !keys_come_out {
                 runs::find(graph, job, sort, SortedKeys { keys: &keys, order: Some(order) });
             }
@@ -72,7 +78,8 @@ pub fn sort(graph: &mut Graph, sort: &Sort, policy: &Policy) -> Option<Strategy>
 /// Stores what a key function returns. One pipeline gives both words of a key that has two.
 fn evaluate<'a>(graph: &mut Graph, job: Job<'_>, key: StoredKey<'a>, words: u32) -> StoredKey<'a> {
     let all = job.columns(graph, words);
-    for word in 0..words {
+    // With no items, the user's code may have no storage to bind.
+    for word in (0..words).filter(|_| job.lines.items > 0) {
         let own = Array { offset: 4 * word, stride: 4 * words, ..all };
         indirect::extract(graph, job, &[key.raw(word + 1 < words)], own, None, true);
     }

@@ -65,7 +65,7 @@ impl WordSort {
 impl Strategy {
     /// For a checked sort that has items, and fits a binding.
     pub fn new(sort: &Sort, policy: &Policy) -> Self {
-        let (job, fields) = (Job::new(sort, policy), Field::all(sort));
+        let (job, fields) = (Job::new(&sort.of_survivors(), policy), Field::all(sort));
         let at_once = |job| WordSort::new(sort, job, 0..fields.len());
         let (direct, joined) =
             (items::own(sort, job).and_then(at_once), items::joined(sort, job).and_then(at_once));

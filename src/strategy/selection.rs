@@ -10,7 +10,7 @@ const THRESHOLDS_BUFFERS: u32 = 3;
 /// For a sort by this one word, or two. The first row that holds wins, and with `None` the lines are sorted.
 pub(super) fn selection(sort: &Sort, job: Job<'_>, word: Word, sort_keeps_top: bool) -> Option<Selection> {
     let (Job { policy, lines, .. }, top, key_words) = (job, sort.kept() as u32, word.key_words());
-    let is_free = sort.algorithm == Algorithm::Auto && !sort.has_comparison();
+    let is_free = sort.algorithm == Algorithm::Auto && !sort.has_comparison() && !sort.culls;
     if !is_free || lines.segments || !job.binds(THRESHOLDS_BUFFERS) {
         return None;
     }

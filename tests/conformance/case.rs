@@ -26,6 +26,9 @@ pub enum Custom {
     Comparison,
 }
 
+/// Which items a key function keeps: those whose record's first word has less than this in its top byte.
+pub type Cull = u32;
+
 /// The steps around a sort take their numbers or flags from the case's key and data, and a compaction its room
 /// from `top`. A reduction with `runs` is by key, and has the first of `then_by` for its keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +57,9 @@ pub struct Case {
     /// Further keys, each with its offset if it lies in the record.
     pub then_by: Vec<(Order, Option<usize>)>,
     pub custom: Option<Custom>,
+    /// Whether its WGSL also reads two storage buffers, whose words cancel each other.
+    pub has_storage: bool,
+    pub cull: Option<Cull>,
     pub leave_keys: bool,
     pub top: Option<usize>,
     /// The size of each array of values.
@@ -137,6 +143,8 @@ impl Case {
             record: None,
             then_by: Vec::new(),
             custom: None,
+            has_storage: false,
+            cull: None,
             leave_keys: false,
             top: None,
             values: Vec::new(),
@@ -194,6 +202,7 @@ impl Case {
         let mut sort = self.order.sort(&self.layout).algorithm(self.algorithm);
         sort = options.into_iter().filter(|(chosen, _)| *chosen).fold(sort, |sort, (_, option)| option(sort));
         sort = self.values.iter().fold(sort, |sort, &size| sort.values_of_size(size));
+        sort = self.cull.into_iter().fold(sort, |sort, _| sort.cull());
         sort = self.top.into_iter().fold(sort, Sort::top);
         sort = self.key_table.into_iter().fold(sort, Sort::key_table);
         sort = self.runs.into_iter().fold(sort, Sort::runs);
@@ -218,10 +227,35 @@ impl Case {
         // These names are also the kernels' own.
         let members = match self.record {
             Some(ONE_WORD) => "count: u32",
-            _ => "thread: f32, count: u32, rest: vec2i",
+            _ => "thread: u32, count: u32, rest: vec2i",
         };
-        let shared = "@group(3) @binding(7) var<uniform> params: u32;
-            fn ordinal(item: Item) -> u32 { return item.count ^ params; }";
+        let shared = match self.has_storage {
+            true => {
+                "@group(0) @binding(9) var<storage> buffer0: array<vec2u>;
+                @group(3) @binding(7) var<uniform> params: u32;
+                @group(0) @binding(0) var<storage, read> marks: u32;
+                fn ordinal(item: Item) -> u32 { return item.count ^ params ^ marks ^ buffer0[arrayLength(&buffer0) - 1].y; }"
+            }
+            false => {
+                "@group(3) @binding(7) var<uniform> params: u32;
+                fn ordinal(item: Item) -> u32 { return item.count ^ params; }"
+            }
+        };
+        let first_word = if self.record == Some(ONE_WORD) { "count" } else { "thread" };
+        // Threads leave its loop at different times, which FXC must allow before the kernel's barriers.
+        let keep = |most| {
+            format!(
+                "fn keep(item: Item) -> bool {{
+                    var top_byte = 0u;
+                    for (var bits = item.{first_word} >> 24; bits != 0; bits &= bits - 1) {{
+                        top_byte += bits & ~(bits - 1);
+                        if top_byte >= {most} {{ return false; }}
+                    }}
+                    return top_byte < {most};
+                }}"
+            )
+        };
+        let keep = self.cull.map(keep).unwrap_or_default();
         let key = self.order.key;
         let own = match self.custom? {
             Custom::KeyFunction if key.size() == 8 => {
@@ -232,7 +266,7 @@ impl Case {
             }
             Custom::Comparison => "fn less(a: Item, b: Item) -> bool { return ordinal(a) < ordinal(b); }",
         };
-        Some(format!("struct Item {{ {members} }} {shared} {own}"))
+        Some(format!("struct Item {{ {members} }} {shared} {own} {keep}"))
     }
 
     pub fn lines(&self) -> Vec<Line> {

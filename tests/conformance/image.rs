@@ -103,6 +103,9 @@ impl Image {
         all.extend(case.scratch.then(|| Contents::new("scratch", 4, stale_scratch(scratch_bytes, rng))));
         all.into_iter().for_each(|contents| image.add(case.memory, contents, rng));
         image.guard(4, 4, rng);
+        if case.has_storage {
+            image.add_storage(rng);
+        }
         image
     }
 
@@ -111,7 +114,9 @@ impl Image {
         let (arrays, columns) = inputs(case, rng);
         let lines = case.lines();
         let (outputs, output_items) = case.layout.outputs(&lines, case.kept());
-        let arrangement = columns.arrange(lines.clone(), outputs);
+        let (_, size, records) = &arrays[0];
+        let survives = |cell: usize| case.cull.is_none_or(|most| u32::from(records[cell * size + 3]) < most);
+        let arrangement = columns.arrange_some(lines.clone(), outputs, &survives);
 
         let moves = |role| role == "values" || !case.leave_keys;
         if !case.stable {
@@ -120,13 +125,14 @@ impl Image {
                 let bytes = moving.flat_map(|(_, size, bytes)| &bytes[cell * size..][..*size]).copied();
                 bytes.chain(position.to_le_bytes().into_iter().filter(|_| case.indices)).collect()
             };
-            for Tie { outputs, candidates } in columns.ties(&arrangement) {
+            for Tie { outputs, candidates } in columns.ties(&arrangement, &survives) {
                 let mut items: Vec<Item> = candidates.into_iter().map(item).collect();
                 items.sort_unstable();
                 self.ties.push((outputs, items));
             }
         }
-        let (mut all, has_output) = (Vec::new(), case.outputs || case.kept().is_some());
+        let (mut all, has_output) =
+            (Vec::new(), case.outputs || case.kept().is_some() || case.cull.is_some());
         for (role, size, input) in arrays {
             let after = |before: &Vec<u8>| Some(arrangement.items(size, &input, before.clone()));
             if moves(role) && has_output {
@@ -163,6 +169,10 @@ impl Image {
                 ..Contents::new("indices", 4, stale)
             });
         }
+        if case.cull.is_some() {
+            let after = Some((arrangement.sources().len() as u32).to_le_bytes().into());
+            all.push(Contents { after, ..Contents::new("survivors", 4, rubbish(4, rng)) });
+        }
         if case.key_table.is_some() || case.runs.is_some() {
             let sorted = if case.already_sorted { lines[0].cells().collect() } else { arrangement.sources() };
             all.extend(around::runs(case, &columns, &sorted, &mut self.has_too_many_runs, rng));
@@ -192,6 +202,16 @@ impl Image {
         });
         self.after[buffer].extend(after.as_ref().unwrap_or(&before));
         self.before[buffer].extend(before);
+    }
+
+    /// Both slices lie in one more buffer. The last word of the first is the only word of the second.
+    fn add_storage(&mut self, rng: &mut Rng) {
+        let (mut bytes, buffer) = (rubbish(1024, rng), self.before.len());
+        bytes.copy_within(276..280, 512);
+        self.before.push(bytes.clone());
+        self.after.push(bytes);
+        let storage = |bytes| Operand { role: "storage", buffer, bytes, item: 4, written: false };
+        self.operands.extend([256..280, 512..516].map(storage));
     }
 
     /// Adds at least this many bytes to the last buffer, up to a multiple of `alignment`.
@@ -229,10 +249,9 @@ impl Image {
     /// If `cells` hold whole candidates and none twice, replaces them with what a stable sort gives.
     fn accept_any_order(&self, buffers: &mut [Vec<u8>], cells: &[usize], candidates: &[Item]) {
         let bytes_of = |cell: usize| {
-            let outputs = self
-                .operands
-                .iter()
-                .filter(|operand| operand.written && !operand.role.starts_with("validity"));
+            let outputs = self.operands.iter().filter(|operand| {
+                operand.written && !operand.role.starts_with("validity") && operand.role != "survivors"
+            });
             outputs.flat_map(move |output| {
                 (0..output.item)
                     .map(move |byte| (output.buffer, output.bytes.start + cell * output.item + byte))

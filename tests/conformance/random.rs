@@ -21,6 +21,24 @@ impl Case {
         Self { seed, ..Draw { rng, rate }.case() }
     }
 
+    /// One array with a cull, and any other options.
+    pub fn random_cull(seed: u64) -> Self {
+        let mut draw = Draw { rng: Rng::with_seed(seed), rate: 0.3 };
+        let (case, length) = (Self::random(seed), draw.up_to(6000));
+        let mut case = Self {
+            layout: Layout::tensor(&[length], 0),
+            line_count: Count::Fixed,
+            order: draw.order_of(&[&KEYS[..3], &KEYS[10..13]].concat()),
+            custom: Some(Custom::KeyFunction),
+            has_storage: draw.takes(),
+            cull: Some(draw.up_to(256) as u32),
+            ..case
+        };
+        case.then_by.iter_mut().for_each(|(_, field)| *field = None);
+        draw.make_records(&mut case);
+        case
+    }
+
     /// The draws that the suite runs: enough to take every compatible pair of options.
     pub fn draws() -> impl Iterator<Item = Self> {
         (0..DRAWS).map(Self::random)
@@ -90,6 +108,7 @@ impl Draw {
         if case.custom.is_some() || self.takes() {
             self.make_records(&mut case);
         }
+        case.has_storage = case.custom.is_some() && self.rng.bool();
         case
     }
 

@@ -175,6 +175,9 @@ pub fn integer(key: Key, bits: u64) -> i128 {
     }
 }
 
+/// Whether a cull keeps the item in a cell.
+pub type Survives<'a> = &'a (dyn Fn(usize) -> bool + Sync);
+
 /// Each key's order and its bits in every cell, the most significant key first.
 pub struct Columns(pub Vec<(Order, Vec<u64>)>);
 
@@ -186,9 +189,15 @@ impl Columns {
 
     /// Sorts each line, and says where in the output its items go.
     pub fn arrange(&self, lines: Vec<Line>, outputs: Vec<Line>) -> Arrangement {
+        self.arrange_some(lines, outputs, &|_| true)
+    }
+
+    /// The same, for only the items of the cells that survive.
+    pub fn arrange_some(&self, lines: Vec<Line>, outputs: Vec<Line>, survives: Survives) -> Arrangement {
         let (order, keys) = &self.0[0];
         let argsort = |(input, output): (Line, Line)| {
             let mut pairs: Vec<(u64, u32)> = input.cells().map(|cell| keys[cell]).zip(0..).collect();
+            pairs.retain(|&(_, position)| survives(input.cell(position as usize)));
             let later_keys = |a: u32, b: u32| self.compare(1, input.cell(a as usize), input.cell(b as usize));
             pairs.par_sort_by(|a, b| order.compare(a.0, b.0).then_with(|| later_keys(a.1, b.1)));
             Sorted { input, output, positions: pairs.iter().take(output.length).map(|pair| pair.1).collect() }
@@ -197,7 +206,7 @@ impl Columns {
     }
 
     /// Each run of sorted items that compare equal.
-    pub fn ties(&self, arrangement: &Arrangement) -> Vec<Tie> {
+    pub fn ties(&self, arrangement: &Arrangement, survives: Survives) -> Vec<Tie> {
         let runs = |line: &Sorted| {
             let cell = |position: u32| line.input.cell(position as usize);
             let tie = |a: &u32, b: &u32| self.compare(0, cell(*a), cell(*b)).is_eq();
@@ -208,7 +217,9 @@ impl Columns {
                 // A top-k may cut the last run short, and then keep any of the items that tie with it.
                 let positions: Vec<_> = match runs.peek() {
                     Some(_) => run.into(),
-                    None => (0..line.input.length as u32).filter(|other| tie(other, &run[0])).collect(),
+                    None => (0..line.input.length as u32)
+                        .filter(|other| survives(cell(*other)) && tie(other, &run[0]))
+                        .collect(),
                 };
                 let candidates = positions.into_iter().map(|position| (cell(position), position)).collect();
                 ties.push(Tie { outputs: outputs.by_ref().take(run.len()).collect(), candidates });

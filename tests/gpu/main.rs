@@ -1,6 +1,7 @@
 //! Every test that needs an adapter. With none, they fail.
 
 mod around;
+mod culls;
 mod draws;
 mod faults;
 mod gather;

@@ -9,6 +9,7 @@ use crate::api::operands::{Need, Role};
 use crate::array::Memory;
 use crate::device::Class;
 use crate::graph::{BufferId, Given, Lowered, NewBuffer, Span};
+use crate::kernels::Binding;
 use crate::policy::Policy;
 use crate::schedule::Schedule;
 use crate::{Compact, ErrorKind, Key, Operation, Reduce, Scan, Sort};
@@ -16,7 +17,7 @@ use crate::{Compact, ErrorKind, Key, Operation, Reduce, Scan, Sort};
 /// The suite's draws, with the sorted axis up to 500 times as long.
 fn sorts() -> impl Iterator<Item = Sort> {
     (0..600).map(|seed| {
-        let case = Case::random(seed);
+        let case = if seed % 10 == 9 { Case::random_cull(seed) } else { Case::random(seed) };
         let mut layout: Layout = case.layout.clone();
         let axis = layout.axis.rem_euclid(layout.shape.len().max(1) as isize) as usize;
         if let (Some(length), None) = (layout.shape.get_mut(axis), case.layout.offsets()) {
@@ -26,13 +27,17 @@ fn sorts() -> impl Iterator<Item = Sort> {
     })
 }
 
-/// All operands lie end to end in one buffer, but for a uniform.
+/// All operands lie end to end in one buffer, but for the variables of a custom order.
 fn packed(mut needs: Vec<Need>, scratch: Option<u64>) -> Vec<(Need, Given)> {
     needs.extend(scratch.map(Need::scratch));
     let (buffer_size, mut end) = (needs.iter().map(|need| need.bytes.next_multiple_of(4)).sum(), 0);
     let give = |need: Need| {
         let is_uniform = need.role == Role::Uniform;
-        let (buffer, start) = if is_uniform { (1, 0) } else { (0, end) };
+        let (buffer, start) = match need.role {
+            Role::Uniform => (1, 0),
+            Role::Storage(nth) => (2 + nth, 0),
+            _ => (0, end),
+        };
         end += need.bytes.next_multiple_of(4);
         let slice = Span { buffer: BufferId::Caller(buffer), bytes: start..start + need.bytes };
         (need, Given { slice, buffer_size, is_storage: true, is_uniform })
@@ -57,7 +62,10 @@ fn check(sort: &impl Operation, schedule: &Schedule, policy: &Policy, gives_scra
             assert!(bytes.start % 256 == 0 && bytes.end % 4 == 0, "{sort}: {}", dispatch.label);
             assert!(bytes.start < bytes.end && bytes.end <= size_of(*buffer), "{sort}: {}", dispatch.label);
         }
-        let storage = &dispatch.bindings[1 + dispatch.program.kernel.uniforms.len()..];
+        let kinds = dispatch.bindings.iter().zip(dispatch.program.bindings());
+        let storage: Vec<_> = kinds
+            .filter_map(|(span, kind)| matches!(kind, Binding::Storage { .. }).then_some(span.clone()))
+            .collect();
         assert!(storage.len() <= device.limits.max_storage_buffers_per_shader_stage as usize, "{sort}");
         for (nth, Span { buffer, bytes }) in
             storage.iter().enumerate().filter(|_| device.class != Class::Nvidia)
@@ -92,8 +100,11 @@ fn check_regions(sort: &impl Operation, schedule: &Schedule) {
 fn scratch_bound(sort: &Sort) -> u64 {
     let largest = sort.columns().iter().map(|column| column.size as u64).max().unwrap();
     let (by, a_segment) = (&sort.keys[0], if sort.has_ranges { 32 } else { 4 });
-    let of_a_function =
-        if sort.custom().is_some() && (by.size() == 8 || by.nulls.is_some()) { by.size() as u64 } else { 0 };
+    let of_a_function = if sort.custom().is_some() && (by.size() == 8 || by.nulls.is_some() || sort.culls) {
+        by.size() as u64
+    } else {
+        0
+    };
     let copies = sort.extent() * ((12 + largest).max(20) + of_a_function);
     copies + (copies / 10).max(1 << 20) + a_segment * sort.segments.unwrap_or(0) as u64
 }

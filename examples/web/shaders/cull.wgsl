@@ -1,105 +1,18 @@
-// Projects each splat, and packs those in view into `sprites` and `depths`.
+// The sort's own WGSL: which splats are in view, and how far away.
 
-// One record of a .splat file. A vec3f would be padded.
-struct Splat {
-    position: array<f32, 3>,
-    scale: array<f32, 3>,
-    colour: u32,
-    rotation: u32,
-}
-
-struct DrawArgs {
-    vertex_count: u32,
-    instance_count: atomic<u32>,
-}
-
-@group(0) @binding(1) var<storage> splats: array<Splat>;
-@group(0) @binding(2) var<storage, read_write> sprites: array<Sprite>;
-@group(0) @binding(3) var<storage, read_write> depths: array<f32>;
-@group(0) @binding(4) var<storage, read_write> draw_args: DrawArgs;
-
-const THREADS = 256u;
 // The page scales every scene to a radius of about 1.
 const NEAR = 0.05;
-// The variance of a pixel's footprint. Without it, small splats shimmer.
-const BLUR = 0.3;
 
-var<workgroup> kept: atomic<u32>;
-var<workgroup> first_slot: u32;
-
-fn vector(parts: array<f32, 3>) -> vec3f {
-    return vec3f(parts[0], parts[1], parts[2]);
+fn keep(splat: Splat) -> bool {
+    return seen_by_camera(splat).z > NEAR && is_on_screen(project(splat));
 }
 
-// The splat's three axes, as columns. Their product with their transpose is its covariance.
-fn axes(splat: Splat) -> mat3x3f {
-    let bytes = unpack4x8unorm(splat.rotation) * 255.0 - 128.0;
-    let q = bytes / max(length(bytes), 1.0);
-    let scale = vector(splat.scale);
-    return mat3x3f(rotate(q, vec3f(scale.x, 0, 0)), rotate(q, vec3f(0, scale.y, 0)), rotate(q, vec3f(0, 0, scale.z)));
-}
-
-// The quaternion's real part comes first.
-fn rotate(q: vec4f, v: vec3f) -> vec3f {
-    return v + 2.0 * cross(q.yzw, cross(q.yzw, v) + q.x * v);
-}
-
-// The covariance in pixels, from the projection's Jacobian at the centre (EWA splatting).
-fn footprint(splat: Splat, centre: vec3f) -> mat2x2f {
-    // Far off the screen the linear model would smear a splat right across it.
-    let most = 0.65 * frame.size / frame.focal;
-    let slope = clamp(centre.xy / centre.z, -most, most);
-    let jacobian = mat3x2f(vec2f(1, 0), vec2f(0, 1), -slope) * (frame.focal / centre.z);
-    let turn = transpose(mat3x3f(frame.view[0].xyz, frame.view[1].xyz, frame.view[2].xyz));
-    let projected = jacobian * turn * axes(splat);
-    return projected * transpose(projected) + mat2x2f(BLUR, 0, 0, BLUR);
-}
-
-fn project(splat: Splat, centre: vec3f) -> Sprite {
-    let covariance = footprint(splat, centre);
-    // The ellipse's axes are the covariance's eigenvectors.
-    let mean = (covariance[0].x + covariance[1].y) / 2.0;
-    let skew = vec2f(covariance[0].x - mean, covariance[0].y);
-    let spread = length(skew);
-    let angle = select(0.0, atan2(skew.y, skew.x) / 2.0, spread > 1e-6);
-    let along = vec2f(cos(angle), sin(angle));
-
-    let to_clip = 2.0 / frame.size;
-    let opacity = f32(splat.colour >> 24u);
-    return Sprite(
-        centre.xy / centre.z * frame.focal * to_clip,
-        along * sqrt(mean + spread) * to_clip,
-        vec2f(-along.y, along.x) * sqrt(max(mean - spread, BLUR)) * to_clip,
-        splat.colour,
-        sqrt(2.0 * log(max(opacity, 1.0))),
-    );
+// The sort is stable, so equal keys leave the splats in the order of their file.
+fn key(splat: Splat) -> f32 {
+    return select(0.0, seen_by_camera(splat).z, frame.sorted != 0u);
 }
 
 fn is_on_screen(sprite: Sprite) -> bool {
     let extent = (abs(sprite.major) + abs(sprite.minor)) * sprite.reach;
     return sprite.reach > 0.0 && all(abs(sprite.centre) < 1.0 + extent);
-}
-
-@compute @workgroup_size(THREADS)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
-    var sprite: Sprite;
-    var depth = 0.0;
-    if id.x < arrayLength(&splats) {
-        let splat = splats[id.x];
-        let centre = vec4f(vector(splat.position), 1) * frame.view;
-        depth = centre.z;
-        if depth > NEAR { sprite = project(splat, centre); }
-    }
-    let visible = is_on_screen(sprite);
-
-    // Each workgroup claims its slots at once, to spare the one global counter.
-    var rank = 0u;
-    if visible { rank = atomicAdd(&kept, 1u); }
-    workgroupBarrier();
-    if thread == 0u { first_slot = atomicAdd(&draw_args.instance_count, atomicLoad(&kept)); }
-    let slot = workgroupUniformLoad(&first_slot) + rank;
-    if visible {
-        sprites[slot] = sprite;
-        depths[slot] = depth;
-    }
 }

@@ -1,6 +1,6 @@
-// Draws one quad a sprite. Each is blended over those before it, so the order decides the picture.
+// Draws one quad a splat. Each is blended over those before it, so the order decides the picture.
 
-@group(0) @binding(1) var<storage> sprites: array<Sprite>;
+@group(0) @binding(1) var<storage> splats: array<Splat>;
 @group(0) @binding(2) var<storage> order: array<u32>;
 
 struct Corner {
@@ -12,7 +12,7 @@ struct Corner {
 
 @vertex
 fn corner(@builtin(vertex_index) vertex: u32, @builtin(instance_index) nth: u32) -> Corner {
-    let sprite = sprites[select(nth, order[nth], frame.sorted != 0u)];
+    let sprite = project(splats[order[nth]]);
     let offset = (vec2f(vec2u(vertex & 1u, vertex >> 1u)) * 2.0 - 1.0) * sprite.reach;
     let position = sprite.centre + offset.x * sprite.major + offset.y * sprite.minor;
     return Corner(vec4f(position, 0, 1), offset, unpack4x8unorm(sprite.colour));

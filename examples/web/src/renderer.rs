@@ -1,4 +1,5 @@
-//! Draws Gaussian splats: cull, sort by depth, draw. Only the GPU knows how many are in view.
+//! Draws Gaussian splats: one sort culls them and orders them by depth, and one draw follows.
+//! Only the GPU knows how many are in view.
 
 use wasm_bindgen::prelude::*;
 use wgpu::BufferUsages;
@@ -8,16 +9,14 @@ use wgsort::{Algorithm, BoundSort, Buffers, Key, Sort};
 use crate::gpu::{Gpu, buffer};
 use crate::timer::Timer;
 
-/// `Splat` in cull.wgsl, which is one record of a `.splat` file.
+/// `Splat` in project.wgsl, which is one record of a `.splat` file.
 const SPLAT_SIZE: usize = 32;
-/// `Sprite` in frame.wgsl.
-const SPRITE_SIZE: usize = 32;
-/// `THREADS` in cull.wgsl.
-const CULL_THREADS: usize = 256;
-/// `instance_count` in the draw's arguments: the cull counts into it, and the sort reads it.
+const CULL: &str = concat!(include_str!("../shaders/project.wgsl"), include_str!("../shaders/cull.wgsl"));
+const DRAW: &str = concat!(include_str!("../shaders/project.wgsl"), include_str!("../shaders/draw.wgsl"));
+/// `instance_count` in the draw's arguments, which the sort writes.
 const COUNT: std::ops::Range<u64> = 4..8;
 
-/// `Frame` in frame.wgsl.
+/// `Frame` in project.wgsl.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 struct Frame {
@@ -32,7 +31,6 @@ pub struct Renderer {
     gpu: wgsort::Gpu,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
-    cull: wgpu::ComputePipeline,
     draw: wgpu::RenderPipeline,
     frame: wgpu::Buffer,
     draw_args: wgpu::Buffer,
@@ -42,11 +40,9 @@ pub struct Renderer {
 
 /// All that depends on the splats.
 struct Scene {
-    len: usize,
-    cull: wgpu::BindGroup,
     sort: BoundSort,
     draw: wgpu::BindGroup,
-    buffers: [wgpu::Buffer; 4],
+    buffers: [wgpu::Buffer; 3],
 }
 
 impl Drop for Scene {
@@ -70,7 +66,6 @@ impl Renderer {
         let quad = DrawIndirectArgs { vertex_count: 4, ..Default::default() };
         Ok(Self {
             gpu: gpu.wgsort.clone(),
-            cull: cull_pipeline(device),
             draw: draw_pipeline(device, config.format),
             frame: buffer(
                 device,
@@ -81,7 +76,7 @@ impl Renderer {
             draw_args: device.create_buffer_init(&BufferInitDescriptor {
                 label: Some("draw arguments"),
                 contents: quad.as_bytes(),
-                usage: BufferUsages::INDIRECT | BufferUsages::STORAGE | BufferUsages::COPY_DST,
+                usage: BufferUsages::INDIRECT | BufferUsages::STORAGE,
             }),
             timer: Timer::new(device),
             scene: None,
@@ -98,23 +93,18 @@ impl Renderer {
             "bitonic" => Algorithm::Bitonic,
             _ => Algorithm::Auto,
         };
-        let back_to_front = Sort::new(Key::F32, len).descending().indices().gpu_count();
+        let back_to_front = Sort::new(Key::F32, len).descending().key_function(CULL).cull().leave_keys().indices();
         let plan = self.gpu.sorter().plan(back_to_front.algorithm(algorithm))?;
 
         let splats = buffer(device, "splats", records.len(), BufferUsages::STORAGE | BufferUsages::COPY_DST);
         self.gpu.queue().write_buffer(&splats, 0, records);
-        let sprites = buffer(device, "sprites", len * SPRITE_SIZE, BufferUsages::STORAGE);
-        let depths = buffer(device, "depths", len * size_of::<f32>(), BufferUsages::STORAGE);
         let order = buffer(device, "order", len * size_of::<u32>(), BufferUsages::STORAGE);
+        let scratch = buffer(device, "scratch", plan.scratch_size() as usize, BufferUsages::STORAGE);
 
-        let sort = plan.bind(
-            Buffers::keys(depths.slice(..)).indices(order.slice(..)).count(self.draw_args.slice(COUNT)),
-        )?;
-        let for_cull = [&self.frame, &splats, &sprites, &depths, &self.draw_args];
-        let cull = bind_group(device, "cull", &self.cull.get_bind_group_layout(0), &for_cull);
-        let for_draw = [&self.frame, &sprites, &order];
-        let draw = bind_group(device, "draw", &self.draw.get_bind_group_layout(0), &for_draw);
-        self.scene = Some(Scene { len, cull, sort, draw, buffers: [splats, sprites, depths, order] });
+        let buffers = Buffers::keys(splats.slice(..)).uniform(self.frame.slice(..)).scratch(scratch.slice(..));
+        let sort = plan.bind(buffers.indices(order.slice(..)).survivors(self.draw_args.slice(COUNT)))?;
+        let draw = bind_group(device, "draw", &self.draw.get_bind_group_layout(0), &[&self.frame, &splats, &order]);
+        self.scene = Some(Scene { sort, draw, buffers: [splats, order, scratch] });
         Ok(())
     }
 
@@ -141,20 +131,17 @@ impl Renderer {
         queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
 
         let mut encoder = device.create_command_encoder(&Default::default());
-        self.record_cull(&mut encoder, scene);
-        if sorted {
-            scene.sort.record_in_pass(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
-                label: Some("sort"),
-                timestamp_writes: self.timer.as_ref().map(Timer::writes),
-            }));
-        }
+        scene.sort.record_in_pass(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+            label: Some("cull and sort"),
+            timestamp_writes: self.timer.as_ref().map(Timer::writes),
+        }));
         self.record_draw(&mut encoder, scene, &target.texture.create_view(&Default::default()));
         queue.submit([encoder.finish()]);
         queue.present(target);
         Ok(())
     }
 
-    /// The milliseconds of the last frame's sort, if the GPU can tell. No frame waits for this.
+    /// The milliseconds of the last frame's cull and sort, if the GPU can tell. No frame waits for this.
     #[wasm_bindgen(js_name = sortTime, unchecked_return_type = "Promise<number | undefined>")]
     pub fn sort_time(&self) -> js_sys::Promise {
         // An async method would keep the renderer borrowed, and so hold up the next frame.
@@ -167,15 +154,6 @@ impl Renderer {
 }
 
 impl Renderer {
-    fn record_cull(&self, encoder: &mut wgpu::CommandEncoder, scene: &Scene) {
-        encoder.clear_buffer(&self.draw_args, COUNT.start, Some(COUNT.end - COUNT.start));
-        let descriptor = wgpu::ComputePassDescriptor { label: Some("cull"), timestamp_writes: None };
-        let mut pass = encoder.begin_compute_pass(&descriptor);
-        pass.set_pipeline(&self.cull);
-        pass.set_bind_group(0, &scene.cull, &[]);
-        pass.dispatch_workgroups(scene.len.div_ceil(CULL_THREADS) as u32, 1, 1);
-    }
-
     fn record_draw(&self, encoder: &mut wgpu::CommandEncoder, scene: &Scene, view: &wgpu::TextureView) {
         // The page's own background is the sky.
         let ops =
@@ -192,24 +170,9 @@ impl Renderer {
     }
 }
 
-fn module(device: &wgpu::Device, label: &str, stage: &str) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::Wgsl([include_str!("../shaders/frame.wgsl"), stage].concat().into());
-    device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
-}
-
-fn cull_pipeline(device: &wgpu::Device) -> wgpu::ComputePipeline {
-    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: Some("cull"),
-        layout: None,
-        module: &module(device, "cull", include_str!("../shaders/cull.wgsl")),
-        entry_point: None,
-        compilation_options: Default::default(),
-        cache: None,
-    })
-}
-
 fn draw_pipeline(device: &wgpu::Device, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
-    let module = &module(device, "draw", include_str!("../shaders/draw.wgsl"));
+    let source = wgpu::ShaderSource::Wgsl(DRAW.into());
+    let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("draw"), source });
     let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("draw"),

@@ -174,6 +174,7 @@ fn sort_options(case: &Case, segments: Option<usize>) -> Value {
         "thenBy": Value::from_iter(further),
         "keyFunction": case.wgsl().filter(|_| matches!(case.custom, Some(Custom::KeyFunction))),
         "comparison": case.wgsl().filter(|_| matches!(case.custom, Some(Custom::Comparison))),
+        "cull": case.cull.is_some(),
         "leaveKeys": case.leave_keys,
         "top": case.top,
         "denseOutputs": case.dense_outputs,

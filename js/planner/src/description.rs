@@ -91,6 +91,7 @@ fn sort(mut options: Options) -> Result<Sort> {
         "comparison": |sort: Sort, wgsl: String| sort.comparison(&wgsl),
         flags "indices": indices, "outputs": outputs, "denseOutputs": dense_outputs, "leaveKeys": leave_keys,
         "lengths": lengths, "runNumbers": run_numbers, "alreadySorted": already_sorted, "unstable": unstable,
+        "cull": cull,
     );
     if let Some(mut records) = options.take::<Options>("records")? {
         sort = sort.records(records.require("size")?, records.take("offset")?.unwrap_or(0));

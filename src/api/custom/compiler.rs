@@ -5,10 +5,11 @@ use std::fmt::Write;
 
 use naga::common::wgsl::TypeContext;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use naga::{AddressSpace, ArraySize, Handle, Module, ScalarKind, Type, TypeInner};
+use naga::{AddressSpace, ArraySize, Handle, Module, ScalarKind, StorageAccess, Type, TypeInner};
 
 use super::chains::{self, REMEDY};
 use super::{Complaint, Custom, OptionalTypes};
+use crate::api::operands::Role;
 
 /// Kernels hold a whole record in registers.
 const MAX_RECORD: u32 = 1024;
@@ -18,12 +19,9 @@ const OPTIONAL: Capabilities = Capabilities::SHADER_FLOAT16.union(Capabilities::
 pub(super) fn adapt(wgsl: &str, name: &str, signature: &str) -> Result<Custom, Complaint> {
     chains::check(wgsl)?;
     let module = validate(wgsl, OPTIONAL)?;
-    let uniform_size = uniform_size(&module)?;
+    let variables = variables(&module)?;
     let expected = || format!("it must define `{signature}`");
-    let mut functions = module.functions.iter().map(|(_, function)| function);
-    let function = functions.find(|function| function.name.as_deref() == Some(name)).ok_or_else(expected)?;
-    let arguments: Vec<_> = function.arguments.iter().map(|argument| argument.ty).collect();
-    let returns = function.result.as_ref().map(|result| module.to_ctx().type_to_string(result.ty));
+    let (arguments, returns) = signature_of(&module, name).ok_or_else(expected)?;
     // Kernels take a key as its high word and its low.
     let (record, as_words) = match (name, &arguments[..], returns.as_deref()) {
         ("key", &[record], Some("f32" | "i32" | "u32")) => (record, Some("vec2(bitcast<u32>(k), 0u)")),
@@ -61,7 +59,13 @@ pub(super) fn adapt(wgsl: &str, name: &str, signature: &str) -> Result<Custom, C
         ),
     };
     // An entry point makes naga refuse what a compute shader cannot do.
-    let calls = if as_words.is_some() { "wgsort_key(w)" } else { "wgsort_less(w, w)" };
+    let mut calls = String::from(if as_words.is_some() { "wgsort_key(w)" } else { "wgsort_less(w, w)" });
+    let can_cull =
+        as_words.is_some() && signature_of(&module, "keep") == Some((arguments, Some("bool".into())));
+    if can_cull {
+        _ = write!(glued, "\nfn wgsort_keep(a: {words}) -> bool {{ return keep(wgsort_unpack(a)); }}");
+        calls += "; _ = wgsort_keep(w)";
+    }
     let entry = format!("\n@compute @workgroup_size(1) fn wgsort_main() {{ var w: {words}; _ = {calls}; }}");
     let mut module = validate(&(glued + &entry), OPTIONAL)?;
     let needs =
@@ -69,9 +73,9 @@ pub(super) fn adapt(wgsl: &str, name: &str, signature: &str) -> Result<Custom, C
     let types =
         OptionalTypes { f16: needs(Capabilities::SHADER_FLOAT16), int64: needs(Capabilities::SHADER_INT64) };
     module.entry_points.clear();
-    for (_, variable) in module.global_variables.iter_mut() {
-        // The engine binds the user's uniform right after `params`.
-        variable.binding = variable.binding.map(|_| naga::ResourceBinding { group: 0, binding: 1 });
+    for ((_, variable), binding) in module.global_variables.iter_mut().zip(1..) {
+        // The engine binds them right after `params`.
+        variable.binding = Some(naga::ResourceBinding { group: 0, binding });
     }
     let source = prefix_names(module, "user_")?;
     // naga writes each operator within brackets, and each `else if` within braces.
@@ -84,23 +88,39 @@ pub(super) fn adapt(wgsl: &str, name: &str, signature: &str) -> Result<Custom, C
         types,
         record_size: size as usize,
         record_stride,
-        uniform_size,
+        variables,
+        can_cull,
     })
 }
 
-fn uniform_size(module: &Module) -> Result<Option<u64>, Complaint> {
-    // Even a private variable could make the two sides of a comparator disagree, and lose an item.
-    let shared: Vec<_> = module.global_variables.iter().map(|(_, variable)| variable).collect();
-    match shared[..] {
-        _ if !module.entry_points.is_empty() || !module.overrides.is_empty() => {
-            Err("it may have no entry point and no override".into())
-        }
-        [] => Ok(None),
-        [one] if one.space == AddressSpace::Uniform => {
-            Ok(Some(module.types[one.ty].inner.size(module.to_ctx()).into()))
-        }
-        _ => Err("it may declare one `var<uniform>`, and no other variable outside its functions".into()),
+/// The types of a function's arguments, and the name of what it returns.
+fn signature_of(module: &Module, name: &str) -> Option<(Vec<Handle<Type>>, Option<String>)> {
+    let (_, function) =
+        module.functions.iter().find(|(_, function)| function.name.as_deref() == Some(name))?;
+    let returns = function.result.as_ref().map(|result| module.to_ctx().type_to_string(result.ty));
+    Some((function.arguments.iter().map(|argument| argument.ty).collect(), returns))
+}
+
+fn variables(module: &Module) -> Result<Vec<(Role, u64)>, Complaint> {
+    if !module.entry_points.is_empty() || !module.overrides.is_empty() {
+        return Err("it may have no entry point and no override".into());
     }
+    let mut found = Vec::new();
+    for (_, variable) in module.global_variables.iter() {
+        let role = match variable.space {
+            AddressSpace::Uniform if found.iter().all(|&(role, _)| role != Role::Uniform) => Role::Uniform,
+            AddressSpace::Storage { access: StorageAccess::LOAD } => Role::next(Role::Storage, &found),
+            // Even a private variable could make the two sides of a comparator disagree, and lose an item.
+            _ => {
+                return Err("it may declare one `var<uniform>` and any `var<storage, read>`, \
+                            and no other variable outside its functions"
+                    .into());
+            }
+        };
+        // An array of no fixed length counts as one element.
+        found.push((role, module.types[variable.ty].inner.size(module.to_ctx()).into()));
+    }
+    Ok(found)
 }
 
 /// Writes the assignments that fill `path`, which starts at this byte of the record.

@@ -8,6 +8,8 @@ pub(crate) mod depth;
 
 use std::sync::Arc;
 
+use crate::api::operands::Role;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Custom {
     /// Defines `user_wgsort_key` or `user_wgsort_less`, which take records as arrays of words.
@@ -17,7 +19,10 @@ pub(crate) struct Custom {
     /// The bytes that the WGSL reads, and their spacing in a WGSL array.
     pub record_size: usize,
     pub record_stride: usize,
-    pub uniform_size: Option<u64>,
+    /// Its uniform and its storage buffers in the order of their bindings, from 1 up, each with the least bytes that it takes.
+    pub variables: Vec<(Role, u64)>,
+    /// Whether it also defines `user_wgsort_keep`.
+    pub can_cull: bool,
     pub types: OptionalTypes,
 }
 
@@ -43,6 +48,10 @@ pub(crate) type Complaint = String;
 impl Custom {
     pub fn is_comparison(&self) -> bool {
         self.key.is_none()
+    }
+
+    pub fn uniform_size(&self) -> Option<u64> {
+        self.variables.iter().find_map(|&(role, bytes)| (role == Role::Uniform).then_some(bytes))
     }
 
     pub fn key_function(wgsl: &str) -> Result<Self, Complaint> {

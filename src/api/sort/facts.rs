@@ -108,6 +108,7 @@ impl Sort {
         self.check_shape()?;
         self.check_ragged()?;
         self.check_custom()?;
+        self.check_cull()?;
         // A custom order's key lies in no record.
         let room = |nth| if nth == 0 && self.custom.is_some() { usize::MAX } else { self.record_size() };
         self.keys.iter().enumerate().try_for_each(|(nth, by)| by.check(room(nth)))?;
@@ -224,6 +225,7 @@ impl fmt::Display for Sort {
         let options = [
             (self.has_records(), &*format!("in records of {} bytes", self.record_size())),
             (self.custom.is_some(), "in a custom order"),
+            (self.culls, "culled"),
             (self.only_dense, "dense"),
             (self.top.is_some() && !self.only_dense, &format!("the first {}", self.top.unwrap_or(0))),
             (!self.moves_keys, if self.is_sorted { "already sorted" } else { "leaving the keys" }),

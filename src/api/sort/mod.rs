@@ -1,3 +1,4 @@
+mod cull;
 mod facts;
 mod order;
 mod ragged;
@@ -25,6 +26,7 @@ pub struct Sort {
     pub(crate) keys: Vec<By>,
     record: Option<usize>,
     custom: Option<std::result::Result<Custom, Complaint>>,
+    pub(crate) culls: bool,
     pub(crate) moves_keys: bool,
     pub(crate) top: Option<usize>,
     /// Never empty: rank 0 is one item.
@@ -101,6 +103,7 @@ impl Sort {
             keys: vec![By::new(key)],
             record: None,
             custom: None,
+            culls: false,
             moves_keys: true,
             top: None,
             shape: if shape.is_empty() { vec![1] } else { shape.to_vec() },
@@ -287,10 +290,13 @@ impl Sort {
     /// `K` is the sort's key type, of 32 or 64 bits, or a `vec2u` with the bits of any 64-bit key, the low word first.
     /// The WGSL may use `f16`, `i64` and `u64` if the device has their features. `T` is any type of up to 1,024 bytes
     /// that a buffer can hold, and the keys' buffer is a WGSL array of it, unless [`records`](Self::records)
-    /// gives another spacing. The WGSL may have other functions, types and constants, and one
-    /// `var<uniform>` with any binding, whose buffer you [give](crate::Buffers::uniform). Float arithmetic
-    /// may round differently on another device, and the order of close keys with it. On wasm this needs the
-    /// feature `wasm-wgsl`.
+    /// gives another spacing. Float arithmetic may round differently on another device, and the order of close keys
+    /// with it. On wasm this needs the feature `wasm-wgsl`.
+    ///
+    /// The WGSL may have other functions, types and constants. It may also declare one
+    /// [`var<uniform>`](crate::Buffers::uniform) and any number of [`var<storage, read>`](crate::Buffers::storage), with
+    /// any bindings. So a list of indices can be sorted by what they point at, as in the example of [`cull`](Self::cull).
+    /// What an index past the end of an array reads is the device's choice.
     ///
     /// ```
     /// use wgsort::{Key, Slices, Sort};

@@ -1,6 +1,7 @@
 //! The list of cases, in named groups. Lengths follow the device's own tiles.
 
 mod around;
+mod culls;
 mod filters;
 mod gathers;
 mod lengths;
@@ -17,6 +18,7 @@ mod tour;
 mod wide;
 
 pub use around::*;
+pub use culls::*;
 pub use filters::*;
 pub use gathers::*;
 pub use lengths::*;
@@ -50,6 +52,7 @@ macro_rules! __with_groups {
             wide_keys, values, records, several_keys, top_k, custom_orders, merges, sweeps, stalled_tiles, finishes, narrow_keys, counting, stretches, stretches_of_rows, wide_rows, two_keys, thresholds, filters, random_shortcuts, specialized, all_atomic, classes, emulated_widths, mixed, random,
             sample_data, sample_pieces, sample_overflows, sample_levels, sample_options, sample_wide_items, sample_lines, sample_segments, sample_shapes, sample_tops,
             gathers, run_options,
+            culls, random_culls,
             scans, reductions, compactions, key_tables, runs, steps_on_any_device,
             nans, nulls, strings, packed_keys, joined_keys, long_key_ties, long_key_lines, long_key_fields, row_lengths, long_ragged_rows, small_counts, ranges, line_counts, dense_outputs
         }

@@ -93,6 +93,7 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
         tuned(with(&[]), Layout::segmented(5000, Segments::UpTo(300)))
             .taking("counting sort of short segments"),
         Case { then_by: vec![(Order::of(Key::F32), None)], ..rows(short, 9, 250) }.taking("both keys"),
+        Case { tuning: with(CROWDED), ..culled(5001) }.taking("sample sort"),
         Case { top: Some(20), indices: true, ..rows(with(SMALL_PIECES), 2, 9001) }.taking("thresholds"),
         top(rows(with(FILTER), 2, 40_001)).taking("filter"),
         top(rows(with(MISLED), 8, 3001)).taking("filter"),

@@ -107,6 +107,7 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
         Case { record: Some((11, 3)), indices: true, ..paired(Layout::tensor(&[500], 0)) },
         paired(Layout::tensor(&[500], 0)).in_wgsl(Custom::KeyFunction),
         paired(Layout::tensor(&[500], 0)).in_wgsl(Custom::Comparison),
+        Case { tuning, ..culled(5001) },
         Case {
             tuning: &[SMALL_TILE, SEARCH_APART],
             ..paired(Layout::tensor(&[1500], 0)).in_wgsl(Custom::Comparison)

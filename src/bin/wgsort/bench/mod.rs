@@ -3,6 +3,7 @@
 mod around;
 pub mod cases;
 mod compiling;
+mod cull;
 mod frames;
 mod moves;
 mod options;
@@ -49,6 +50,7 @@ pub struct Options {
     /// each with a /LENGTH.
     /// So are gather, scatter and scatter-last-wins, by a permutation. They may end in a size, and then in -sorted or
     /// -few for other indices, as in gather-16B-sorted.
+    /// So are cull, cull-by-compaction and cull-by-appending, which order the visible third of so many splats.
     #[arg(value_name = "CASE")]
     filters: Vec<String>,
     /// Print JSON
@@ -127,11 +129,14 @@ pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> 
     if options.transfers {
         return transfers::measure(&device.open()?, out);
     }
+    let culls = Vec::from_iter(options.filters.iter().filter_map(|filter| cull::parse(filter)));
+    let others = options.filters.iter().filter(|filter| cull::parse(filter).is_none());
     let (steps, sorts): (Vec<_>, Vec<_>) =
-        options.filters.iter().cloned().partition(|filter| !around::select(filter).is_empty());
-    let cases = if sorts.is_empty() && !steps.is_empty() { Vec::new() } else { cases::select(&sorts)? };
+        others.cloned().partition(|filter| !around::select(filter).is_empty());
+    let cases =
+        if sorts.is_empty() && !options.filters.is_empty() { Vec::new() } else { cases::select(&sorts)? };
     if options.compile {
-        ensure!(steps.is_empty(), Usage("--compile takes only sorts".into()));
+        ensure!(sorts.len() == options.filters.len(), Usage("--compile takes only sorts".into()));
         return compiling::measure(&cases, options, device, out);
     }
     let scene = match &options.depths {
@@ -178,6 +183,10 @@ pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> 
         step_rows
             .extend(measure_step(&step, number, &timer, options, &mut table).with_context(|| step.name)?);
     }
+    let mut cull_rows = Vec::new();
+    for case in &culls {
+        cull_rows.extend(measure_cull(case, &timer, &scene, options, &mut table).context(case.name.clone())?);
+    }
     let (bytes, micros) = timer.time_copy()?;
     writeln!(table, "{:<34} {micros:>10.1} µs {:>10.1} GB/s", "copy/2^24", bytes as f64 / micros / 1e3)?;
     drop(table);
@@ -186,7 +195,7 @@ pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> 
         writeln!(
             out,
             "{:#}",
-            json!({ "adapter": info.name, "driver": driver, "copy": copy, "cases": rows, "steps": step_rows })
+            json!({ "adapter": info.name, "driver": driver, "copy": copy, "cases": rows, "culls": cull_rows, "steps": step_rows })
         )?;
     }
     Ok(())
@@ -285,6 +294,27 @@ fn measure_step(
         Ok(row.clone())
     };
     timer.while_busy(|| tunings.iter().zip(bound).map(time).collect())
+}
+
+fn measure_cull(
+    case: &cull::Case,
+    timer: &Timer,
+    scene: &[f32],
+    options: &Options,
+    table: &mut impl Write,
+) -> Result<Vec<serde_json::Value>> {
+    let trial = cull::Trial::new(case, timer, scene)?;
+    let time = |tuning: &Tuning| {
+        let passes = trial.passes(&tuning.apply(timer.gpu.sorter()))?;
+        let micros = trial.time(&[&passes])?[0];
+        write_time(table, &case.name, case.len, micros, tuning)?;
+        if options.profile {
+            let labels = passes.iter().map(|(label, _)| label.clone());
+            write_profile(table, labels.zip(trial.time(&Vec::from_iter(passes.chunks(1)))?).collect())?;
+        }
+        Ok(json!({ "name": case.name, "micros": micros }))
+    };
+    timer.while_busy(|| options.tunings().iter().map(time).collect())
 }
 
 fn write_time(table: &mut impl Write, name: &str, items: usize, micros: f64, tuning: &Tuning) -> Result<()> {

@@ -7,8 +7,6 @@ import { RECORD_BYTES } from "./format.js";
 import { Viewer } from "./viewer.js";
 
 const COUNTS = [20_000, 50_000, 100_000, 250_000, 500_000, 1_000_000, 2_000_000];
-/** The cull takes 256 splats a workgroup, and WebGPU promises 65,535 of those. */
-const MAX_SPLATS = 256 * 65_535;
 
 /**
  * @param {import("../wgsort_web.js").Gpu} gpu
@@ -18,7 +16,7 @@ const MAX_SPLATS = 256 * 65_535;
 export function setUpSplats(gpu, wanted) {
   const { adapterInfo, limits } = gpu.device;
   const maxBytes = Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize);
-  const maxSplats = Math.min(MAX_SPLATS, Math.floor(maxBytes / RECORD_BYTES));
+  const maxSplats = Math.floor(maxBytes / RECORD_BYTES);
   const usual = adapterInfo.isFallbackAdapter ? 50_000 : matchMedia("(pointer: coarse)").matches ? 250_000 : 500_000;
   const asked = Number(wanted);
   const islandCount = Number.isInteger(asked) && asked > 0 && asked <= island.most ? asked : usual;
