@@ -37,7 +37,19 @@ pub fn words(
     order: Option<Array>,
     sink: Array,
 ) {
-    graph.push(job.step_on_tiles(label, wgsl::GatherWords { sink, source, order }, job.scatter_shape()));
+    let within = wgsl::Indexed { has_rows: false, row_indices: 1, row_items: job.lines.length, strays: None };
+    let plain = || job.step_on_tiles(label, wgsl::GatherWords { sink, source, order }, job.scatter_shape());
+    graph.push(in_windows(job, label, Items { sink, size: 4, source, order }, within).unwrap_or_else(plain));
+}
+
+/// The step of `gather_far.wgsl`, where that can take the items and is the faster.
+pub fn in_windows(job: Job<'_>, label: &str, items: Items, indexed: wgsl::Indexed) -> Option<Draft> {
+    let (Job { lines, policy, .. }, Items { sink, size, source, order }) = (job, items);
+    let is_one_array = lines.number == 1 && lines.are_rows() && !lines.number_varies && !indexed.has_rows;
+    let shape = policy.far_gather(lines.length, indexed.row_items).filter(|_| size == 4 && is_one_array)?;
+    let kernel = wgsl::GatherFar { order: order?, source: source?, sink };
+    let tiles = lines.length.div_ceil(shape.tile());
+    Some(job.step_within(label, kernel, shape, tiles, policy.watchful_workgroups()).with(indexed))
 }
 
 /// A gather of items of any size into one of a sort's outputs.

@@ -39,6 +39,13 @@ impl Policy {
         self.max_workgroups(true)
     }
 
+    /// The shape of a gather in windows, if that pays. In a source of many times `far_from`, few loads share a line.
+    pub fn far_gather(&self, indices: u32, source_words: u32) -> Option<Shape> {
+        let least = self.numbers.around.far_from;
+        let pays = indices >= least && (1..=16).contains(&(source_words / least));
+        pays.then(|| self.shape(256, 32))
+    }
+
     /// Workgroup memory must hold a padded list of an octet from each thread, and a scan.
     pub fn marks(&self, length: u32) -> Shape {
         let threads = self.numbers.around.mark_threads.min(self.workgroup_words() / (OCTET + 3));

@@ -1,6 +1,6 @@
 //! Where other devices differ from the H100. None of these was timed: see `docs/platforms.md`.
 
-use super::numbers::{Counting, H100, Numbers, Onesweep, Radix, Sample, Tile, Trust, Workarounds};
+use super::numbers::{Around, Counting, H100, Numbers, Onesweep, Radix, Sample, Tile, Trust, Workarounds};
 use super::tunable::{BySize, Shapes};
 use crate::device::{Api, Capabilities};
 
@@ -42,8 +42,12 @@ impl Numbers {
 }
 
 /// It counts on nothing that WGSL does not promise.
-const UNKNOWN: Numbers =
-    Numbers { trust: Trust { in_step: false, guesses_ranks: false, share_bindings: true }, ..H100 };
+const UNKNOWN: Numbers = Numbers {
+    trust: Trust { in_step: false, guesses_ranks: false, share_bindings: true },
+    // Windows pay only with a known size of cache.
+    around: Around { far_from: u32::MAX, ..H100.around },
+    ..H100
+};
 
 /// Where a thread has 128 registers or its neighbours lose theirs. With 16 items the sorts within a
 /// workgroup take 160, and with 8 they take 72.

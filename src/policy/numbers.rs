@@ -140,6 +140,8 @@ numbers! {
     mark_threads: u32 = 256,
     mark_items: BySize<u32> = BySize(&[(1 << 21, 8)], 32) => PowerOfTwo(8, 32), // by the length
     mark_blocks: u32 = 2048 => BLOCKS,
+    // From so many indices into so many words, a gather goes through its source in windows that fit the cache.
+    far_from: u32 = 3_000_000 => POSITIVE,
 
     // From here on nothing was measured. First, what only NVIDIA's own driver is trusted with, though WGSL does not
     // promise it.

@@ -22,7 +22,9 @@ pub fn gather(graph: &mut Graph, indexing: &Indexing, policy: &Policy) {
             source: Some(Array { stride: size as u32, ..Array::caller(input) }),
             order: Some(Array::caller(Role::Indices)),
         };
-        graph.push(gather::step(job, &items, format!("gather {input}"), moved, Some(indexed.clone())));
+        let label = format!("gather {input}");
+        let far = gather::in_windows(job, &label, moved, indexed.clone());
+        graph.push(far.unwrap_or_else(|| gather::step(job, &items, label, moved, Some(indexed.clone()))));
     }
 }
 

@@ -7,6 +7,8 @@ use super::*;
 
 /// So few workgroups that each takes several tiles.
 const FEW_WORKGROUPS: Tuning = &[("workgroups", 3)];
+/// Sources of 1,000 to 16,000 words are read in windows.
+pub const FAR: (&str, u32) = ("far_from", 1000);
 const SIZES: [usize; 9] = [1, 2, 3, 4, 6, 7, 12, 64, 2051];
 
 fn into(length: usize) -> Indices {
@@ -23,8 +25,14 @@ fn each_way(shape: &[usize], indices: Indices) -> [Case; 3] {
 }
 
 /// Each kernel once.
-pub fn each_move() -> [Case; 3] {
-    each_way(&[3, 701], Indices { strays: 1, ..into(900) })
+pub fn each_move() -> [Case; 4] {
+    let [gather, scatter, unique] = each_way(&[3, 701], Indices { strays: 1, ..into(900) });
+    [gather, scatter, unique, in_windows(9001, into(5003))]
+}
+
+fn in_windows(capacity: usize, indices: Indices) -> Case {
+    let [gather, ..] = each_way(&[capacity], indices);
+    Case { tuning: &[FAR, ("workgroups", 3)], ..gather }
 }
 
 pub fn gathers(_: &dyn Planner) -> Vec<Case> {
@@ -42,6 +50,14 @@ pub fn gathers(_: &dyn Planner) -> Vec<Case> {
             let ways = each_way(shape, Indices { strays: 1, ..into(2 * shape[shape.len() - 1]) });
             cases.extend(ways.map(|case| Case { count, values: vec![3, 8], tuning: FEW_WORKGROUPS, ..case }));
         }
+    }
+    for count in [Count::Fixed, Count::Gpu(0), Count::Cpu(1), Count::Gpu(8193)] {
+        let far = [(1000, 0), (16_000, 5)]
+            .map(|(length, strays)| in_windows(30_001, Indices { strays, ..into(length) }));
+        cases.extend(far.map(|case| Case { count, ..case }));
+        // A sort's values follow its indices in the same way.
+        let sort = |data| Case { count, data, indices: true, tuning: &[FAR, BY_RADIX], ..pairs(15_001) };
+        cases.extend([Data::Uniform, Data::Sorted].map(sort));
     }
     // With several words to a thread.
     cases.extend(each_way(&[300_001], Indices { strays: 1, ..into(300_001) }));

@@ -49,7 +49,7 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
     // Few items a thread, since those decide how long a kernel takes to compile.
     let common = [SHORTCUTS, ("items", 2), ("local_items", 4), SMALL_TILE, SEED];
     let with = |further: &[_]| -> Tuning { [device, &common, further].concat().leak() };
-    let short = with(&[TWO_PASSES]);
+    let short = with(&[TWO_PASSES, FAR]);
     let long = with(&[]);
     let (sweeping, deep) = (with(&ONESWEEP), with(LEVELS));
     let tuned = |tuning, layout| Case { tuning, layout, data: Data::Uniform, ..pairs(1) };
