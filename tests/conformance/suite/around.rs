@@ -364,6 +364,7 @@ pub fn each_step() -> Vec<Case> {
             data: Data::Sorted,
             ..with_table(Key::U8, 9001)
         },
+        Case { run_numbers: true, already_sorted: true, leave_keys: true, ..with_runs(Key::U8, 9001) },
         Case { operation: args, count: Count::Gpu(999), ..Case::new(Key::U32, 5000) },
     ]
 }

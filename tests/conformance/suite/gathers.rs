@@ -27,7 +27,7 @@ fn each_way(shape: &[usize], indices: Indices) -> [Case; 3] {
 /// Each kernel once.
 pub fn each_move() -> [Case; 4] {
     let [gather, scatter, unique] = each_way(&[3, 701], Indices { strays: 1, ..into(900) });
-    [gather, scatter, unique, in_windows(9001, into(5003))]
+    [gather, scatter, Case { values: vec![3], ..unique }, in_windows(9001, into(5003))]
 }
 
 fn in_windows(capacity: usize, indices: Indices) -> Case {
@@ -110,5 +110,15 @@ pub fn run_options(_: &dyn Planner) -> Vec<Case> {
     let joined =
         Case { order: Order::of(Key::U16), then_by: then_by[..1].into(), ..numbered(Data::Few, 3001) };
     cases.extend([false, true].map(|leave_keys| Case { runs_by: Some(1), leave_keys, ..joined.clone() }));
+    cases.extend((0..).map(Case::random).filter(may_have_runs).take(8).map(|case| {
+        let keys = 1 + case.seed as usize % (case.then_by.len() + 1);
+        Case { runs: Some(case.layout.length() / keys), runs_by: Some(keys), run_numbers: true, ..case }
+    }));
     in_any_memory(cases)
+}
+
+fn may_have_runs(case: &Case) -> bool {
+    let is_one_array = case.layout.shape.len() == 1 && case.layout.bounds().is_empty();
+    let is_whole = case.kept().is_none() && matches!(case.line_count, Count::Fixed);
+    is_one_array && is_whole && case.stable && !matches!(case.custom, Some(Custom::Comparison))
 }
