@@ -12,7 +12,7 @@ ABSENT_STATUS = 3
 
 @dataclass(frozen=True)
 class Case:
-    """A stable ascending sort, or a top-k.
+    """A stable ascending sort, a top-k or a median.
 
     Its files are raw and little-endian: keys at their own width, and otherwise 32-bit words.
     """
@@ -26,6 +26,7 @@ class Case:
     shape: list[int]
     axis: int
     top: int | None  # Keeps this many of each line along the axis, greatest first.
+    is_median: bool  # Then the top is 1, and stands for the lower median of each line.
     portable: bool  # wgsort ran with no subgroups at default limits; rivals run as usual.
     has_option: bool  # Such as nulls or a comparison, which only its name describes.
     micros: float  # wgsort's time.

@@ -109,6 +109,8 @@ def time_cub(
             keep_fastest(case, ["merge", case.keys_file, case.order_file])
         if case.has_option or case.axis != len(case.shape) - 1:
             continue  # CUB's keys are numbers, and its segments are contiguous.
+        if case.is_median:
+            continue  # It has none.
         if case.top is not None:
             row = str(case.shape[-1])
             keep_fastest(case, ["top", case.key, row, case.keys_file, case.order_file])
@@ -144,6 +146,7 @@ def time_framework(
         case
         for case in cases
         if case.uses_all_bits
+        and not (case.is_median and (column.rival != "torch" or case.offsets_file is not None))
         and (len(case.shape) == 2 if case.top is None else case.axis == len(case.shape) - 1)
     ]
     if column.rival == "torch":

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times PyTorch or JAX on matrices and top-k: `frameworks.py torch|jax < CASES.json`.
+"""Times PyTorch or JAX on matrices, top-k and medians: `frameworks.py torch|jax < CASES.json`.
 
 Prints one line a case: the median in microseconds, "wrong" or "refuses". One process takes all the
 cases because importing a framework is slow. It imports first, and opens the GPU only once the cases
@@ -71,15 +71,17 @@ def open_torch() -> Timer:
         start, stop = (torch.cuda.Event(enable_timing=True) for _ in range(2))
 
         def sort() -> Any:
+            if case.is_median:
+                return torch.median(keys, dim=-1)
             if case.top is not None:
                 return torch.topk(keys, case.top, dim=-1, largest=True, sorted=True)
             return torch.sort(keys, dim=case.axis, stable=True)
 
-        def batch_micros() -> float:
-            sort()  # Lets the host get ahead of the card, which hides the launch cost.
+        def batch_micros(call: Callable[[], Any] = sort) -> float:
+            call()  # Lets the host get ahead of the card, which hides the launch cost.
             start.record()
             for _ in range(CALLS_PER_BATCH):
-                sort()
+                call()
             stop.record()
             stop.synchronize()
             return float(start.elapsed_time(stop)) * 1e3 / CALLS_PER_BATCH
@@ -91,6 +93,10 @@ def open_torch() -> Timer:
                 return None
             raise
         micros = median_when_warm(batch_micros)
+        if case.is_median:
+            sorted_keys, indices = sorted_keys.unsqueeze(-1), indices.unsqueeze(-1)
+            if keys.dim() == 1:  # Without `dim` it gives no index, and takes another algorithm.
+                micros = min(micros, median_when_warm(lambda: batch_micros(keys.median)))
         return Measurement(micros, sorted_keys.cpu().numpy(), indices.cpu().numpy())
 
     return measure

@@ -1,5 +1,5 @@
-//! `SELECT customer, COUNT(*), SUM(cents), MIN(cents), MAX(cents) FROM sales GROUP BY customer`, in one submit
-//! and with no WGSL.
+//! `SELECT customer, COUNT(*), SUM(cents), MIN(cents), MAX(cents), MEDIAN(cents) FROM sales GROUP BY customer`, in
+//! one submit and with no WGSL.
 
 mod common;
 
@@ -21,8 +21,8 @@ fn main() -> common::Result {
     let cent_column = common::buffer(device, "cents", BufferUsages::STORAGE, &cents);
     let groups = common::zeros::<u32>(device, "number of groups", 1);
     let offsets = common::zeros::<u32>(device, "offsets", SALES + 1);
-    let results =
-        ["customer", "sum", "minimum", "maximum"].map(|name| common::zeros::<i64>(device, name, SALES));
+    let results = ["customer", "sum", "minimum", "maximum", "median"]
+        .map(|name| common::zeros::<i64>(device, name, SALES));
 
     let sorter = Sorter::new(device);
     let mut steps = vec![
@@ -41,6 +41,10 @@ fn main() -> common::Result {
     {
         steps.push(sorter.plan_operation(reduce)?.bind(grouped.clone().values_out(result.slice(..)))?);
     }
+    let median = sorter.plan(Sort::new(Key::I64, SALES).segments(SALES).gpu_line_count().median())?;
+    let grouped =
+        Buffers::keys(cent_column.slice(..)).offsets(offsets.slice(..)).line_count(groups.slice(..));
+    steps.push(median.bind(grouped.keys_out(results[4].slice(..)))?);
     common::submit(device, queue, |pass| steps.iter().for_each(|step| step.record_in_pass(pass)));
 
     let groups = common::read::<u32>(device, queue, &groups)?[0] as usize;
@@ -49,15 +53,18 @@ fn main() -> common::Result {
         .iter()
         .map(|result| common::read(device, queue, result))
         .collect::<common::Result<Vec<Vec<i64>>>>()?;
-    let row = |at: usize| {
-        (results[0][at], (offsets[at + 1] - offsets[at], results[1][at], results[2][at], results[3][at]))
-    };
+    let row = |at: usize| (offsets[at + 1] - offsets[at], [0, 1, 2, 3, 4].map(|column| results[column][at]));
 
-    let mut expected = BTreeMap::new();
-    for (customer, cents) in customers.into_iter().zip(cents) {
-        let (count, sum, least, most) = expected.entry(customer).or_insert((0, 0, cents, cents));
-        (*count, *sum, *least, *most) = (*count + 1, *sum + cents, cents.min(*least), cents.max(*most));
-    }
+    let mut sales = BTreeMap::<i64, Vec<i64>>::new();
+    customers
+        .into_iter()
+        .zip(cents)
+        .for_each(|(customer, cents)| sales.entry(customer).or_default().push(cents));
+    let expected = sales.into_iter().map(|(customer, mut cents)| {
+        cents.sort_unstable();
+        let last = cents.len() - 1;
+        (cents.len() as u32, [customer, cents.iter().sum(), cents[0], cents[last], cents[last / 2]])
+    });
     assert!((0..groups).map(row).eq(expected), "the GPU and the CPU disagree");
     println!("Grouped {SALES} sales into {groups} customers. The first is {:?}", row(0));
     Ok(())

@@ -70,6 +70,12 @@ export interface SortOptions extends Order, Lines {
   thenBy?: OneOrMore<FurtherKey>;
   /** Keeps only so many of each line, in outputs. */
   top?: number;
+  /** Keeps only the item at this place of each sorted line, counted from 0, in outputs. */
+  nth?: number;
+  /** The same at place ⌊quantile × (length − 1)⌋ of each line's own length. The lower median is 0.5. */
+  quantile?: number;
+  /** With `nth` or `quantile`, a line that lacks the item is no fault. Its outputs are untouched either way. */
+  skipShortLines?: boolean;
   /** Also writes where each key below this bound starts, and then where the last ends. */
   keyTable?: number;
   /** Also lists up to so many runs of equal keys: `runKeys`, `runOffsets` and `countOut`. Past the last run, each offset is the count. */

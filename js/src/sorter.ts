@@ -12,6 +12,8 @@ import { type Summable, type TypedArray, keyOf } from "./typed.js";
 export type ArrayOrder = Pick<Order, (typeof ORDER)[number]>;
 const ORDER = ["descending", "bits", "floatOrder", "nans"] as const;
 
+type ItemOf<T> = T extends BigUint64Array | BigInt64Array ? bigint : number;
+
 function only<T extends object>(names: readonly string[], options?: T): T {
   const members = membersOf(options, OPTIONS);
   if ((options !== undefined && typeof options !== "object") || Object.keys(members).some((name) => !names.includes(name))) {
@@ -102,6 +104,22 @@ export abstract class BaseSorter {
     const indices = new Uint32Array(keys.length);
     await this.run(plan, { keys, indices });
     return indices;
+  }
+
+  /** The key that a sort would put at this place, counted from 0. */
+  async nth<T extends TypedArray>(keys: T, place: number, order?: ArrayOrder): Promise<ItemOf<T>> {
+    return this.#keepOne(keys, { ...sortOf(keys, order), nth: place ?? NaN });
+  }
+
+  /** The key at place ⌊q × (length − 1)⌋ of their order, for a `q` from 0 to 1. */
+  async quantile<T extends TypedArray>(keys: T, q: number, order?: ArrayOrder): Promise<ItemOf<T>> {
+    return this.#keepOne(keys, { ...sortOf(keys, order), quantile: q ?? NaN });
+  }
+
+  async #keepOne<T extends TypedArray>(keys: T, sort: Sort): Promise<ItemOf<T>> {
+    const keysOut = new (keys.constructor as new (length: number) => T & ArrayLike<ItemOf<T>>)(1);
+    await this.run(this.plan(sort), { keys, keysOut });
+    return keysOut[0];
   }
 
   /** A new array of the item at each index. */

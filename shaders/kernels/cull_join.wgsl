@@ -5,7 +5,7 @@
 #import marks/layout
 #import marks/tally
 
-#param top // the most that the sort's outputs take
+#param top, skipped // the most that the sort's outputs take, and how many it passes over first
 #array addresses_in?, addresses_out?, keys_in?, keys_out?
 #array next_count? // for the sort
 #array survivors? // for the caller
@@ -27,7 +27,7 @@ fn run_workgroup(block: u32, blocks: u32, index: u32) {
         write_next_count(0u, sink + length);
 #endif
 #if survivors
-        write_survivors(0u, min(sink + length, params.top));
+        write_survivors(0u, min(max(sink + length, params.skipped) - params.skipped, params.top));
 #endif
     }
 }

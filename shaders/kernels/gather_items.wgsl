@@ -18,6 +18,7 @@
 #param size // of an item
 #param source_step, source_offset // an item starts at this offset within every step
 #param sink_offset
+#param is_nth, least_place // then `order` has one address for each line, if that is longer than the place
 #array sink
 #array order? // the address that each item comes from
 #array source? // without it, the items' indices
@@ -105,8 +106,8 @@ fn part_at(unit: u32) -> Patch {
     if keeps_top() {
         line = line_at(item / (params.top * params.inner) * params.inner + item % params.inner);
         let index = item / params.inner % params.top;
-        wanted = index < line.length;
-        item = address_in(line, index);
+        wanted = index + params.least_place < line.length;
+        item = select(address_in(line, index), item, params.is_nth != 0u);
     } else {
         wanted = takes_part(item);
     }

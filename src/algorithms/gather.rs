@@ -129,6 +129,8 @@ fn of_bytes(
         source_step: 1,
         source_offset: 0,
         sink_offset: 0,
+        is_nth: sort.nth.is_some().into(),
+        least_place: sort.nth.map_or(0, |nth| nth.least_place() as u32),
         sink,
         order,
         source,

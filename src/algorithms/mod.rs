@@ -10,6 +10,7 @@ pub mod counting;
 pub mod filter;
 pub mod gather;
 mod merge;
+pub mod nth;
 mod onesweep;
 mod radix;
 pub mod sample;

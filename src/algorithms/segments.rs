@@ -5,6 +5,7 @@ use std::cmp::min_by_key;
 
 use super::{Method, count, counting, gather, sample};
 use crate::api::fault::Cause;
+use crate::array::Array;
 use crate::graph::{Graph, Note};
 use crate::job::{Arrays, Bins, Job};
 use crate::kernels::wgsl::{self, BINS_VECTORS, FALLING, FAR_END};
@@ -108,6 +109,15 @@ fn bin<'a>(graph: &mut Graph, job: Job<'a>, long_shape: Shape) -> Job<'a> {
     if !job.counts_segments {
         push("list the short segments", Some(short_lines));
     }
+    job
+}
+
+/// Returns the job with the faults of its offsets. One further state is cleared on the way.
+pub fn check<'a>(graph: &mut Graph, job: Job<'a>, further: Array) -> Job<'a> {
+    let (job, shape) = (with_faults(graph, job), job.policy.elementwise());
+    count::clear(graph, job.policy, [job.faults, Some(further), None]);
+    let workgroups = job.lines.number.div_ceil(shape.threads);
+    graph.push(job.step("check the offsets", wgsl::SegmentsCheck {}, shape, workgroups).with(checks(job)));
     job
 }
 

@@ -25,6 +25,9 @@ pub enum Cause {
     CountPastCapacity,
     /// The count of rows or segments on the GPU is past those described. It was clamped.
     LineCountPastCapacity,
+    /// A line has no item at the place of [`Sort::nth`](crate::Sort::nth), or none at all for a quantile. Its outputs
+    /// are untouched.
+    LineTooShort,
     /// There are more runs than the outputs have room for. The first were written.
     TooManyRuns,
     /// An index of a gather or a scatter is out of range. Its item did not move, and all others did.
@@ -67,6 +70,9 @@ impl Cause {
             }
             Self::IndexOutOfRange => {
                 "an index is out of range, so its item did not move: keep each below the length".into()
+            }
+            Self::LineTooShort => {
+                "a line is too short to have the item to keep: allow that with Sort::skip_short_lines".into()
             }
             Self::TooManyRuns => format!("there are {found} runs, and room for {limit}: allow for more"),
         }

@@ -106,7 +106,7 @@ impl Task<'_> {
             (Self::Gather(_), Role::ValuesOut(_)) => true,
             (Self::Reduce(reduce), Role::ValuesOut(_)) => reduce.by_key.is_none(),
             (Self::Sort(_) | Self::Scan(_), Role::KeysOut(_) | Role::ValuesOut(_) | Role::Indices) => {
-                has_no_gaps && !items.culls
+                has_no_gaps && !items.culls && !items.skips_short_lines
             }
             _ => false,
         }

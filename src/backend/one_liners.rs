@@ -70,6 +70,21 @@ impl Gpu {
         self.run(scatter, Slices::new().read_indices(indices).read_values(items).values_out(output))
     }
 
+    /// The key that a sort would put at this [place](Sort::nth), counted from 0.
+    pub fn nth<K: KeyType>(&self, keys: &[K], place: usize) -> Result<K> {
+        self.keep_one(Sort::of(keys).nth(place), keys)
+    }
+
+    /// The key at this [quantile](Sort::quantile), of one key or more.
+    ///
+    /// ```
+    /// assert_eq!(wgsort::Gpu::new()?.quantile(&[9, 1, 7, 4], 0.5)?, 4);
+    /// # Ok::<(), wgsort::Error>(())
+    /// ```
+    pub fn quantile<K: KeyType>(&self, keys: &[K], q: f64) -> Result<K> {
+        self.keep_one(Sort::of(keys).quantile(q), keys)
+    }
+
     /// The key of each [run](Sort::runs) of equal neighbours, and the runs' offsets, which are one more.
     ///
     /// ```
@@ -115,6 +130,12 @@ impl Gpu {
     /// As [`segment_sums`](Self::segment_sums), for the [maximum](Reduce::maximum).
     pub fn segment_maxima<T: KeyType>(&self, numbers: &[T], offsets: &[u32]) -> Result<Vec<T>> {
         self.reduce(Reduce::of(numbers).maximum(), numbers, offsets)
+    }
+
+    fn keep_one<K: KeyType>(&self, sort: Sort, keys: &[K]) -> Result<K> {
+        let mut kept = [K::zeroed()];
+        self.run(sort, Slices::read_keys(keys).keys_out(&mut kept))?;
+        Ok(kept[0])
     }
 
     fn scan<T: KeyType>(&self, scan: Scan, numbers: &mut [T]) -> Result<T> {

@@ -79,7 +79,11 @@ impl<'a> Pieces<'a> {
         let room = |cut: &Cut| cut.piece().saturating_mul(cut.pieces).min(u32::MAX as usize);
         let is_plain =
             whole.is_one_array() && !whole.culls && !whole.finds_runs() && whole.bitmaps().is_empty();
-        let Some(longest) = cuts.clone().map(|cut| room(&cut)).max().filter(|_| items > most && is_plain)
+        let Some(longest) = cuts
+            .clone()
+            .map(|cut| room(&cut))
+            .max()
+            .filter(|_| items > most && is_plain && !whole.is_empty())
         else {
             return Ok(None);
         };
@@ -94,8 +98,8 @@ impl<'a> Pieces<'a> {
         let ties_are_alike = whole.is_bare() && by.takes_all_bits() && by.place_of_nans().is_none();
         let mut window =
             if ties_are_alike { whole.clone() } else { whole.clone().then_by(By::new(Key::U32)) };
-        (window.shape, window.count, window.top, window.only_dense) =
-            (vec![cut.piece()], Count::Cpu, None, false);
+        (window.shape, window.count, window.top, window.nth, window.only_dense) =
+            (vec![cut.piece()], Count::Cpu, None, None, false);
         (window.moves_keys, window.indices, window.outputs) = (true, true, false);
         Ok(Some(Self { whole, cut, window: sorter.plan(window)? }))
     }
@@ -162,8 +166,8 @@ impl<'a> Pieces<'a> {
         if tail > 0 {
             merge.load(transfer, items - tail, held - tail, tail);
         }
-        let (mut entering, mut later, mut wanted) =
-            (first, later.chunks(first.len() - pieces), self.whole.kept());
+        let (mut entering, mut later) = (first, later.chunks(first.len() - pieces));
+        let mut wanted = self.whole.nth.map_or(self.whole.kept(), |nth| nth.place_in(items) + 1);
         while wanted > 0 {
             for (slot, number) in entering.iter().enumerate() {
                 merge.load(transfer, number * block, slot * block, block);
@@ -172,7 +176,15 @@ impl<'a> Pieces<'a> {
             entering = later.next().unwrap_or_default();
             let leaving = wanted.min(if entering.is_empty() { held } else { entering.len() * block });
             for Lane { size, output, window, .. } in merge.lanes.iter().filter(|lane| lane.output.is_some()) {
-                transfer.download(*output, window, (leaving * size) as u64);
+                if self.whole.nth.is_none() {
+                    transfer.download(*output, window, (leaving * size) as u64);
+                } else if leaving == wanted {
+                    transfer.download_range(
+                        *output,
+                        window,
+                        ((wanted - 1) * size) as u64..(wanted * size) as u64,
+                    );
+                }
             }
             wanted -= leaving;
         }

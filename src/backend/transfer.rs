@@ -1,5 +1,6 @@
 //! One trip of slices to the GPU and back, in buffers that the next trip can use again.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
@@ -56,7 +57,7 @@ pub(super) struct Trip {
     used: Vec<Buffer>,
     /// Each with any role that it is for, and the bytes that are wanted of it. The last returns the `token`, if the
     /// submit has run.
-    readbacks: Vec<(Option<Role>, Buffer, usize)>,
+    readbacks: Vec<(Option<Role>, Buffer, Range<usize>)>,
     token: [u8; 8],
 }
 
@@ -104,11 +105,20 @@ impl<'a> Transfer<'a> {
 
     /// Asks for the buffer's first bytes, as they are after all that is recorded so far. They arrive in chunks.
     pub fn download(&mut self, role: Option<Role>, buffer: &Buffer, bytes: u64) {
-        for start in (0..bytes).step_by(CHUNK) {
-            let length = (bytes - start).min(CHUNK as u64);
+        self.download_range(role, buffer, 0..bytes);
+    }
+
+    /// The same, from any byte on.
+    pub fn download_range(&mut self, role: Option<Role>, buffer: &Buffer, bytes: Range<u64>) {
+        for start in (bytes.start / 4 * 4..bytes.end).step_by(CHUNK) {
+            let length = (bytes.end - start).min(CHUNK as u64);
             let readback = self.buffer("wgsort readback", length, READBACK);
             self.copy((buffer, start), (&readback, 0), length);
-            self.trip.readbacks.push((role, readback, length as usize));
+            self.trip.readbacks.push((
+                role,
+                readback,
+                bytes.start.saturating_sub(start) as usize..length as usize,
+            ));
         }
     }
 
@@ -202,7 +212,7 @@ impl Trip {
         let mut downloads: Vec<_> = views
             .iter()
             .zip(&self.readbacks)
-            .map(|(view, (role, _, bytes))| (*role, &view[..*bytes]))
+            .map(|(view, (role, _, bytes))| (*role, &view[bytes.clone()]))
             .collect();
         let has_run = downloads.pop().is_some_and(|(_, token)| token == self.token);
         ensure!(has_run, Device, "the sort did not run: give Gpu::from_device the device's own queue");

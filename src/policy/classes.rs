@@ -1,6 +1,8 @@
 //! Where other devices differ from the H100. None of these was timed: see `docs/platforms.md`.
 
-use super::numbers::{Around, Counting, H100, Numbers, Onesweep, Radix, Sample, Tile, Trust, Workarounds};
+use super::numbers::{
+    Around, Counting, H100, Nth, Numbers, Onesweep, Radix, Sample, Tile, Trust, Workarounds,
+};
 use super::tunable::{BySize, Shapes};
 use crate::device::{Api, Capabilities};
 
@@ -53,6 +55,7 @@ const UNKNOWN: Numbers = Numbers {
 /// workgroup take 160, and with 8 they take 72.
 const FEW_REGISTERS: Numbers = Numbers {
     most_kib: 32,
+    nth: Nth { tiny_words: 32, ..H100.nth },
     tile: Tile { largest_tile: 4096, bitonic_items: always(8), ..H100.tile },
     counting: Counting { counting_items: BySize(&[(128, 4)], 8), ..H100.counting },
     onesweep: Onesweep { short_sort: 900_000, largest_chunk: 4096, chunk_items: always(8), ..H100.onesweep },

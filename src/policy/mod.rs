@@ -7,6 +7,7 @@ mod around;
 mod classes;
 mod filter;
 pub(crate) mod fitting;
+mod nth;
 mod numbers;
 mod radix;
 mod sample;

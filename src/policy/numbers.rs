@@ -72,6 +72,13 @@ numbers! {
     filter_slots: u32 = 8192,
     one_batch_up_to: u32 = 1 << 21,
 
+    [nth: Nth]
+    // One workgroup finds an item among so many sooner than buckets would.
+    longest_whole: u32 = 32_768 => Whole(64, u32::MAX),
+    draws: BySize<u32> = BySize(&[(1 << 17, 1024), (1 << 21, 2048), (1 << 22, 4096)], 8192) => PowerOfTwo(SMALLEST_TILE, LARGEST_TILE), // by the length
+    // A thread selects by itself among so many words of keys.
+    tiny_words: u32 = 64 => PowerOfTwo(32, 64),
+
     [counting: Counting]
     counting_items: BySize<u32> = BySize(&[(128, 4), (1024, 8)], 16) => SWAPPED, // by the length
     // The longest stretch of segments that share a workgroup. Small tiles are faster, but leave more segments long.

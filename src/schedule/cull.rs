@@ -35,6 +35,7 @@ pub fn cull<'a>(graph: &mut Graph, job: Job<'a>, sort: &'a Sort) -> (Job<'a>, Li
     let count = Some(graph.state(1));
     let all = wgsl::CullJoin {
         top: sort.kept() as u32,
+        skipped: sort.nth.map_or(0, |nth| nth.least_place().min(sort.length()) as u32),
         addresses_in: Some(addresses),
         addresses_out: Some(listed.order),
         keys_in: listed.keys.map(|_| keys),

@@ -2,7 +2,7 @@
 //!
 //! It sorts the items' addresses, by all keys at once or else by each word in turn. Then every array moves once, by a gather.
 
-use crate::algorithms::{Arrangement, FAST_KERNELS_BUFFERS, gather};
+use crate::algorithms::{Arrangement, FAST_KERNELS_BUFFERS, gather, nth};
 use crate::api::operands::{Bitmap, Role};
 use crate::api::sort::Sort;
 use crate::array::{Array, Bits};
@@ -91,6 +91,29 @@ pub fn sort_addresses<'a>(
     (job, order)
 }
 
+/// Selects each line's item or picks it from the sorted addresses. The outputs follow `offsets`, which for ranges have the
+/// caller's order.
+pub fn keep_nth<'a>(
+    graph: &mut Graph,
+    mut job: Job<'a>,
+    sort: &Sort,
+    strategy: &Strategy,
+    keys: &[StoredKey<'a>],
+    culled: Option<Listed>,
+    offsets: Array,
+) {
+    let order = graph.scratch(job.lines.number);
+    if strategy.way == Way::Nth {
+        let key = keys[strategy.fields[0].key].field(strategy.fields[0]);
+        job = nth::select(graph, job, sort, offsets, key, selected_outputs(job, sort, strategy, order));
+    } else {
+        let (sorted_job, sorted) = sort_addresses(graph, job, sort, strategy, keys, culled);
+        job = Job { offsets, ..sorted_job };
+        nth::pick(graph, job, sort, sorted, order);
+    }
+    move_arrays(graph, job, sort, strategy, order);
+}
+
 fn by_long_key<'a>(
     graph: &mut Graph,
     job: Job<'a>,
@@ -111,7 +134,8 @@ const LONGEST_SELECTED_RECORD: usize = 16;
 
 /// What a selection writes itself, so that it needs no gather.
 fn selected_outputs(job: Job<'_>, sort: &Sort, strategy: &Strategy, order: Array) -> wgsl::SelectOutputs {
-    let can_write = matches!(strategy.way, Way::Selected(_)) && job.policy.binds(FAST_KERNELS_BUFFERS + 2);
+    let can_write =
+        matches!(strategy.way, Way::Selected(_) | Way::Nth) && job.policy.binds(FAST_KERNELS_BUFFERS + 2);
     let records = sort.columns()[0];
     let can_copy =
         sort.custom().is_none() && records.size.is_multiple_of(4) && records.size <= LONGEST_SELECTED_RECORD;

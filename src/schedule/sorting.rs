@@ -27,7 +27,7 @@ pub fn sort(graph: &mut Graph, sort: &Sort, policy: &Policy) -> Option<Strategy>
     let mut keys = StoredKey::all(sort, false);
     // A key function's floats may round otherwise in another pipeline, so it never runs in two.
     let is_read_again = |strategy: &Strategy| {
-        matches!(strategy.way, Way::Selected(_))
+        matches!(strategy.way, Way::Selected(_) | Way::Nth)
             || strategy.has_long_key()
             || strategy.fields.iter().filter(|field| field.key == 0).count() > 1
     };
@@ -59,7 +59,10 @@ pub fn sort(graph: &mut Graph, sort: &Sort, policy: &Policy) -> Option<Strategy>
                 runs::find(graph, job, sort, SortedKeys { keys: &keys, order: None });
             }
         }
-        Way::Addresses { .. } | Way::Selected(_) => {
+        _ if sort.nth.is_some() => {
+            indirect::keep_nth(graph, job, sort, &strategy, &keys, culled, offsets_as_given)
+        }
+        _ => {
             let (sorted, order) = indirect::sort_addresses(graph, job, sort, &strategy, &keys, culled);
             if !keys_come_out {
                 runs::find(graph, job, sort, SortedKeys { keys: &keys, order: Some(order) });

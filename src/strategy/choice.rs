@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::items;
-use super::selection::selection;
+use super::selection::{selection, selects_nth};
 use super::table::{arrangement, forced};
 use crate::algorithms::{Arrangement, Selection};
 use crate::api::error::{Result, ensure};
@@ -35,6 +35,8 @@ pub(crate) enum Way {
     },
     /// A top-k finds its items with no sort of the lines.
     Selected(Selection),
+    /// The same for the n-th item.
+    Nth,
 }
 
 #[derive(Clone, Debug)]
@@ -66,6 +68,12 @@ impl Strategy {
     /// For a checked sort that has items, and fits a binding.
     pub fn new(sort: &Sort, policy: &Policy) -> Self {
         let (job, fields) = (Job::new(&sort.of_survivors(), policy), Field::all(sort));
+        if sort.nth.is_some() {
+            return match Field::joined(&fields, sort).filter(|_| selects_nth(sort, job)) {
+                Some(field) => Self { way: Way::Nth, lines: job.lines, fields: vec![field], words: vec![] },
+                None => Self::on_addresses(sort, job, fields),
+            };
+        }
         let at_once = |job| WordSort::new(sort, job, 0..fields.len());
         let (direct, joined) =
             (items::own(sort, job).and_then(at_once), items::joined(sort, job).and_then(at_once));

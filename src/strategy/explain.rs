@@ -16,6 +16,7 @@ impl fmt::Display for Strategy {
         f.write_str(&names.join(", then "))?;
         match (self.way, &self.words[..]) {
             (Way::Selected(selection), _) => f.write_str(selection.name()),
+            (Way::Nth, _) => f.write_str("selection of the n-th item"),
             (Way::Direct, words) => f.write_str(match words[0].item {
                 Item::WideKey if self.fields[0].key > 0 => ", by both keys at once",
                 Item::WideKey => ", on both halves at once",

@@ -3,6 +3,7 @@
 use super::data::Data;
 use super::gather::Indices;
 use super::layout::{Layout, Line};
+use super::nth::Nth;
 use super::reference::Order;
 use crate::{Algorithm, Cause, Key, Sort};
 
@@ -62,6 +63,9 @@ pub struct Case {
     pub cull: Option<Cull>,
     pub leave_keys: bool,
     pub top: Option<usize>,
+    /// It replaces the top.
+    pub nth: Option<Nth>,
+    pub skips_short_lines: bool,
     /// The size of each array of values.
     pub values: Vec<usize>,
     pub indices: bool,
@@ -147,6 +151,8 @@ impl Case {
             cull: None,
             leave_keys: false,
             top: None,
+            nth: None,
+            skips_short_lines: false,
             values: Vec::new(),
             indices: false,
             outputs: false,
@@ -204,6 +210,8 @@ impl Case {
         sort = self.values.iter().fold(sort, |sort, &size| sort.values_of_size(size));
         sort = self.cull.into_iter().fold(sort, |sort, _| sort.cull());
         sort = self.top.into_iter().fold(sort, Sort::top);
+        sort = self.nth.into_iter().fold(sort, |sort, nth| nth.tell(sort));
+        sort = if self.skips_short_lines { sort.skip_short_lines() } else { sort };
         sort = self.key_table.into_iter().fold(sort, Sort::key_table);
         sort = self.runs.into_iter().fold(sort, Sort::runs);
         sort = self.runs_by.into_iter().fold(sort, Sort::runs_by);
@@ -289,18 +297,20 @@ impl Case {
         let mut ends = ends.unwrap_or_default().into_iter().take(lines);
         let is_unsound = layout.segments.is_some() && ends.len() > 0 && self.lines().is_empty();
         let end = if layout.is_ragged { ends.max() } else { ends.next_back() };
+        let is_short = |line: &Line| self.nth.is_some_and(|nth| nth.place_in(line.length).is_none());
         let faults = [
             (is_unsound && !layout.is_ragged, Cause::OffsetsFall),
             (is_unsound && layout.is_ragged, Cause::RangesOverlap),
             (is_past(end, layout.length()), Cause::EndPastCapacity),
             (is_past(self.count.on_gpu(), layout.length()), Cause::CountPastCapacity),
             (is_past(self.line_count.on_gpu(), layout.line_count()), Cause::LineCountPastCapacity),
+            (!self.skips_short_lines && self.lines().iter().any(is_short), Cause::LineTooShort),
         ];
         faults.into_iter().filter_map(|(holds, cause)| holds.then_some(cause)).collect()
     }
 
     /// A sort with dense outputs has them laid out as for a top of all.
     pub fn kept(&self) -> Option<usize> {
-        self.top.or(self.dense_outputs.then_some(usize::MAX))
+        self.nth.map(|_| 1).or(self.top).or(self.dense_outputs.then_some(usize::MAX))
     }
 }

@@ -3,6 +3,7 @@
 use super::case::{CUSTOM_RECORD, Case, Count, Custom, KEYS, Memory};
 use super::data::Data;
 use super::layout::Segments;
+use super::nth::Nth;
 use crate::{Algorithm, FloatOrder, Key};
 
 /// Each option's name, and whether the case takes it. A name is `GROUP: CHOICE` if the choices of
@@ -66,6 +67,8 @@ fn all_options(case: &Case) -> Options {
     options.extend((0..=4).map(|count| (format!("value arrays: {count}"), case.values.len() == count)));
     options.extend((0..=5).map(|rank| (format!("rank: {rank}"), layout.shape.len() == rank)));
     let others = [
+        ("a fixed place", matches!(case.nth, Some(Nth::Place(_)))),
+        ("a quantile", matches!(case.nth, Some(Nth::Quantile(..)))),
         ("data: some bits", matches!(case.data, Data::Bits(_))),
         ("empty bit range", case.order.bits.as_ref().is_some_and(|bits| bits.is_empty())),
         ("odd offsets", matches!(layout.segments, Some(Segments::Given(_)))),

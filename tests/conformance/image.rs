@@ -116,7 +116,7 @@ impl Image {
         let (outputs, output_items) = case.layout.outputs(&lines, case.kept());
         let (_, size, records) = &arrays[0];
         let survives = |cell: usize| case.cull.is_none_or(|most| u32::from(records[cell * size + 3]) < most);
-        let arrangement = columns.arrange_some(lines.clone(), outputs, &survives);
+        let arrangement = columns.arrange_some(lines.clone(), outputs, &survives, case.nth);
 
         let moves = |role| role == "values" || !case.leave_keys;
         if !case.stable {

@@ -11,6 +11,7 @@ pub mod data;
 pub mod gather;
 pub mod image;
 pub mod layout;
+pub mod nth;
 mod random;
 pub mod reference;
 pub mod suite;

@@ -7,6 +7,7 @@ use fastrand::Rng;
 use super::case::{ALGORITHMS, CUSTOM_RECORD, Case, Count, Custom, KEYS, Memory};
 use super::data::Data;
 use super::layout::{Layout, Segments};
+use super::nth::Nth;
 use super::reference::Order;
 use crate::{Algorithm, FloatOrder, Key, Place};
 
@@ -32,6 +33,8 @@ impl Case {
             custom: Some(Custom::KeyFunction),
             has_storage: draw.takes(),
             cull: Some(draw.up_to(256) as u32),
+            // Only the image knows whether enough items survive.
+            skips_short_lines: true,
             ..case
         };
         case.then_by.iter_mut().for_each(|(_, field)| *field = None);
@@ -109,6 +112,12 @@ impl Draw {
             self.make_records(&mut case);
         }
         case.has_storage = case.custom.is_some() && self.rng.bool();
+        if case.top.is_some() && length > 0 && self.up_to(2) == 0 {
+            let (place, parts) = (self.up_to(length - 1) >> self.up_to(7), 1 + self.up_to(99));
+            let quantile = Nth::Quantile(self.up_to(parts) as u32, parts as u32);
+            (case.nth, case.skips_short_lines) =
+                (Some(self.pick(&[Nth::Place(place), quantile])), self.takes());
+        }
         case
     }
 

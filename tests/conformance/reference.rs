@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::data::pack;
 use super::layout::{Layout, Line};
+use super::nth::Nth;
 use crate::{By, FloatOrder, Key, Place, Sort};
 
 /// How keys compare. A key is given as its bits.
@@ -188,19 +189,27 @@ impl Columns {
     }
 
     /// Sorts each line, and says where in the output its items go.
-    pub fn arrange(&self, lines: Vec<Line>, outputs: Vec<Line>) -> Arrangement {
-        self.arrange_some(lines, outputs, &|_| true)
+    pub fn arrange(&self, lines: Vec<Line>, outputs: Vec<Line>, nth: Option<Nth>) -> Arrangement {
+        self.arrange_some(lines, outputs, &|_| true, nth)
     }
 
     /// The same, for only the items of the cells that survive.
-    pub fn arrange_some(&self, lines: Vec<Line>, outputs: Vec<Line>, survives: Survives) -> Arrangement {
+    pub fn arrange_some(
+        &self,
+        lines: Vec<Line>,
+        outputs: Vec<Line>,
+        survives: Survives,
+        nth: Option<Nth>,
+    ) -> Arrangement {
         let (order, keys) = &self.0[0];
         let argsort = |(input, output): (Line, Line)| {
             let mut pairs: Vec<(u64, u32)> = input.cells().map(|cell| keys[cell]).zip(0..).collect();
             pairs.retain(|&(_, position)| survives(input.cell(position as usize)));
             let later_keys = |a: u32, b: u32| self.compare(1, input.cell(a as usize), input.cell(b as usize));
             pairs.par_sort_by(|a, b| order.compare(a.0, b.0).then_with(|| later_keys(a.1, b.1)));
-            Sorted { input, output, positions: pairs.iter().take(output.length).map(|pair| pair.1).collect() }
+            let first = nth.map_or(0, |nth| nth.place_in(pairs.len()).unwrap_or(pairs.len()));
+            let positions = pairs[first..].iter().take(output.length).map(|pair| pair.1).collect();
+            Sorted { input, output, positions }
         };
         Arrangement(lines.into_par_iter().zip(outputs).map(argsort).collect())
     }

@@ -11,6 +11,7 @@ mod misuse;
 #[cfg(target_os = "linux")]
 #[path = "../mock/mod.rs"]
 mod mock;
+mod nth;
 mod onesweep;
 mod recording;
 mod slices;

@@ -5,6 +5,7 @@ mod folder;
 #[cfg(target_os = "linux")]
 #[path = "../mock/mod.rs"]
 mod mock;
+mod nth;
 mod refusals;
 mod sort;
 mod timing;

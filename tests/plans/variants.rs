@@ -14,7 +14,7 @@ use crate::schedule::{Schedule, workgroup_wgsl};
 use crate::{By, Key, Sort};
 
 /// Sorts that reach the kernels, and their flags, which the planner's own tests do not.
-pub fn further_sorts(len: usize) -> [Sort; 15] {
+pub fn further_sorts(len: usize) -> [Sort; 17] {
     let floats = || Sort::new(Key::F32, len / 8);
     [
         Sort::new(Key::U16, len),
@@ -25,6 +25,8 @@ pub fn further_sorts(len: usize) -> [Sort; 15] {
         floats().segments(99).top(9).then_by(By::new(Key::I64)),
         floats().records(7, 3).leave_keys().indices(),
         floats().top(9),
+        floats().median().indices(),
+        Sort::new(Key::I64, len / 2).segments(99).nth(9),
         floats().top(2000.min(len / 8)),
         Sort::tensor(Key::U32, &[len / 100_000, 100_000]).values::<u32>(),
         floats().bits(0..0).indices(),

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use serde_json::{Value, json};
 use wgsort::__conformance::case::{Case, Count, Custom, Operation, Planner, SALT};
 use wgsort::__conformance::image::Image;
+use wgsort::__conformance::nth::Nth;
 use wgsort::__conformance::reference::Order;
 use wgsort::__conformance::suite;
 use wgsort::Cause;
@@ -176,7 +177,10 @@ fn sort_options(case: &Case, segments: Option<usize>) -> Value {
         "comparison": case.wgsl().filter(|_| matches!(case.custom, Some(Custom::Comparison))),
         "cull": case.cull.is_some(),
         "leaveKeys": case.leave_keys,
-        "top": case.top,
+        "top": case.top.filter(|_| case.nth.is_none()),
+        "nth": if let Some(Nth::Place(place)) = case.nth { Some(place) } else { None },
+        "quantile": case.nth.and_then(Nth::quantile),
+        "skipShortLines": case.skips_short_lines,
         "denseOutputs": case.dense_outputs,
         "keyTable": case.key_table,
         "runs": case.runs,

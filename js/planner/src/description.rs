@@ -77,12 +77,18 @@ fn by_of(options: &mut Options) -> Result<By> {
 fn sort(mut options: Options) -> Result<Sort> {
     options.exclude(["segments", "ranges"])?;
     options.exclude(["keyFunction", "comparison"])?;
+    for pair in [["top", "nth"], ["top", "quantile"], ["nth", "quantile"]] {
+        options.exclude(pair)?;
+    }
     let first = order!(options, Sort, Sort::tensor(options.require("key")?, &shape(&mut options)?));
     let mut sort = apply!(options, lines!(options, Sort, first),
         "axis": Sort::axis,
         "ranges": Sort::ranges,
         "values": |sort, sizes: Vec<usize>| sizes.into_iter().fold(sort, Sort::values_of_size),
         "top": Sort::top,
+        "nth": Sort::nth,
+        // The JSON parser may read a number of 17 digits one step too low.
+        "quantile": |sort: Sort, q: f64| sort.quantile(if q < 1.0 { q.next_up() } else { q }),
         "keyTable": Sort::key_table,
         "runs": Sort::runs,
         "runsBy": Sort::runs_by,
@@ -90,7 +96,7 @@ fn sort(mut options: Options) -> Result<Sort> {
         "keyFunction": |sort: Sort, wgsl: String| sort.key_function(&wgsl),
         "comparison": |sort: Sort, wgsl: String| sort.comparison(&wgsl),
         flags "indices": indices, "outputs": outputs, "denseOutputs": dense_outputs, "leaveKeys": leave_keys,
-        "lengths": lengths, "runNumbers": run_numbers, "alreadySorted": already_sorted, "unstable": unstable,
+        "lengths": lengths, "runNumbers": run_numbers, "alreadySorted": already_sorted, "unstable": unstable, "skipShortLines": skip_short_lines,
         "cull": cull,
     );
     if let Some(mut records) = options.take::<Options>("records")? {

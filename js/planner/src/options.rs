@@ -76,6 +76,7 @@ settings! {
     // Any greater one is past every limit too.
     usize: "a whole number, 0 or more", |value| value.as_u64().map(|number| number.try_into().unwrap_or(usize::MAX));
     isize: "a whole number", |value| value.as_i64().and_then(|number| number.try_into().ok());
+    f64: "a number", |value| value.as_f64();
     Options: "an object", |value| Some(Options(value.as_object()?.clone().into_iter().collect()));
     [u32; 2]: "[low, high]", |value| match Vec::<usize>::read(value)?[..] {
         [low, high] => Some([low as u32, high as u32]),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Algorithm, Count, Sort};
+use super::{Algorithm, Count, Nth, Sort};
 use crate::api::custom::Custom;
 use crate::api::error::{Result, ensure};
 use crate::{Error, ErrorKind};
@@ -22,7 +22,7 @@ impl Sort {
 
     /// Whether there is nothing to sort.
     pub(crate) fn is_empty(&self) -> bool {
-        self.output_extent() == 0 || self.segments == Some(0)
+        self.output_extent() == 0 || self.segments == Some(0) || self.is_too_short()
     }
 
     /// The bytes of one item in the keys' buffer.
@@ -58,7 +58,7 @@ impl Sort {
 
     /// The length of the sorted axis in the outputs.
     pub(crate) fn kept(&self) -> usize {
-        self.length().min(self.top.unwrap_or(usize::MAX))
+        if self.nth.is_some() { 1 } else { self.length().min(self.top.unwrap_or(usize::MAX)) }
     }
 
     /// The items in each output.
@@ -107,6 +107,7 @@ impl Sort {
     pub(crate) fn check(&self) -> Result<()> {
         self.check_shape()?;
         self.check_ragged()?;
+        self.check_nth()?;
         self.check_custom()?;
         self.check_cull()?;
         // A custom order's key lies in no record.
@@ -222,12 +223,17 @@ impl fmt::Display for Sort {
         self.describe_size(f)?;
         write!(f, " {}", self.keys[0])?;
         self.keys[1..].iter().try_for_each(|by| write!(f, ", then by {by}"))?;
+        let kept = match self.nth {
+            Some(Nth::Place(place)) => format!("the item at place {place}"),
+            Some(Nth::Quantile(_)) => "the item at a quantile".into(),
+            None => format!("the first {}", self.top.unwrap_or(0)),
+        };
         let options = [
             (self.has_records(), &*format!("in records of {} bytes", self.record_size())),
             (self.custom.is_some(), "in a custom order"),
             (self.culls, "culled"),
             (self.only_dense, "dense"),
-            (self.top.is_some() && !self.only_dense, &format!("the first {}", self.top.unwrap_or(0))),
+            (self.top.is_some() && !self.only_dense, &kept),
             (!self.moves_keys, if self.is_sorted { "already sorted" } else { "leaving the keys" }),
             (self.key_table.is_some(), &format!("with a table of {} keys", self.key_table.unwrap_or(0))),
             (self.runs.is_some(), &format!("with up to {} runs", self.runs.unwrap_or(0))),

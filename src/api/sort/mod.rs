@@ -1,8 +1,11 @@
 mod cull;
 mod facts;
+mod nth;
 mod order;
 mod ragged;
 mod runs;
+
+pub(crate) use nth::Nth;
 
 use crate::api::custom::{Complaint, Custom};
 use crate::{By, Key, Sortable};
@@ -29,6 +32,9 @@ pub struct Sort {
     pub(crate) culls: bool,
     pub(crate) moves_keys: bool,
     pub(crate) top: Option<usize>,
+    /// With this the top is 1, and its item is not the first.
+    pub(crate) nth: Option<Nth>,
+    pub(crate) skips_short_lines: bool,
     /// Never empty: rank 0 is one item.
     pub(crate) shape: Vec<usize>,
     axis: isize,
@@ -106,6 +112,8 @@ impl Sort {
             culls: false,
             moves_keys: true,
             top: None,
+            nth: None,
+            skips_short_lines: false,
             shape: if shape.is_empty() { vec![1] } else { shape.to_vec() },
             axis: -1,
             row_pitch: None,
@@ -281,7 +289,7 @@ impl Sort {
     /// # Ok::<(), wgsort::Error>(())
     /// ```
     pub fn top(mut self, k: usize) -> Self {
-        (self.top, self.only_dense) = (Some(k), false);
+        (self.top, self.nth, self.only_dense) = (Some(k), None, false);
         self.outputs()
     }
 

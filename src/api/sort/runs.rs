@@ -136,7 +136,7 @@ impl Sort {
         ensure!(
             self.is_one_array() && self.top.is_none(),
             InvalidSort,
-            "Sort::key_table and Sort::runs need all of one array, with no rows, segments or top"
+            "Sort::key_table and Sort::runs need all of one array, with no rows, segments or top, and no n-th item"
         );
         ensure!(
             !self.has_comparison(),

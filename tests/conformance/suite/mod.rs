@@ -7,6 +7,7 @@ mod gathers;
 mod lengths;
 mod long_keys;
 mod narrow;
+mod nth;
 mod options;
 mod sample;
 mod shortcuts;
@@ -24,6 +25,7 @@ pub use gathers::*;
 pub use lengths::*;
 pub use long_keys::*;
 pub use narrow::*;
+pub use nth::*;
 pub use options::*;
 pub use sample::*;
 pub use shortcuts::*;
@@ -53,6 +55,7 @@ macro_rules! __with_groups {
             sample_data, sample_pieces, sample_overflows, sample_levels, sample_options, sample_wide_items, sample_lines, sample_segments, sample_shapes, sample_tops,
             gathers, run_options,
             culls, random_culls,
+            nth_of_rows, nth_of_segments, nth_by_sorting, random_nths,
             scans, reductions, compactions, key_tables, runs, steps_on_any_device,
             nans, nulls, strings, packed_keys, joined_keys, long_key_ties, long_key_lines, long_key_fields, row_lengths, long_ragged_rows, small_counts, ranges, line_counts, dense_outputs
         }

@@ -102,5 +102,6 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
         Case { then_by: vec![(Order::of(Key::U8), None)], values: vec![2], ..top(rows(long, 2, 9001)) }
             .taking("on addresses"),
     ];
-    sorts.into_iter().chain(steps).collect()
+    let nth = each_nth_kernel().map(|case| Case { tuning: with(case.tuning), ..case });
+    sorts.into_iter().chain(nth).chain(steps).collect()
 }

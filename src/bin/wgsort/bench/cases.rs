@@ -11,6 +11,7 @@ use crate::Usage;
 use crate::conformance::case::{Count, KEYS};
 use crate::conformance::data::Data;
 use crate::conformance::layout::{Layout, Segments};
+use crate::conformance::nth::Nth;
 use crate::conformance::reference::Order;
 use crate::npy::{Input, Kind};
 
@@ -107,6 +108,20 @@ const BATCHES: &[&str] = &[
     "segments-exponential-20000/2^24",
 ];
 
+const MEDIANS: &[&str] = &[
+    "median/2^16",
+    "median/2^20",
+    "median/2^24",
+    "median-of-256/2^16",
+    "median-of-256/2^20",
+    "median-of-256/2^24",
+    "median-of-4096/2^16",
+    "median-of-4096/2^20",
+    "median-of-4096/2^24",
+    "median-of-2^18/2^20",
+    "median-of-2^18/2^24",
+];
+
 /// Each option beside the plain argsorts. `N` stands for each of [`OPTION_LENGTHS`].
 const OPTIONS: &[&str] = &[
     "argsort/N",
@@ -151,6 +166,8 @@ pub struct Case {
     pub payload: Payload,
     pub layout: Layout,
     pub top: Option<usize>,
+    /// With this the top is 1.
+    pub nth: Option<Nth>,
     pub keys: Keys,
     pub count: Count,
     /// Never the CPU's.
@@ -181,6 +198,9 @@ impl Case {
         let (cpu_count, kind) = take_count("cpu-first-", kind)?;
         let (gpu_line_count, kind) = take_count("lines-", kind)?;
         let (is_ragged, kind) = kind.strip_prefix("ragged-").map_or((false, kind), |kind| (true, kind));
+        // A median's lines are named as those of a top.
+        let as_top = kind.strip_prefix("median").map(|lines| format!("top-1{lines}"));
+        let (nth, kind) = as_top.as_deref().map_or((None, kind), |kind| (Some(Nth::MEDIAN), kind));
         let (top, kind) = match kind.strip_prefix("top-").map(|rest| rest.split_once("-of-").ok_or(rest)) {
             Some(Ok((k, lines))) if lines.starts_with("segments-") || lines.ends_with("-columns") => {
                 (Some(parse_length(k)?), lines)
@@ -213,7 +233,7 @@ impl Case {
             "splats" => (Key::F32, Payload::Indices, "depths"),
             _ => return None,
         };
-        let order = Order { descending: top.is_some(), ..Order::of(key) };
+        let order = Order { descending: top.is_some() && nth.is_none(), ..Order::of(key) };
         let (order, payload) = words.try_fold((order, payload), modify)?;
         let has_high_half = order.key == Key::U64 && order.bits.as_ref().is_none_or(|bits| bits.end > 32);
         let has_four_bytes = order.key == Key::U32 && order.bits.is_none();
@@ -240,6 +260,7 @@ impl Case {
             payload,
             layout,
             top,
+            nth,
             keys,
             count,
             line_count: gpu_line_count.map_or(Count::Fixed, Count::Gpu),
@@ -279,6 +300,7 @@ impl Case {
         } else {
             self.top.into_iter().fold(self.order.sort(&self.layout), Sort::top)
         };
+        let sort = self.nth.into_iter().fold(sort, |sort, nth| nth.tell(sort));
         let sort = match self.count {
             Count::Fixed => sort,
             Count::Cpu(_) => sort.cpu_count(),
@@ -359,13 +381,14 @@ pub fn select(filters: &[String]) -> Result<Vec<Case>> {
             "field" => among(FIELD, ""),
             "cliffs" => among(CLIFFS, ""),
             "batches" => among(BATCHES, ""),
+            "medians" => among(MEDIANS, ""),
             "options" => option_names().filter_map(|name| Case::parse(&name)).collect(),
             _ => Case::parse(filter).map_or_else(|| among(STANDARD, filter), |case| vec![case]),
         };
         ensure!(
             !found.is_empty(),
             Usage(format!(
-                "no case matches `{filter}`: try one of field cliffs batches options around {}",
+                "no case matches `{filter}`: try one of field cliffs batches medians options around {}",
                 STANDARD.join(" ")
             ))
         );
@@ -376,8 +399,11 @@ pub fn select(filters: &[String]) -> Result<Vec<Case>> {
 
 #[test]
 fn every_listed_name_is_a_case() {
-    for name in
-        [STANDARD, FIELD, CLIFFS, BATCHES].concat().into_iter().map(String::from).chain(option_names())
+    for name in [STANDARD, FIELD, CLIFFS, BATCHES, MEDIANS]
+        .concat()
+        .into_iter()
+        .map(String::from)
+        .chain(option_names())
     {
         assert!(Case::parse(&name).is_some(), "{name}");
     }

@@ -75,7 +75,7 @@ pub fn measure(gpu: &Gpu, table: &mut impl Write) -> Result<serde_json::Value> {
         }
     }
     let lines = Layout::tensor(&[capacity], 0).lines(capacity);
-    let expected = Columns(vec![(Order::of(Key::F32), depths)]).arrange(lines.clone(), lines);
+    let expected = Columns(vec![(Order::of(Key::F32), depths)]).arrange(lines.clone(), lines, None);
     let actual = download(gpu, &order).map_err(|error| anyhow!(error))?;
     expect_equal("indices", 4, &actual, &expected.indices(vec![0; capacity * 4]))
         .map_err(|error| anyhow!(error))?;

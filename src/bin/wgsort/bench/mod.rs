@@ -235,6 +235,7 @@ fn prepare<'a>(
         "shape": case.layout.shape,
         "axis": case.layout.axis,
         "top": case.top,
+        "is_median": case.nth.is_some(),
         "portable": case.portable,
         "has_option": case.option.is_some(),
         "offsets_file": null,

@@ -72,7 +72,7 @@ impl<'a> Trial<'a> {
         let keys = pack(key, columns.0[0].1.iter().copied());
         let lines = case.layout.first_lines(case.count.most(), case.line_count.most());
         let (output_lines, output_items) = case.layout.outputs(&lines, case.top);
-        let arrangement = columns.arrange(lines, output_lines);
+        let arrangement = columns.arrange(lines, output_lines, case.nth);
 
         let blank = |item: usize| vec![0xff; output_items * item];
         let output = |role, item, before: &[u8], expected| Output::new(gpu, role, item, before, expected);

@@ -52,6 +52,7 @@ pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> 
     let outputs = check_outputs(options)?;
     let gpu = device.open()?;
     let explanation = gpu.explain(&sort)?;
+    check_place(options, &shape)?;
     if options.explain {
         writeln!(out, "{explanation}")?;
     }
@@ -75,7 +76,8 @@ pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> 
     let shape = output_shape(options, &shape, lines.segments());
     let items: usize = shape.iter().product();
     let sizes = all_fields.iter().map(|key| key.field.size).chain(carried.map(|dtype| dtype.size));
-    let mut cut: Vec<_> = sizes.filter(|_| options.top.is_some()).map(|size| vec![0; items * size]).collect();
+    let mut cut: Vec<_> =
+        sizes.filter(|_| options.kept().is_some()).map(|size| vec![0; items * size]).collect();
     let mut indices = options.indices.as_ref().map(|_| vec![NO_INDEX; items]);
     let slices = lines.lend(slices(&mut columns, &mut cut, all_fields.len()));
     let start = Instant::now();
@@ -85,7 +87,7 @@ pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> 
         _ = writeln!(io::stderr(), "note: {note}");
     }
 
-    let mut sorted = if options.top.is_some() { cut } else { columns };
+    let mut sorted = if options.kept().is_some() { cut } else { columns };
     let array = |dtype: Dtype, bytes| Array { dtype, shape: shape.clone(), bytes };
     let [key_type, value_type] = dtypes;
     let values = value_type.and_then(|dtype| Some(array(dtype, sorted.pop()?)));
@@ -113,6 +115,18 @@ fn check_types(options: &Options, keys: &Input, fields: &[KeyField]) -> Result<(
     ensure!(
         options.bits.is_none() || matches!(dtype.kind(), Some(Kind::Number(_) | Kind::Unnamed)),
         "{name} holds {dtype}, and --bits is for numbers: leave it out"
+    );
+    Ok(())
+}
+
+/// A segment or a row with a length of its own may be too short for the place, but not the axis, which must exist.
+fn check_place(options: &Options, shape: &[usize]) -> Result<()> {
+    let Some(place) = options.nth else { return Ok(()) };
+    let length = shape.get(options.axis.rem_euclid(shape.len().max(1) as isize) as usize).map_or(1, |&it| it);
+    ensure!(
+        place < length,
+        "--nth {place} is past the axis, which has {length} items in {}: places count from 0",
+        options.input.display()
     );
     Ok(())
 }
@@ -145,12 +159,13 @@ fn describe(options: &Options, shape: &[usize], keys: &[KeyField]) -> Sort {
         .algorithm(options.algorithm.into());
     sort = options.bits.clone().into_iter().fold(sort, Sort::bits);
     sort = options.top.into_iter().fold(sort, Sort::top);
+    sort = options.nth.into_iter().fold(sort, |sort, place| sort.nth(place).skip_short_lines());
     sort = keys[1..].iter().fold(sort, |sort, key| sort.then_by(ordered!(By::new(key.key), key)));
     if options.indices.is_some() { sort.indices() } else { sort }
 }
 
 fn output_shape(options: &Options, keys: &[usize], segments: Option<usize>) -> Vec<usize> {
-    let Some(k) = options.top else { return keys.into() };
+    let Some(k) = options.kept() else { return keys.into() };
     let mut shape = if keys.is_empty() { vec![1] } else { keys.to_vec() };
     let axis = options.axis.rem_euclid(shape.len() as isize) as usize;
     shape[axis] = shape[axis].min(k);

@@ -53,6 +53,9 @@ pub struct Options {
     /// Keep only the first K of each line, or of each segment as a row of its own
     #[arg(long, value_name = "K")]
     pub top: Option<usize>,
+    /// Keep only the item at place K of each line or segment, counted from 0. The axis keeps length 1
+    #[arg(long, value_name = "K", conflicts_with = "top")]
+    pub nth: Option<usize>,
     /// Break ties by this array, in the same direction. Repeat it for further keys
     #[arg(long, value_name = "IN.npy")]
     pub then_by: Vec<PathBuf>,
@@ -62,6 +65,13 @@ pub struct Options {
     /// Print the steps of the sort
     #[arg(long)]
     pub explain: bool,
+}
+
+impl Options {
+    /// The most items that the outputs have of each line, if they are cut.
+    pub fn kept(&self) -> Option<usize> {
+        self.top.or(self.nth.map(|_| 1))
+    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
