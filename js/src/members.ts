@@ -11,6 +11,7 @@ export const OPTIONS = allOf<NamesOf<Sort | FurtherKey | NonNullable<Sort["recor
   "key", "descending", "bits", "floatOrder", "nans", "nulls", "validityOffset", "stringWidth", "field", "capacity", "shape",
   "rowPitch", "segments", "count", "lineCount", "axis", "ranges", "lengths", "values", "indices", "outputs", "denseOutputs",
   "cull",
+  "nth", "quantile", "skipShortLines",
   "leaveKeys", "records", "size", "offset", "thenBy", "top", "keyTable", "runs", "alreadySorted", "keyFunction", "comparison",
   "runsBy", "runNumbers", "length", "rows", "uniqueIndices",
   "algorithm", "unstable", "type", "inclusive", "totals", "find", "skipNans", "byKey", "flag", "atMost", "perWorkgroup",

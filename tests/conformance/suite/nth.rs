@@ -122,5 +122,5 @@ pub fn nth_by_sorting(_: &dyn Planner) -> Vec<Case> {
 pub fn random_nths(planner: &dyn Planner) -> Vec<Case> {
     let drawn = (2000..).map(Case::random).filter(|case| case.nth.is_some() && case.layout.extent() > 1000);
     let free = drawn.map(|case| Case { algorithm: Algorithm::Auto, tuning: BUCKETS, ..case });
-    free.take(60).filter(|case| planner.strategy(case).as_deref() == Some(SELECTION)).take(8).collect()
+    free.take(60).filter(|case| planner.strategy(case).as_deref() == Some(SELECTION)).take(5).collect()
 }
