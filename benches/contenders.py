@@ -150,6 +150,6 @@ def time_framework(
         and (len(case.shape) == 2 if case.top is None else case.axis == len(case.shape) - 1)
     ]
     if column.rival == "torch":
-        taken += [step for step in steps if step.name.startswith(("gather", "scatter"))]
+        taken += [step for step in steps if step.name.startswith(("gather", "scatter", "search"))]
     if taken:
         column.collect(taken, process, json.dumps([asdict(case) for case in taken]))

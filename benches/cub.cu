@@ -2,7 +2,7 @@
 // "refuses".
 //
 //   cub KEY PAYLOAD LOW_BIT HIGH_BIT KEYS_FILE ORDER_FILE [rows LENGTH | offsets FILE]
-//   cub STEP KEYS_FILE VALUES_FILE FLAGS_FILE, for the steps of around.cuh and moves.cuh
+//   cub STEP KEYS_FILE VALUES_FILE FLAGS_FILE, for the steps of around.cuh, moves.cuh and sides.cuh
 //   cub top KEY ROW_LENGTH KEYS_FILE ORDER_FILE, for the top-k of top.cuh
 //   cub merge KEYS_FILE ORDER_FILE, for the merge sort of merge.cuh
 //
@@ -16,6 +16,7 @@
 #include "around.cuh"
 #include "merge.cuh"
 #include "moves.cuh"
+#include "sides.cuh"
 #include "timing.cuh"
 #include "top.cuh"
 
@@ -217,6 +218,8 @@ std::optional<float> time_case(const std::vector<std::string> &args) {
   if (args.size() == 3 && args[0] == "merge") return time_merge(args);
   if (args.size() == 4 && (args[0].rfind("gather", 0) == 0 || args[0].rfind("scatter", 0) == 0))
     return time_move(args);
+  if (args.size() == 4 && (args[0].rfind("search", 0) == 0 || args[0].rfind("merge", 0) == 0))
+    return time_sides(args);
   if (args.size() == 4) return time_step(args);
   if (args.size() == 5 && args[0] == "top") return time_top(args);
   if (args.size() != 6 && args.size() != 8) fail("usage: see the top of cub.cu");

@@ -29,6 +29,7 @@ try:
     from numpy.typing import NDArray
 
     from torch_moves import time_move
+    from torch_search import time_search
 except ImportError as error:
     absent(error)
 
@@ -189,7 +190,8 @@ def main() -> None:
     measure = frameworks[name]()
     for record in records:
         if "values_file" in record:
-            print(time_move(Step(**record), median_when_warm), flush=True)
+            time_step = time_search if record["name"].startswith("search") else time_move
+            print(time_step(Step(**record), median_when_warm), flush=True)
         else:
             print(run(Case.from_json(record), measure), flush=True)
 

@@ -22,6 +22,8 @@ pub(crate) enum Memory {
 pub(crate) enum Counted {
     Items,
     Lines,
+    /// The queries of a search, or the second array of a merge.
+    Others,
 }
 
 /// Items in memory: the first at byte `offset`, and each `stride` bytes after the last.

@@ -9,7 +9,7 @@ export interface Ready {
   pipeline: GPUComputePipeline;
   bindGroup: GPUBindGroup;
   workgroups: number;
-  cpuCount: 0 | 1 | null;
+  cpuCount: 0 | 1 | 2 | null;
 }
 
 /** A sort, or a step around one, with its buffers. When you replace one of those, bind again. */
@@ -21,7 +21,7 @@ export class BoundSort {
   #dispatches: Ready[];
   #isDestroyed = false;
   /** A count travels as the dynamic offsets of its four bytes, so each recording keeps its own. */
-  readonly #offsets = [new Uint32Array(4), new Uint32Array(4)] as const;
+  readonly #offsets = [new Uint32Array(4), new Uint32Array(4), new Uint32Array(4)] as const;
 
   /** @internal */
   constructor(device: GPUDevice, summary: Summary, dispatches: Ready[], notes: BoundNote[], owned: GPUBuffer[]) {
@@ -62,6 +62,11 @@ export class BoundSort {
     this.#set(1, lines, "lineCount");
   }
 
+  /** The same for the queries of a search or the second array of a merge, with `otherCount: "cpu"`. */
+  setOtherCount(items: number): void {
+    this.#set(2, items, "otherCount");
+  }
+
   /**
    * Rejects with an `InvalidData` error if the GPU found `faults` in the latest run that was submitted: a count or an end
    * past the capacity, offsets that fall, ranges that overlap, or more runs than there is room for. It submits a small
@@ -82,7 +87,7 @@ export class BoundSort {
     if (this.#isDestroyed) throw new WgsortError("InvalidSort", "this sort was destroyed: bind its plan again");
   }
 
-  #set(which: 0 | 1, count: number, option: string): void {
+  #set(which: 0 | 1 | 2, count: number, option: string): void {
     if (!this.#summary.cpuCounts[which]) {
       throw new WgsortError("InvalidSort", `this count cannot be set: plan with \`${option}: "cpu"\``);
     }
@@ -91,7 +96,7 @@ export class BoundSort {
     }
     const capacity = this.#summary.capacities[which];
     if (count > capacity) {
-      throw new WgsortError("InvalidSort", `the ${which ? "line count" : "count"} is ${count}, and the capacity ${capacity}: plan for more`);
+      throw new WgsortError("InvalidSort", `the ${option.replace("C", " c")} is ${count}, and the capacity ${capacity}: plan for more`);
     }
     for (let byte = 0; byte < 4; byte++) {
       this.#offsets[which][byte] = ((count >>> (8 * byte)) & 255) * this.#summary.uniformSlot;

@@ -163,6 +163,31 @@ export interface Scatter extends Gather {
   uniqueIndices?: boolean;
 }
 
+/** What a search and a merge add to the sort that describes their sorted `keys`. */
+export interface Sides {
+  /** The queries of each line, or the items of the second array. */
+  otherCount?: Counter;
+  /** Also shows in the `status` if the keys are not sorted. Typed arrays are always checked. */
+  checkOrder?: boolean;
+}
+
+/** Writes to `indices` how many keys of its line precede each of the `queries`, which have the keys' form. */
+export type Search = Sort & Sides & {
+  /** In each line of a tensor, or in all segments together, between `queryOffsets`. */
+  queries: number;
+  /** Also counts the keys that equal the query. */
+  upperBound?: boolean;
+  /** Counts only those. */
+  matches?: boolean;
+};
+
+/** Merges `keys` and `otherKeys` into the sort's outputs, the former first on ties. The indices of the latter start at `capacity`. */
+export type Merge = Sort & Sides & {
+  otherCapacity: number;
+  /** Also writes the number of merged items to `countOut`. */
+  countOut?: boolean;
+};
+
 /** Turns a `count` into the `dispatchArgs` of an indirect dispatch. Past 65,535 workgroups it adds rows. */
 export interface DispatchArgs {
   capacity: number;
@@ -195,6 +220,13 @@ export interface Operands<T> {
   runKeys?: OneOrMore<T>;
   runOffsets?: T;
   runNumbers?: T;
+  /** One more for each of `thenBy`, as with `otherKeys`. */
+  queries?: OneOrMore<T>;
+  queryOffsets?: T;
+  otherKeys?: OneOrMore<T>;
+  otherValues?: OneOrMore<T>;
+  otherValidity?: OneOrMore<T>;
+  otherCount?: T;
   dispatchArgs?: T;
   /** The `var<uniform>` of custom WGSL, in a buffer of its own with `UNIFORM` usage. */
   uniform?: T;

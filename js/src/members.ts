@@ -1,19 +1,20 @@
 // Reads a caller's objects of options and operands, whatever made them.
 
-import type { Compact, DispatchArgs, FurtherKey, Operands, Reduce, Scan, Scatter, Sort } from "./descriptions.js";
+import type { Compact, DispatchArgs, FurtherKey, Merge, Operands, Reduce, Scan, Scatter, Search, Sort } from "./descriptions.js";
 
 /** It compiles only if the list has every name of the type. */
 const allOf = <Name>() => <const List extends readonly Name[]>(names: List & ([Name] extends [List[number]] ? unknown : never)): List => names;
 
 type NamesOf<T> = T extends unknown ? keyof T : never;
 
-export const OPTIONS = allOf<NamesOf<Sort | FurtherKey | NonNullable<Sort["records"]> | Scan | Reduce | Compact | Scatter | DispatchArgs>>()([
+export const OPTIONS = allOf<NamesOf<Sort | FurtherKey | NonNullable<Sort["records"]> | Scan | Reduce | Compact | Scatter | Search | Merge | DispatchArgs>>()([
   "key", "descending", "bits", "floatOrder", "nans", "nulls", "validityOffset", "stringWidth", "field", "capacity", "shape",
   "rowPitch", "segments", "count", "lineCount", "axis", "ranges", "lengths", "values", "indices", "outputs", "denseOutputs",
   "cull",
   "nth", "quantile", "skipShortLines",
   "leaveKeys", "records", "size", "offset", "thenBy", "top", "keyTable", "runs", "alreadySorted", "keyFunction", "comparison",
   "runsBy", "runNumbers", "length", "rows", "uniqueIndices",
+  "queries", "upperBound", "matches", "otherCapacity", "otherCount", "checkOrder", "countOut",
   "algorithm", "unstable", "type", "inclusive", "totals", "find", "skipNans", "byKey", "flag", "atMost", "perWorkgroup",
 ]);
 
@@ -21,6 +22,7 @@ export const OPERANDS = allOf<keyof Operands<unknown>>()([
   "keys", "thenBy", "keysOut", "values", "valuesOut", "indices", "offsets", "begins", "ends", "lengths", "validity", "validityOut",
   "runNumbers",
   "storage", "survivors",
+  "queries", "queryOffsets", "otherKeys", "otherValues", "otherValidity", "otherCount",
   "count", "lineCount", "flags", "totals", "countOut", "keyTable", "runKeys", "runOffsets", "dispatchArgs", "uniform", "scratch",
 ]);
 

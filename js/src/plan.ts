@@ -45,6 +45,12 @@ export class Plan {
     return this.#engine.bind(this.#summary, this.#planner.lower(this.#request, operands), given);
   }
 
+  /** @internal With the checks that typed arrays always get. */
+  onArrays(): Plan {
+    if (!["search", "merge"].includes(this.#request.operation)) return this;
+    return new Plan(this.#planner, this.#engine, { ...this.#request, description: { ...this.#request.description, checkOrder: true } });
+  }
+
   /** @internal */
   get device(): GPUDevice {
     return this.#engine.device;

@@ -3,7 +3,7 @@
 import { type ErrorKind, type Fault, WgsortError, abridged } from "./error.js";
 
 export interface Request {
-  operation: "sort" | "scan" | "reduce" | "compact" | "gather" | "scatter" | "dispatchArgs";
+  operation: "sort" | "scan" | "reduce" | "compact" | "gather" | "scatter" | "search" | "merge" | "dispatchArgs";
   description: object;
   device: object;
   /** For tests. */
@@ -17,9 +17,9 @@ export interface Summary {
   items: number;
   rowLength: number;
   /** Whether the CPU counts the items, and the lines. */
-  cpuCounts: [boolean, boolean];
+  cpuCounts: [boolean, boolean, boolean];
   /** The most that those counts may be. */
-  capacities: [number, number];
+  capacities: [number, number, number];
   needs: Need[];
   /** The spacing of uniforms in a buffer. */
   uniformSlot: number;
@@ -63,7 +63,7 @@ export interface Dispatch {
   bindings: Binding[];
   workgroups: number;
   /** Which of the CPU's counts its dynamic offsets carry. */
-  cpuCount: 0 | 1 | null;
+  cpuCount: 0 | 1 | 2 | null;
 }
 
 /** A word of one of the new buffers, which shows a fault when it is past the limit. */

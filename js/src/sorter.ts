@@ -1,5 +1,5 @@
 import { runOnArrays } from "./arrays.js";
-import type { Compact, DispatchArgs, Gather, Operands, Order, Reduce, Scan, Scatter, Sort } from "./descriptions.js";
+import type { Compact, DispatchArgs, Gather, Merge, Operands, Order, Reduce, Scan, Scatter, Search, Sort } from "./descriptions.js";
 import { describe } from "./device.js";
 import { Engine } from "./engine.js";
 import { WgsortError } from "./error.js";
@@ -35,6 +35,11 @@ function indexing(items: TypedArray, indices: Uint32Array): Gather {
   keyOf(items);
   if (keyOf(indices) !== "u32") throw new WgsortError("InvalidBuffer", "indices are a Uint32Array: make one with Uint32Array.from");
   return { capacity: indices.length, length: items.length, values: (items as Uint8Array).BYTES_PER_ELEMENT };
+}
+
+function lengthBeside(keys: TypedArray, other: TypedArray): number {
+  if (keyOf(keys) !== keyOf(other)) throw new WgsortError("InvalidBuffer", "the two arrays differ in type: make them agree");
+  return other.length;
 }
 
 /** All of a `Sorter` but its planner, which each entry point brings. */
@@ -77,6 +82,14 @@ export abstract class BaseSorter {
     return this.planRequest({ operation: "scatter", description: scatter });
   }
 
+  planSearch(search: Search): Plan {
+    return this.planRequest({ operation: "search", description: search });
+  }
+
+  planMerge(merge: Merge): Plan {
+    return this.planRequest({ operation: "merge", description: merge });
+  }
+
   planDispatchArgs(args: DispatchArgs): Plan {
     return this.planRequest({ operation: "dispatchArgs", description: args });
   }
@@ -89,7 +102,7 @@ export abstract class BaseSorter {
   /** Runs any plan on typed arrays of exactly the sizes that it needs. If it fails, as for too many runs, they are as they were. */
   async run(plan: Plan, arrays: Operands<TypedArray>): Promise<void> {
     if (!(plan instanceof Plan)) throw new WgsortError("InvalidSort", "this takes a plan: give it what `plan` or `planScan` returns");
-    await runOnArrays(plan, arrays);
+    await runOnArrays(plan.onArrays(), arrays);
   }
 
   /** Sorts the array in place, as its own `sort` does, and resolves to it. */
@@ -135,6 +148,24 @@ export abstract class BaseSorter {
     if (keyOf(values) !== keyOf(valuesOut)) throw new WgsortError("InvalidBuffer", "the values and their output differ in type: make them agree");
     await this.run(this.planScatter(indexing(valuesOut, indices)), { indices, values, valuesOut });
     return valuesOut;
+  }
+
+  /** For each query, how many of the sorted keys precede it. It rejects keys that are not sorted. */
+  async search<T extends TypedArray>(keys: T, queries: T, options?: ArrayOrder & Pick<Search, "upperBound" | "matches">): Promise<Uint32Array> {
+    const { upperBound, matches, ...order } = only([...ORDER, "upperBound", "matches"], options);
+    const answer = { ...(upperBound ? { upperBound } : {}), ...(matches ? { matches } : {}) };
+    const plan = this.planSearch({ ...sortOf(keys, order), ...answer, queries: lengthBeside(keys, queries) });
+    const indices = new Uint32Array(queries.length);
+    await this.run(plan, { keys, queries, indices });
+    return indices;
+  }
+
+  /** A new array with the keys of both, in order. It rejects keys that are not sorted. */
+  async merge<T extends TypedArray>(keys: T, otherKeys: T, order?: ArrayOrder): Promise<T> {
+    const plan = this.planMerge({ ...sortOf(keys, order), otherCapacity: lengthBeside(keys, otherKeys) });
+    const keysOut = new (keys.constructor as new (length: number) => T)(keys.length + otherKeys.length);
+    await this.run(plan, { keys, otherKeys, keysOut });
+    return keysOut;
   }
 
   /** Replaces each number by the sum of those before it, or with `inclusive` through it, and resolves to the array. */

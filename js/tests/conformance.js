@@ -20,7 +20,7 @@ function hasSteps(sort) {
   return steps > 0;
 }
 
-async function check(device, sorter, { request, counts: [count, lines], salt }, nth) {
+async function check(device, sorter, { request, counts: [count, lines, others], salt }, nth) {
   const plan = sorter.planRequest(request);
   const answer = ask("start_case", { nth, scratchSize: plan.scratchSize });
   let at = answer.indexOf("\n") + 1;
@@ -36,6 +36,7 @@ async function check(device, sorter, { request, counts: [count, lines], salt }, 
   const expected = hasSteps(sort) ? faults : [];
   if (count !== null) sort.setCount(count);
   if (lines !== null) sort.setLineCount(lines);
+  if (others !== null) sort.setOtherCount(others);
   submit(device, (encoder) => sort.record(encoder));
   const found = await sort.status().then(() => [], (error) => (error.kind === "InvalidData" ? error.faults : Promise.reject(error)));
   assert.deepEqual(found.map(({ cause }) => cause).sort(), expected.sort());

@@ -14,11 +14,11 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) grid:
         let tile = tile_at(number);
         if needs_merging(tile) {
             merged_line = tile.line;
-            write_tile_splits(number, search_split(pair_of(tile), nth_in_pair(tile) * TILE, false));
+            write_tile_splits(number, split_in_line(pair_of(tile), nth_in_pair(tile) * TILE));
         }
     }
 }
 
-fn word_at(index: u32, in_tile: bool) -> u32 {
-    return read_keys(address_in(merged_line, index));
+fn held_at(index: u32, is_second: bool, in_tile: bool) -> vec2u {
+    return vec2(read_keys(address_in(merged_line, index)), 0u);
 }

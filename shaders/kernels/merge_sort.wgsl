@@ -5,10 +5,10 @@
 #import math
 #import merge/pairs
 #import merge/path
+#import merge/sorting
 #import merge/tile
 #import tiles
 #import workgroup/entry
-#import workgroup/exchange
 #import workgroup/warp
 
 #flag IS_FIRST
@@ -39,14 +39,14 @@ fn take_work(number: u32) {
     store_items(&items, tile);
 }
 
-fn word_at(index: u32, in_tile: bool) -> u32 {
+fn held_at(index: u32, is_second: bool, in_tile: bool) -> vec2u {
     var word: u32;
     if in_tile {
-        word = get_exchange(cell(index));
+        word = held_in_tile(index).x;
     } else {
         word = read_keys_in(address_in(merged_line, index));
     }
-    return word;
+    return vec2(word, 0u);
 }
 
 // The parts of a pair of runs that make this tile of their merge.
@@ -59,7 +59,7 @@ fn find_share(tile: Tile, number: u32) -> Runs {
 #if tile_splits
         set_splits(level, read_tile_splits(number - nth + cut));
 #else
-        set_splits(level, search_split(pair, cut * TILE, false));
+        set_splits(level, split_in_line(pair, cut * TILE));
 #endif
     }
     workgroupBarrier();
@@ -72,7 +72,7 @@ fn load_items(items: ptr<function, Items>, share: Runs) {
     for (var k = 0u; k < ITEMS; k++) {
         let slot = min(slot_of(k, STRIPED), total(share) - 1u);
         let index = slot + select(share.starts.y - share.lengths.x, share.starts.x, slot < share.lengths.x);
-        (*items)[KEYS][k] = word_at(index, false);
+        (*items)[KEYS][k] = read_keys_in(address_in(merged_line, index));
 #if values_in
         (*items)[VALUES][k] = read_values_in(address_in(merged_line, index));
 #else

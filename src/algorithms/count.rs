@@ -35,6 +35,17 @@ pub fn job_of<'a>(graph: &mut Graph, items: &Sort, policy: &'a Policy) -> Job<'a
     job
 }
 
+/// Reads the count of a search's queries or of a merge's second array, if it varies, and returns where it lies then.
+pub fn of_other_side(graph: &mut Graph, other: &Sort, policy: &Policy) -> Option<Array> {
+    let capacity = other.length() as u32;
+    let kernel = from(other.count, Role::OtherCount, Counted::Others, capacity);
+    let count = (other.count != Count::Fixed).then(|| read(graph, policy, kernel))?;
+    if other.count == Count::Gpu {
+        graph.note(Note::new(Cause::OtherCountPastCapacity, count, GIVEN_COUNT, capacity));
+    }
+    Some(count)
+}
+
 /// The same job, with its count cut to the end of the segments that take part.
 pub fn within_segments<'a>(graph: &mut Graph, job: Job<'a>) -> Job<'a> {
     let kernel = within_ends(graph, job, wgsl::ReadCount { count_in: job.count, ..fixed(job.lines.length) });

@@ -138,17 +138,20 @@ fn of_bytes(
 }
 
 fn on_words(job: Job<'_>, sort: &Sort, label: String, kernel: wgsl::GatherItems, shape: Shape) -> Draft {
-    let positions = wgsl::Positions {
-        is_plain_array: sort.extent() == sort.length() as u64,
-        input_length: sort.length() as u32,
-        input_row_length: sort.row_length() as u32,
-        pitch: sort.extent().min((sort.row_length() + sort.row_gap()) as u64) as u32,
-    };
     let kept = wgsl::Kept { keeps_top: sort.top.is_some(), top: sort.kept() as u32 };
     let bits = sort.output_extent() * u64::from(kernel.size) * u64::from(kernel.unit_bits);
     let workgroups = (bits.div_ceil(32) as u32 + 1).div_ceil(shape.tile());
     let most = if kernel.indexed { job.policy.watchful_workgroups() } else { u32::MAX };
-    job.step_within(label, kernel, shape, workgroups, most).with(positions).with(kept)
+    job.step_within(label, kernel, shape, workgroups, most).with(positions(sort)).with(kept)
+}
+
+pub fn positions(sort: &Sort) -> wgsl::Positions {
+    wgsl::Positions {
+        is_plain_array: sort.extent() == sort.length() as u64,
+        input_length: sort.length() as u32,
+        input_row_length: sort.row_length() as u32,
+        pitch: sort.extent().min((sort.row_length() + sort.row_gap()) as u64) as u32,
+    }
 }
 
 /// Lists every item's address in `order`, with no gaps between the rows.

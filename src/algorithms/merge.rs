@@ -49,7 +49,7 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
             tile_splits,
         };
         let label = if pass == 0 { "sort each tile".into() } else { format!("merge runs of {run}") };
-        let tile = wgsl::MergeTile { has_values: payload.is_some() };
+        let tile = wgsl::MergeTile { held_words: 1, has_values: payload.is_some() };
         graph.push(of_pass(job.step(label, kernel, shape, tiles)).with(tile));
     }
 }

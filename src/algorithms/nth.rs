@@ -98,7 +98,7 @@ fn begin<'a>(graph: &mut Graph, job: Job<'a>, sort: &Sort) -> (Job<'a>, Option<A
         graph.note(Note::new(Cause::LineTooShort, survey, TOO_SHORT, 0));
     }
     if job.lines.segments && job.faults.is_none() {
-        return (segments::check(graph, job, survey), Some(survey));
+        return (segments::check(graph, job, Some(survey)), Some(survey));
     }
     count::clear(graph, job.policy, [Some(survey), None, None]);
     (job, Some(survey))

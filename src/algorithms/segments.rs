@@ -113,11 +113,30 @@ fn bin<'a>(graph: &mut Graph, job: Job<'a>, long_shape: Shape) -> Job<'a> {
 }
 
 /// Returns the job with the faults of its offsets. One further state is cleared on the way.
-pub fn check<'a>(graph: &mut Graph, job: Job<'a>, further: Array) -> Job<'a> {
+pub fn check<'a>(graph: &mut Graph, job: Job<'a>, further: Option<Array>) -> Job<'a> {
     let (job, shape) = (with_faults(graph, job), job.policy.elementwise());
-    count::clear(graph, job.policy, [job.faults, Some(further), None]);
+    count::clear(graph, job.policy, [job.faults, further, None]);
     let workgroups = job.lines.number.div_ceil(shape.threads);
     graph.push(job.step("check the offsets", wgsl::SegmentsCheck {}, shape, workgroups).with(checks(job)));
+    job
+}
+
+/// The same for a search's keys, and then for its queries, which have this job.
+pub fn check_both<'a>(graph: &mut Graph, job: Job<'a>, queries: Job<'_>) -> Job<'a> {
+    let (job, shape) = (check(graph, job, None), job.policy.elementwise());
+    // The queries' two words are the last, but a cause has only one word: offsets that fall share the first.
+    let (offset, stride) = if job.lines.paired { (8, 4) } else { (0, 12) };
+    let faults = job.faults.map(|faults| Array { offset, stride, ..faults });
+    if let Some(faults) = faults {
+        graph.note(Note::new(Cause::OffsetsFall, faults, 2, 0));
+        graph.note(Note::new(Cause::QueriesPastCapacity, faults, 3, queries.lines.length));
+    }
+    let (queries, workgroups) = (Job { faults, ..queries }, job.lines.number.div_ceil(shape.threads));
+    graph.push(
+        queries
+            .step("check the queries' offsets", wgsl::SegmentsCheck {}, shape, workgroups)
+            .with(checks(queries)),
+    );
     job
 }
 

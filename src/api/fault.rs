@@ -32,6 +32,14 @@ pub enum Cause {
     TooManyRuns,
     /// An index of a gather or a scatter is out of range. Its item did not move, and all others did.
     IndexOutOfRange,
+    /// The count of a search's queries or of a merge's second array is past its capacity. It was clamped.
+    OtherCountPastCapacity,
+    /// The last offset of the queries is past their capacity. It was clamped.
+    QueriesPastCapacity,
+    /// [A check](crate::Search::check_order) found keys that are not sorted. The outputs mean nothing.
+    NotSorted,
+    /// The same, of a merge's second array.
+    OtherNotSorted,
 }
 
 impl Fault {
@@ -49,6 +57,7 @@ impl Fault {
 impl Cause {
     pub(crate) fn has_number(self) -> bool {
         matches!(self, Self::CountPastCapacity | Self::LineCountPastCapacity | Self::TooManyRuns)
+            || matches!(self, Self::OtherCountPastCapacity | Self::QueriesPastCapacity)
     }
 
     pub(crate) fn message(self, found: &dyn fmt::Display, limit: u32) -> String {
@@ -75,6 +84,19 @@ impl Cause {
                 "a line is too short to have the item to keep: allow that with Sort::skip_short_lines".into()
             }
             Self::TooManyRuns => format!("there are {found} runs, and room for {limit}: allow for more"),
+            Self::OtherCountPastCapacity => {
+                format!("the other count is {found}, and the capacity {limit}: plan for more items")
+            }
+            Self::QueriesPastCapacity => {
+                format!("the queries' offsets end at {found}, and their capacity at {limit}: plan for more")
+            }
+            Self::NotSorted | Self::OtherNotSorted => {
+                let keys = if self == Self::NotSorted { "keys" } else { "second array's keys" };
+                format!(
+                    "the {keys} are not sorted: item {found} precedes the one before it in its line. \
+                     Sort them, or describe the order that they have"
+                )
+            }
         }
     }
 }

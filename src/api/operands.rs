@@ -29,6 +29,12 @@ pub(crate) enum Role {
     Lengths,
     Begins,
     Ends,
+    Queries(usize),
+    QueryOffsets,
+    OtherKeys(usize),
+    OtherValues(usize),
+    OtherValidity(usize),
+    OtherCount,
     /// Numbered among the keys that have nulls.
     Validity(usize),
     ValidityOut(usize),
@@ -54,6 +60,8 @@ impl Role {
             [Indices, Offsets, Count, Uniform, Scratch, Flags, Totals, CountOut, LineCount, KeyTable];
         let all = single.into_iter().chain([RunOffsets, RunNumbers, DispatchArgs, Lengths, Begins, Ends]);
         let all = all.chain([Storage(nth), Survivors]);
+        let all = all.chain([Queries(nth), OtherKeys(nth), OtherValues(nth), OtherValidity(nth)]);
+        let all = all.chain([QueryOffsets, OtherCount]);
         all.chain(numbered.map(|kind| kind(nth))).find(|role| role.name() == (name, nth))
     }
 
@@ -83,6 +91,12 @@ impl Role {
             Self::Lengths => ("lengths", 0),
             Self::Begins => ("begins", 0),
             Self::Ends => ("ends", 0),
+            Self::Queries(nth) => ("queries", nth),
+            Self::QueryOffsets => ("query_offsets", 0),
+            Self::OtherKeys(nth) => ("other_keys", nth),
+            Self::OtherValues(nth) => ("other_values", nth),
+            Self::OtherValidity(nth) => ("other_validity", nth),
+            Self::OtherCount => ("other_count", 0),
             Self::Validity(nth) => ("validity", nth),
             Self::ValidityOut(nth) => ("validity_out", nth),
         }

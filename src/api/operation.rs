@@ -5,20 +5,26 @@ use std::fmt;
 use crate::api::error::{Result, ensure};
 use crate::api::gather::{Gather, Scatter};
 use crate::api::operands::{Need, Role};
-use crate::{Compact, DispatchArgs, Error, ErrorKind, Key, Reduce, Scan, Sort};
+use crate::api::sort::Count;
+use crate::api::sort::sides::Sides;
+use crate::{Compact, DispatchArgs, Error, ErrorKind, Key, Merge, Reduce, Scan, Search, Sort};
 
 /// A description that can be [planned](crate::Sorter::plan_operation): a [`Sort`], or one of the steps
-/// around it, which are [`Scan`], [`Reduce`], [`Compact`] and [`DispatchArgs`]. This trait is sealed.
+/// around it, which are [`Scan`], [`Reduce`], [`Compact`], [`Search`], [`Merge`] and [`DispatchArgs`]. This trait is sealed.
 pub trait Operation: Clone + fmt::Debug + fmt::Display + Sealed {}
 
 /// Users cannot name this, or `Task`.
 pub trait Sealed {
     #[doc(hidden)]
     fn task(&self) -> Task<'_>;
+
+    /// With the checks that slices always get.
+    #[doc(hidden)]
+    fn on_slices(self) -> Self;
 }
 
 macro_rules! operations {
-    ($($kind:ident: $noun:literal,)+) => {
+    ($($kind:ident: $noun:literal $(=> $on_slices:ident)?,)+) => {
         #[derive(Clone, Copy, Debug)]
         pub enum Task<'a> {
             $($kind(&'a $kind),)+
@@ -29,6 +35,10 @@ macro_rules! operations {
             impl Sealed for $kind {
                 fn task(&self) -> Task<'_> {
                     Task::$kind(self)
+                }
+
+                fn on_slices(self) -> Self {
+                    self$(.$on_slices())?
                 }
             }
         )+
@@ -69,13 +79,31 @@ operations! {
     Gather: "gather",
     Scatter: "scatter",
     DispatchArgs: "dispatch",
+    Search: "search" => check_order,
+    Merge: "merge" => check_order,
 }
 
 impl Task<'_> {
+    /// Of a search or a merge.
+    pub(crate) fn sides(&self) -> Option<&Sides> {
+        match self {
+            Self::Search(Search { sides, .. }) | Self::Merge(Merge { sides, .. }) => Some(sides),
+            _ => None,
+        }
+    }
+
+    /// Who gives each count, and the most that it may be: of the items, the lines and the other side.
+    pub(crate) fn counts(self) -> [(Count, u32); 3] {
+        let (items, [length, lines]) = (self.items(), self.items().capacities());
+        let other = self.sides().map(|Sides { other, .. }| (other.count, other.capacities()[0]));
+        [(items.count, length), (items.lines_counted, lines), other.unwrap_or((Count::Fixed, 0))]
+    }
+
     /// The type of number that this role must hold, if it must hold one.
     pub(crate) fn type_of(self, role: Role) -> Option<Key> {
         match (self, role) {
             (Self::Sort(sort), _) => sort.type_of(role),
+            (Self::Search(_) | Self::Merge(_), _) => self.sides()?.type_of(role),
             (Self::Scan(_) | Self::Reduce(_), Role::Values(_) | Role::ValuesOut(_) | Role::Totals)
             | (_, Role::Flags) => Some(self.items().keys[0].key),
             (Self::Reduce(reduce), Role::Keys(_) | Role::RunKeys(_)) => {
@@ -91,7 +119,10 @@ impl Task<'_> {
     pub(crate) fn padded_size(self, &Need { role, bytes, item, .. }: &Need) -> Option<u64> {
         let (items, item) = (self.items(), item as u64);
         let gap = if bytes == items.extent().saturating_mul(item) { items.row_gap() as u64 } else { 0 };
-        let is_open_ended = matches!(role, Role::Validity(_) | Role::ValidityOut(_) | Role::Storage(_));
+        let is_open_ended = matches!(
+            role,
+            Role::Validity(_) | Role::ValidityOut(_) | Role::OtherValidity(_) | Role::Storage(_)
+        );
         (!is_open_ended).then(|| bytes.saturating_add(gap.saturating_mul(item)))
     }
 
@@ -105,6 +136,8 @@ impl Task<'_> {
             (_, Role::RunNumbers) => !items.culls,
             (Self::Gather(_), Role::ValuesOut(_)) => true,
             (Self::Reduce(reduce), Role::ValuesOut(_)) => reduce.by_key.is_none(),
+            (Self::Search(_), Role::Indices) => items.segments.is_none(),
+            (Self::Merge(_), Role::KeysOut(_) | Role::ValuesOut(_) | Role::Indices) => true,
             (Self::Sort(_) | Self::Scan(_), Role::KeysOut(_) | Role::ValuesOut(_) | Role::Indices) => {
                 has_no_gaps && !items.culls && !items.skips_short_lines
             }

@@ -7,7 +7,7 @@ use crate::api::operands::{Need, Role};
 use crate::api::operation::Task;
 use crate::api::sort::Count;
 #[cfg(doc)]
-use crate::{Compact, Scan, Sort};
+use crate::{Compact, Merge, Scan, Search, Sort};
 
 /// The slices of one sort or other operation, for [`Gpu::sort_with`](crate::Gpu::sort_with) and
 /// [`Gpu::run`](crate::Gpu::run).
@@ -191,11 +191,40 @@ impl<'a> Slices<'a> {
         self.with(Role::RunNumbers, numbers)
     }
 
+    /// As [`Buffers::queries`](crate::Buffers::queries).
+    pub fn queries<K: bytemuck::NoUninit>(self, queries: &'a [K]) -> Self {
+        let role = Role::next(Role::Queries, &self.0);
+        self.with_shared(role, queries)
+    }
+
+    /// Where each segment's queries start, for a [`Search`]. They have the rules of [`offsets`](Self::offsets).
+    pub fn query_offsets(self, offsets: &'a [u32]) -> Self {
+        self.with_shared(Role::QueryOffsets, offsets)
+    }
+
+    /// As [`Buffers::other_keys`](crate::Buffers::other_keys).
+    pub fn other_keys<K: bytemuck::NoUninit>(self, keys: &'a [K]) -> Self {
+        let role = Role::next(Role::OtherKeys, &self.0);
+        self.with_shared(role, keys)
+    }
+
+    /// The next values of a [`Merge`]'s second array.
+    pub fn other_values<V: bytemuck::NoUninit>(self, values: &'a [V]) -> Self {
+        let role = Role::next(Role::OtherValues, &self.0);
+        self.with_shared(role, values)
+    }
+
+    /// As [`Buffers::other_validity`](crate::Buffers::other_validity).
+    pub fn other_validity(self, bitmap: &'a [u8]) -> Self {
+        let role = Role::next(Role::OtherValidity, &self.0);
+        self.with_shared(role, bitmap)
+    }
+
     /// Pairs each slice with what the operation needs of it.
     pub(crate) fn check(self, task: Task<'_>) -> Result<Vec<(Need, Bytes<'a>)>> {
         let (items, needs, noun) = (task.items(), task.needs(), task.noun());
         ensure!(
-            items.count == Count::Fixed && items.lines_counted == Count::Fixed,
+            task.counts().iter().all(|&(count, _)| count == Count::Fixed),
             InvalidSort,
             "slices have no changing count: describe the {noun} without one, or plan it for buffers"
         );
@@ -223,6 +252,7 @@ impl<'a> Slices<'a> {
             bounds::check_indices(words(Role::Indices), indexing.length)?;
         }
         bounds::check_offsets(words(Role::Offsets), items.extent())?;
+        bounds::check_offsets(words(Role::QueryOffsets), task.counts()[2].1.into())?;
         bounds::check_ranges(words(Role::Begins), words(Role::Ends), items.extent())?;
         bounds::check_lengths(words(Role::Lengths), items.length())?;
         Ok(slices)

@@ -22,8 +22,8 @@ pub struct BoundSort {
     pub(super) dispatches: Vec<Ready>,
     pub(super) status: Status,
     /// By `Counted`.
-    pub(super) cpu_counts: [Option<u32>; 2],
-    pub(super) capacities: [u32; 2],
+    pub(super) cpu_counts: [Option<u32>; 3],
+    pub(super) capacities: [u32; 3],
 }
 
 impl BoundSort {
@@ -77,6 +77,16 @@ impl BoundSort {
     /// [`cpu_line_count`](crate::Sort::cpu_line_count), or if it has fewer lines.
     pub fn set_line_count(&mut self, lines: usize) -> Result<()> {
         self.set(Counted::Lines, lines, "Sort::cpu_line_count", Cause::LineCountPastCapacity)
+    }
+
+    /// As [`set_count`](Self::set_count), for the queries of a search or the second array of a merge.
+    ///
+    /// # Errors
+    ///
+    /// [`InvalidSort`](crate::ErrorKind::InvalidSort) unless it has a
+    /// [`cpu_other_count`](crate::Search::cpu_other_count), or if the count is past the capacity.
+    pub fn set_other_count(&mut self, count: usize) -> Result<()> {
+        self.set(Counted::Others, count, "Search::cpu_other_count", Cause::OtherCountPastCapacity)
     }
 
     fn set(&mut self, what: Counted, count: usize, option: &str, excess: Cause) -> Result<()> {

@@ -1,7 +1,7 @@
 use super::wgpu::BufferSlice;
 use crate::api::operands::Role;
 #[cfg(doc)]
-use crate::{Compact, DispatchArgs, Reduce, Scan, Sort};
+use crate::{Compact, DispatchArgs, Merge, Reduce, Scan, Search, Sort};
 
 /// The GPU buffers of one sort or other operation, for [`Plan::bind`](super::Plan::bind).
 ///
@@ -156,6 +156,40 @@ impl<'a> Buffers<'a> {
     /// [`INDIRECT`](super::wgpu::BufferUsages::INDIRECT) usage.
     pub fn dispatch_args(self, args: BufferSlice<'a>) -> Self {
         self.with(Role::DispatchArgs, args)
+    }
+
+    /// The queries of a [`Search`], of the keys' type. Give it again for each [`then_by`](Self::then_by).
+    pub fn queries(self, queries: BufferSlice<'a>) -> Self {
+        let role = Role::next(Role::Queries, &self.0);
+        self.with(role, queries)
+    }
+
+    /// The `u32` offsets of each segment's queries, for a [`Search`]: one more than there are segments.
+    pub fn query_offsets(self, offsets: BufferSlice<'a>) -> Self {
+        self.with(Role::QueryOffsets, offsets)
+    }
+
+    /// The keys of a [`Merge`]'s second array. Give it again for each [`then_by`](Self::then_by).
+    pub fn other_keys(self, keys: BufferSlice<'a>) -> Self {
+        let role = Role::next(Role::OtherKeys, &self.0);
+        self.with(role, keys)
+    }
+
+    /// The next values of a [`Merge`]'s second array.
+    pub fn other_values(self, values: BufferSlice<'a>) -> Self {
+        let role = Role::next(Role::OtherValues, &self.0);
+        self.with(role, values)
+    }
+
+    /// As [`validity`](Self::validity), for the queries or the second array. It starts at bit 0.
+    pub fn other_validity(self, bitmap: BufferSlice<'a>) -> Self {
+        let role = Role::next(Role::OtherValidity, &self.0);
+        self.with(role, bitmap)
+    }
+
+    /// As [`count`](Self::count), for [`Search::gpu_other_count`] and [`Merge::gpu_other_count`].
+    pub fn other_count(self, count: BufferSlice<'a>) -> Self {
+        self.with(Role::OtherCount, count)
     }
 
     /// Working memory of at least [`Plan::scratch_size`](super::Plan::scratch_size) bytes. Without

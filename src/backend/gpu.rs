@@ -257,13 +257,14 @@ impl Gpu {
     }
 
     async fn run_on_slices(&self, operation: impl Operation, slices: Slices<'_>, wait: Wait) -> Result<()> {
+        let operation = operation.on_slices();
         let (context, task) = (&self.sorter.engine.context, operation.task());
         let plan = self.plan(&operation)?;
         let mut slices = slices.check(task)?;
         // Only now is the length of the WGSL's storage known.
         let mut storage = slices.iter().filter(|(need, _)| matches!(need.role, Role::Storage(_)));
         storage.try_for_each(|(need, _)| context.capabilities.check_binding(need.role, need.bytes))?;
-        if slices.iter().all(|(need, _)| !need.written || need.bytes == 0) {
+        if task.sides().is_none() && slices.iter().all(|(need, _)| !need.written || need.bytes == 0) {
             return Ok(());
         }
         let mut transfer =

@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::gpu::Gpu;
 use crate::api::error::Result;
 use crate::api::gather::{Gather, Scatter};
-use crate::{Compact, Key, KeyType, Reduce, Scan, Slices, Sort};
+use crate::{Compact, Key, KeyType, Merge, Reduce, Scan, Search, Slices, Sort, Sortable};
 
 /// Each of these has the errors of [`run`](Self::run).
 #[allow(clippy::missing_errors_doc, reason = "said once for all")]
@@ -130,6 +130,40 @@ impl Gpu {
     /// As [`segment_sums`](Self::segment_sums), for the [maximum](Reduce::maximum).
     pub fn segment_maxima<T: KeyType>(&self, numbers: &[T], offsets: &[u32]) -> Result<Vec<T>> {
         self.reduce(Reduce::of(numbers).maximum(), numbers, offsets)
+    }
+
+    /// For each query, how many of the sorted keys are less: see [`Search`].
+    ///
+    /// ```
+    /// assert_eq!(wgsort::Gpu::new()?.lower_bounds(&[1, 3, 3, 8], &[3, 9, 0])?, [1, 4, 0]);
+    /// # Ok::<(), wgsort::Error>(())
+    /// ```
+    pub fn lower_bounds<K: Sortable>(&self, sorted: &[K], queries: &[K]) -> Result<Vec<u32>> {
+        self.search(Search::new(Sort::of(sorted), queries.len()), sorted, queries)
+    }
+
+    /// As [`lower_bounds`](Self::lower_bounds), with the keys that are equal.
+    pub fn upper_bounds<K: Sortable>(&self, sorted: &[K], queries: &[K]) -> Result<Vec<u32>> {
+        self.search(Search::new(Sort::of(sorted), queries.len()).upper_bound(), sorted, queries)
+    }
+
+    /// The keys of two sorted arrays, in order: see [`Merge`].
+    ///
+    /// ```
+    /// assert_eq!(wgsort::Gpu::new()?.merge(&[1, 5], &[2, 3, 7])?, [1, 2, 3, 5, 7]);
+    /// # Ok::<(), wgsort::Error>(())
+    /// ```
+    pub fn merge<K: KeyType>(&self, first: &[K], second: &[K]) -> Result<Vec<K>> {
+        let mut merged = vec![K::zeroed(); first.len() + second.len()];
+        let slices = Slices::read_keys(first).other_keys(second).keys_out(&mut merged);
+        self.run(Merge::new(Sort::of(first), second.len()), slices)?;
+        Ok(merged)
+    }
+
+    fn search<K: Sortable>(&self, search: Search, sorted: &[K], queries: &[K]) -> Result<Vec<u32>> {
+        let mut bounds = vec![0; queries.len()];
+        self.run(search, Slices::read_keys(sorted).queries(queries).indices(&mut bounds))?;
+        Ok(bounds)
     }
 
     fn keep_one<K: KeyType>(&self, sort: Sort, keys: &[K]) -> Result<K> {

@@ -188,13 +188,13 @@ impl<O: Operation> Plan<O> {
     /// a browser reports those later, to the application's error scopes.
     pub fn bind(&self, buffers: Buffers<'_>) -> Result<BoundSort> {
         let task = self.operation.task();
-        let (mut needs, items) = (task.needs(), task.items());
+        let mut needs = task.needs();
         if buffers.0.iter().any(|(role, _)| *role == Role::Scratch) {
             needs.push(Need::scratch(self.scratch_size()));
         }
         let (dispatches, status) = self.engine.bind(&self.schedule, &task.fill(&needs, buffers.0)?)?;
-        let (capacities, counts) = (items.capacities(), [items.count, items.lines_counted]);
-        let cpu_counts = [0, 1].map(|what| (counts[what] == Count::Cpu).then_some(capacities[what]));
+        let capacities = task.counts().map(|(_, most)| most);
+        let cpu_counts = task.counts().map(|(count, most)| (count == Count::Cpu).then_some(most));
         Ok(BoundSort { engine: self.engine.clone(), dispatches, status, cpu_counts, capacities })
     }
 

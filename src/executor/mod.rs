@@ -54,8 +54,8 @@ fn answer_for(task: Task<'_>, title: &dyn Display, request: &Value) -> Result<Va
         "scratchSize": scratch,
         "items": task.items().extent(),
         "rowLength": task.items().length(),
-        "cpuCounts": vec![task.items().count == Count::Cpu, task.items().lines_counted == Count::Cpu],
-        "capacities": &task.items().capacities()[..],
+        "cpuCounts": &task.counts().map(|(count, _)| count == Count::Cpu)[..],
+        "capacities": &task.counts().map(|(_, most)| most)[..],
         "needs": Value::from_iter(needs.iter().map(|need| describe(need, task))),
         "uniformSlot": UNIFORM_SLOT,
     };
@@ -116,6 +116,8 @@ fn describe(need @ &Need { role, bytes, written, .. }: &Need, task: Task<'_>) ->
         role,
         Indices
             | Offsets
+            | QueryOffsets
+            | OtherCount
             | Begins
             | Ends
             | Lengths

@@ -71,7 +71,7 @@ pub(super) fn check(operands: &[(Need, Given)], device: &Capabilities) -> Result
             );
             // A count is copied before anything is written, so it can be replaced by the new one.
             let pair = [role, earlier.role];
-            let replaces_count = pair.contains(&Role::Count)
+            let replaces_count = (pair.contains(&Role::Count) || pair.contains(&Role::OtherCount))
                 && (pair.contains(&Role::CountOut) || pair.contains(&Role::Survivors));
             ensure!(
                 !(span.overlaps(other) && (need.written || earlier.written)) || replaces_count,

@@ -122,6 +122,12 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// For a step of another job, to which these items are the queries or the second array.
+    pub fn as_other_side(&self) -> wgsl::OtherCount {
+        let counted_others = self.count.map(|count| count.memory);
+        wgsl::OtherCount { counted_others, other_capacity: self.lines.length }
+    }
+
     pub fn kept(&self) -> wgsl::Kept {
         wgsl::Kept { keeps_top: self.top.is_some(), top: self.top.unwrap_or(0) }
     }

@@ -62,6 +62,16 @@ impl Field {
         sort.keys.iter().enumerate().rev().flat_map(of_key).collect()
     }
 
+    /// The same, with the halves of each number as one field.
+    pub fn whole(sort: &Sort) -> Vec<Self> {
+        let mut fields = Self::all(sort);
+        fields.dedup_by(|a, b| a.key == b.key && a.part == b.part);
+        for field in fields.iter_mut().filter(|field| field.part == Part::Number) {
+            field.word = Word::whole(&sort.keys[field.key]);
+        }
+        fields
+    }
+
     /// Neighbouring fields share a word while they fit. Returns the fields of each word, the least significant first.
     pub fn pack(fields: &[Self], sort: &Sort) -> Vec<(Range<usize>, Word)> {
         let mut words: Vec<(Range<usize>, Word)> = Vec::new();

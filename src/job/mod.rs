@@ -17,5 +17,5 @@ pub(crate) use field::Field;
 pub(crate) use lines::Lines;
 pub(crate) use long_key::LongKey;
 pub(crate) use moves::{Move, Place, SortedWords};
-pub(crate) use stored_key::{Comparison, StoredKey};
+pub(crate) use stored_key::{Comparison, EitherSide, StoredKey};
 pub(crate) use word::{Digit, Word};

@@ -4,6 +4,7 @@ use super::field::{Field, Part};
 use super::word::Word;
 use crate::api::by::Place;
 use crate::api::custom::Custom;
+use crate::api::operands::Role;
 use crate::api::sort::Sort;
 use crate::array::{Array, Bits};
 use crate::kernels::{Interface, Offers, wgsl};
@@ -13,12 +14,14 @@ pub(crate) struct StoredKey<'a> {
     pub word: Word,
     pub custom: Option<&'a Custom>,
     part: Part,
-    records: Array,
+    pub records: Array,
+    /// Those of the other side, with the number of their first item.
+    pub other: Option<(Array, u32)>,
     record_size: u32,
     /// The whole key's bytes in a record.
     offset: u32,
     size: u32,
-    validity: Option<Bits>,
+    pub validity: Option<Bits>,
     nulls: Option<Place>,
 }
 
@@ -35,6 +38,7 @@ impl<'a> StoredKey<'a> {
             word: Word::of(by)[0],
             custom: sort.custom().filter(|_| nth == 0),
             part: Part::Number,
+            other: None,
             records: Array::caller(column.output.filter(|_| has_moved).unwrap_or(column.input)),
             record_size: column.size as u32,
             offset: by.field.unwrap_or(0) as u32,
@@ -75,13 +79,27 @@ impl<'a> StoredKey<'a> {
         Array { offset: self.offset, stride: self.record_size, ..self.records }
     }
 
+    /// Those that the user's WGSL declares.
+    pub fn storage_buffers(self) -> u32 {
+        let variables = self.custom.into_iter().flat_map(|custom| &custom.variables);
+        variables.filter(|(role, _)| matches!(role, Role::Storage(_))).count() as u32
+    }
+
     pub fn is_compared(self) -> bool {
         self.custom.is_some_and(Custom::is_comparison)
     }
 
     pub fn records(self) -> wgsl::Records {
         let is_word_aligned = (self.record_size | self.read().0 | self.read().1).is_multiple_of(4);
-        wgsl::Records { records: self.records, record_size: self.record_size, is_word_aligned }
+        let (other_records, first_other) =
+            self.other.map_or((None, 0), |(records, first)| (Some(records), first));
+        wgsl::Records {
+            records: self.records,
+            other_records,
+            record_size: self.record_size,
+            first_other,
+            is_word_aligned,
+        }
     }
 
     /// The offset and the size of what a kernel reads of a record. A custom order reads it from its start.
@@ -140,5 +158,16 @@ impl Interface for Comparison<'_> {
         key.records().offer(offers);
         key.users_code().offer(offers);
         wgsl::Comparison { is_descending: key.word.is_descending() }.offer(offers);
+    }
+}
+
+/// The Rust side of `sides.wgsl`.
+pub(crate) struct EitherSide<'a>(pub StoredKey<'a>);
+
+impl Interface for EitherSide<'_> {
+    fn offer(self, offers: &mut Offers) {
+        let Self(key) = self;
+        wgsl::Sides { is_compared: key.is_compared() }.offer(offers);
+        if key.is_compared() { Comparison(key).offer(offers) } else { key.offer(offers) }
     }
 }

@@ -46,6 +46,26 @@ impl Policy {
         pays.then(|| self.shape(256, 32))
     }
 
+    /// The shape of a search in one array, and the levels of its tree, whose keys have so many words.
+    pub fn tree_search(&self, queries: u32, words: u32) -> (Shape, u32) {
+        let numbers = &self.numbers.sides;
+        let shape = self.shape(numbers.search_threads.at(queries), numbers.search_items.at(queries));
+        (shape, numbers.tree_levels.at(queries).min((self.workgroup_words() / words).ilog2()))
+    }
+
+    /// Whether an index of the keys pays. Building it reads them all.
+    pub fn indexes(&self, keys: u32, queries: u32) -> bool {
+        keys.min(queries) > self.numbers.sides.index_above && queries >= keys / 64
+    }
+
+    /// An odd number of items a thread needs no padding. Workgroup memory holds all of their keys' words.
+    pub fn merge_of_arrays(&self, items: u32, words: u32) -> Shape {
+        let shape = self.shape(self.numbers.sides.merge_threads.at(items), 1);
+        let room = (self.workgroup_words() - 4) / words / (shape.threads + 2);
+        let wanted = (self.numbers.sides.merge_items.at(items) / words) | 1;
+        Shape { items: wanted.min((room.max(1) - 1) | 1), ..shape }
+    }
+
     /// Workgroup memory must hold a padded list of an octet from each thread, and a scan.
     pub fn marks(&self, length: u32) -> Shape {
         let threads = self.numbers.around.mark_threads.min(self.workgroup_words() / (OCTET + 3));

@@ -150,6 +150,18 @@ numbers! {
     // From so many indices into so many words, a gather goes through its source in windows that fit the cache.
     far_from: u32 = 3_000_000 => POSITIVE,
 
+    [sides: Sides]
+    // By the queries. A large tree pays only where its workgroup has many of them.
+    search_threads: BySize<u32> = BySize(&[(1 << 15, 128), (1 << 17, 256)], 1024),
+    search_items: BySize<u32> = BySize(&[], 1) => BITS,
+    tree_levels: BySize<u32> = BySize(&[(1 << 15, 7), (1 << 17, 8)], 12) => Whole(1, 14),
+    // With more threads at once, a sector leaves the nearest cache before a search has taken its three steps there.
+    search_grid_threads: u32 = 132 * 1024,
+    // More keys and queries than this take an index.
+    index_above: u32 = 1 << 18,
+    merge_threads: BySize<u32> = BySize(&[(1 << 21, 128)], 256),
+    merge_items: BySize<u32> = BySize(&[(1 << 18, 3), (1 << 21, 15)], 9) => BITS, // of one word each, by the items in all
+
     // From here on nothing was measured. First, what only NVIDIA's own driver is trusted with, though WGSL does not
     // promise it.
     [trust: Trust]

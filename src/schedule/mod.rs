@@ -8,6 +8,7 @@ mod gather;
 mod indirect;
 mod ranges;
 mod runs;
+mod sides;
 mod sorting;
 
 use std::fmt::Write;
@@ -47,6 +48,8 @@ impl Schedule {
             Task::Compact(compact) => around::compact(&mut graph, compact, policy),
             Task::Gather(gather) => gather::gather(&mut graph, &gather.0, policy),
             Task::Scatter(scatter) => gather::scatter(&mut graph, &scatter.0, policy),
+            Task::Search(search) => sides::search(&mut graph, search, policy),
+            Task::Merge(merge) => sides::merge(&mut graph, merge, policy),
             Task::DispatchArgs(args) => around::dispatch_args(&mut graph, args, policy)?,
         }
 
@@ -58,11 +61,9 @@ impl Schedule {
             .map(|step| step.call.arrays.len() as u32 + step.call.kernel.users_storage())
             .max();
         let share = policy.shares_bindings(most_arrays.unwrap_or(0));
-        Ok(Self {
-            strategy,
-            graph,
-            style: Style { share, read_only: policy.numbers.workarounds.read_only_bindings },
-        })
+        // A long merge is a few percent faster so on an H100.
+        let read_only = policy.numbers.workarounds.read_only_bindings || matches!(task, Task::Merge(_));
+        Ok(Self { strategy, graph, style: Style { share, read_only } })
     }
 
     /// The strategy, why it is slow, and the steps. Each line starts with its line break.

@@ -21,7 +21,7 @@ pub fn pairs(graph: &mut Graph, job: Job<'_>) -> [Array; 2] {
     graph.push(job.step("pair the begins and ends", kernel, shape, lines.number.div_ceil(shape.threads)));
 
     let mut by_begin =
-        Sort::new(Key::U32, lines.number as usize).bits(0..lines.length.ilog2() + 1).values::<u32>();
+        Sort::new(Key::U32, lines.number as usize).bits(0..lines.length.max(1).ilog2() + 1).values::<u32>();
     by_begin.count = if lines.number_varies { Count::Gpu } else { Count::Fixed };
     let step = &Strategy::new(&by_begin, policy).words[0];
     let [begins, ends] = DoubleBuffer::new(given, sorted, alternate).halves();

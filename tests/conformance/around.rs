@@ -18,6 +18,8 @@ macro_rules! __with_description {
             ExclusiveSum | InclusiveSum => (|$name| $body)($case.scan()),
             Sum | Minimum | Maximum => (|$name| $body)($case.reduce()),
             Compact => (|$name| $body)($case.compact()),
+            Search(other) => (|$name| $body)($case.search(other)),
+            Merge(other) => (|$name| $body)($case.merge(other)),
             Gather(indices) => (|$name| $body)($case.gather(indices)),
             Scatter(indices) => (|$name| $body)($case.scatter(indices)),
             DispatchArgs { per_workgroup } => (|$name| $body)($case.dispatch_args(per_workgroup)),

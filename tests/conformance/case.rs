@@ -5,6 +5,7 @@ use super::gather::Indices;
 use super::layout::{Layout, Line};
 use super::nth::Nth;
 use super::reference::Order;
+use super::sides::Other;
 use crate::{Algorithm, Cause, Key, Sort};
 
 pub const ALGORITHMS: [Algorithm; 3] = [Algorithm::Auto, Algorithm::Radix, Algorithm::Bitonic];
@@ -43,6 +44,8 @@ pub enum Operation {
     Compact,
     Gather(Indices),
     Scatter(Indices),
+    Search(Other),
+    Merge(Other),
     DispatchArgs { per_workgroup: usize },
 }
 
@@ -106,7 +109,7 @@ pub trait Planner {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Count {
     Fixed,
     Cpu(u32),
@@ -281,9 +284,10 @@ impl Case {
         self.layout.first_lines(self.count.most(), self.line_count.most())
     }
 
-    /// What to give `set_count` and `set_line_count`, which refuse more than the capacity.
-    pub fn cpu_counts(&self) -> [Option<u32>; 2] {
-        [(self.count, self.layout.length()), (self.line_count, self.layout.line_count())].map(
+    /// What to give `set_count`, `set_line_count` and `set_other_count`, which refuse more than the capacity.
+    pub fn cpu_counts(&self) -> [Option<u32>; 3] {
+        let other = self.other().map_or((Count::Fixed, 0), |other| (other.count, other.length));
+        [(self.count, self.layout.length()), (self.line_count, self.layout.line_count()), other].map(
             |(count, capacity)| matches!(count, Count::Cpu(_)).then(|| count.most().min(capacity) as u32),
         )
     }
@@ -306,7 +310,10 @@ impl Case {
             (is_past(self.line_count.on_gpu(), layout.line_count()), Cause::LineCountPastCapacity),
             (!self.skips_short_lines && self.lines().iter().any(is_short), Cause::LineTooShort),
         ];
-        faults.into_iter().filter_map(|(holds, cause)| holds.then_some(cause)).collect()
+        let faults = faults.into_iter().filter_map(|(holds, cause)| holds.then_some(cause));
+        let mut faults = Vec::from_iter(faults.chain(self.other().into_iter().flat_map(Other::faults)));
+        faults.sort_by_key(|&cause| cause as u8);
+        faults
     }
 
     /// A sort with dense outputs has them laid out as for a top of all.

@@ -40,7 +40,7 @@ pub struct Image {
 type Input = (&'static str, usize, Vec<u8>);
 
 /// The inputs, and the keys that lie in them.
-fn inputs(case: &Case, rng: &mut Rng) -> (Vec<Input>, Columns) {
+pub(super) fn inputs(case: &Case, rng: &mut Rng) -> (Vec<Input>, Columns) {
     let extent = case.layout.extent();
     let size = case.record.map_or(case.order.size(), |(size, _)| size);
     let mut arrays = vec![("keys", size, rubbish(extent * size, rng))];
@@ -67,12 +67,12 @@ fn inputs(case: &Case, rng: &mut Rng) -> (Vec<Input>, Columns) {
 }
 
 /// With rubbish before bit `first`, and after the last.
-fn bitmap(first: usize, bits: &[u8], rng: &mut Rng) -> Contents {
+pub(super) fn bitmap(first: usize, bits: &[u8], rng: &mut Rng) -> Contents {
     Contents::new("validity", 1, with_bits(&rubbish((first + bits.len()).div_ceil(8), rng), first, bits))
 }
 
 /// From bit `first` on, the lowest bit of each of `bits`.
-fn with_bits(bytes: &[u8], first: usize, bits: &[u8]) -> Vec<u8> {
+pub(super) fn with_bits(bytes: &[u8], first: usize, bits: &[u8]) -> Vec<u8> {
     let mut bytes = bytes.to_vec();
     for (at, bit) in (first..).zip(bits) {
         bytes[at / 8] = bytes[at / 8] & !(1 << (at % 8)) | (bit & 1) << (at % 8);
@@ -86,6 +86,7 @@ impl Image {
         let mut image = Self::default();
         let mut all = match case.operation {
             Operation::Sort => image.sort(case, rng),
+            Operation::Search(other) | Operation::Merge(other) => super::sides::contents(case, other, rng),
             Operation::Compact => around::compaction(case, rng),
             Operation::Gather(indices) | Operation::Scatter(indices) => {
                 super::gather::moves(case, indices, &mut image.has_strays, rng)

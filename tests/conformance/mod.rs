@@ -14,6 +14,7 @@ pub mod layout;
 pub mod nth;
 mod random;
 pub mod reference;
+pub mod sides;
 pub mod suite;
 mod turns;
 

@@ -216,6 +216,12 @@ pub fn named_buffers<'a>(slices: impl Iterator<Item = (&'static str, wgpu::Buffe
         "run_offsets" => buffers.run_offsets(slice),
         "run_numbers" => buffers.run_numbers(slice),
         "dispatch_args" => buffers.dispatch_args(slice),
+        "queries" => buffers.queries(slice),
+        "query_offsets" => buffers.query_offsets(slice),
+        "other_keys" => buffers.other_keys(slice),
+        "other_values" => buffers.other_values(slice),
+        "other_validity" => buffers.other_validity(slice),
+        "other_count" => buffers.other_count(slice),
         "lengths" => buffers.lengths(slice),
         "validity" => buffers.validity(slice),
         "validity_out" => buffers.validity_out(slice),
@@ -239,12 +245,15 @@ fn bind_plan(gpu: &Gpu, case: &Case, plan: &Plan<impl Operation>) -> Outcome<Bou
         buffers = buffers.uniform(salt.slice(..));
     }
     let mut sort = plan.bind(buffers)?;
-    let [count, lines] = case.cpu_counts();
+    let [count, lines, others] = case.cpu_counts();
     if let Some(count) = count {
         sort.set_count(count as usize)?;
     }
     if let Some(lines) = lines {
         sort.set_line_count(lines as usize)?;
+    }
+    if let Some(others) = others {
+        sort.set_other_count(others as usize)?;
     }
     // A plan with no steps notes nothing.
     let mut faults = plan.__split().next().map(|_| case.faults()).unwrap_or_default();

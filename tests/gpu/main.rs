@@ -14,6 +14,7 @@ mod mock;
 mod nth;
 mod onesweep;
 mod recording;
+mod sides;
 mod slices;
 mod status;
 mod tables;

@@ -7,5 +7,6 @@ mod folder;
 mod mock;
 mod nth;
 mod refusals;
+mod sides;
 mod sort;
 mod timing;

@@ -7,6 +7,7 @@ use wgsort::__conformance::case::{Case, Count, Custom, Operation, Planner, SALT}
 use wgsort::__conformance::image::Image;
 use wgsort::__conformance::nth::Nth;
 use wgsort::__conformance::reference::Order;
+use wgsort::__conformance::sides::Answer;
 use wgsort::__conformance::suite;
 use wgsort::Cause;
 
@@ -146,6 +147,18 @@ fn request(case: &Case) -> Value {
         Compact => {
             let own = json!({ "flag": key, "capacity": capacity, "atMost": case.top, "totals": case.totals, "count": counter(case.count) });
             ("compact", merged([payload, own]))
+        }
+        Search(other) | Merge(other) => {
+            let shared = json!({ "otherCount": counter(other.count), "checkOrder": other.checks_order });
+            let is = |answer| (other.answer == answer).then_some(true);
+            let (operation, own) = match case.operation {
+                Search(_) => (
+                    "search",
+                    json!({ "queries": other.length, "upperBound": is(Answer::Upper), "matches": is(Answer::Matches) }),
+                ),
+                _ => ("merge", json!({ "otherCapacity": other.length, "countOut": case.totals })),
+            };
+            (operation, merged([order(&case.order), lines, payload, sort_options(case, segments), shared, own]))
         }
         Gather(indices) | Scatter(indices) => {
             let (rows, count) = ((layout.shape.len() > 1).then(|| layout.shape[0]), counter(case.count));

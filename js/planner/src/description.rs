@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use wgsort::__executor::{self, mistake};
-use wgsort::{By, Compact, DispatchArgs, Gather, Key, Reduce, Scan, Scatter, Sort};
+use wgsort::{By, Compact, DispatchArgs, Gather, Key, Merge, Reduce, Scan, Scatter, Search, Sort};
 
 use crate::options::{Counter, Fold, Options, Result, Setting};
 
@@ -15,6 +15,8 @@ pub fn answer(request: &Value) -> Result<Value> {
         Some("compact") => __executor::answer(&compact(options)?, request),
         Some("gather") => __executor::answer(&gather(options)?, request),
         Some("scatter") => __executor::answer(&scatter(options)?, request),
+        Some("search") => __executor::answer(&search(options)?, request),
+        Some("merge") => __executor::answer(&merge(options)?, request),
         Some("dispatchArgs") => __executor::answer(&dispatch_args(options)?, request),
         _ => __executor::answer(&sort(options)?, request),
     }
@@ -174,4 +176,25 @@ fn scatter(mut options: Options) -> Result<Scatter> {
 fn dispatch_args(mut options: Options) -> Result<DispatchArgs> {
     let args = DispatchArgs::new(options.require("capacity")?, options.require("perWorkgroup")?);
     options.finish(args)
+}
+
+/// What a `Search` and a `Merge` share. The other options are those of the first side's sort.
+macro_rules! sides {
+    ($options:ident, $kind:ident, $length:literal, $($flag:literal: $switch:ident),+) => {{
+        let mut own = $options.split_off(&[$length, "otherCount", "checkOrder", $($flag),+]);
+        let described = $kind::new(sort($options)?, own.require($length)?);
+        Ok(apply!(own, described,
+            "otherCount": counted!($kind: cpu_other_count, gpu_other_count),
+            flags "checkOrder": check_order, $($flag: $switch,)+
+        ))
+    }};
+}
+
+fn search(mut options: Options) -> Result<Search> {
+    options.exclude(["upperBound", "matches"])?;
+    sides!(options, Search, "queries", "upperBound": upper_bound, "matches": matches)
+}
+
+fn merge(mut options: Options) -> Result<Merge> {
+    sides!(options, Merge, "otherCapacity", "countOut": count_out)
 }

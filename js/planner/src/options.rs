@@ -30,6 +30,13 @@ impl Options {
         self.take(name)?.ok_or_else(|| mistake(format!("`{name}` is missing: it must be {}", T::expected())))
     }
 
+    /// Takes those with these names.
+    pub fn split_off(&mut self, names: &[&str]) -> Self {
+        let (taken, rest) = self.0.drain(..).partition(|(name, _)| names.contains(&name.as_str()));
+        self.0 = rest;
+        Self(taken)
+    }
+
     /// Of two methods the later would win, and an object's members have no order.
     pub fn exclude(&self, [one, other]: [&str; 2]) -> Result<()> {
         match self.0.iter().filter(|(name, _)| name == one || name == other).count() {

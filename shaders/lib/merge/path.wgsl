@@ -3,17 +3,13 @@
 //
 // The runs lie in a line, or in the tile in workgroup memory.
 
-#import comparison
 #import math
-#import workgroup/warp
 
-#expects word_at
+// A key is held as two words, in whatever form the kernel compares.
+#expects held_at, held_precedes
 
-// A search in a line waits on memory, so it takes this many at once.
+// A search in a line waits on memory, so it takes up to this many at once.
 const PROBES = 7u;
-
-// What the searches found: how many items of the first run precede a cut.
-#shared splits: max(THREADS, 32u)
 
 // x is the first run, and y the second.
 struct Runs {
@@ -31,50 +27,47 @@ fn total(runs: Runs) -> u32 {
     return runs.lengths.x + runs.lengths.y;
 }
 
+// The least and the most of the merge's first `diagonal` items that can come from the first run.
+fn possible_splits(runs: Runs, diagonal: u32) -> vec2u {
+    return vec2(diagonal - min(diagonal, runs.lengths.y), min(diagonal, runs.lengths.x));
+}
+
+fn is_too_far(runs: Runs, diagonal: u32, split: u32, in_tile: bool) -> bool {
+    let at = runs.starts + vec2(split, diagonal - 1u - split);
+    return held_precedes(held_at(at.y, true, in_tile), held_at(at.x, false, in_tile));
+}
+
 // How many of the merge's first `wanted` items come from the first run.
-fn search_split(runs: Runs, wanted: u32, in_tile: bool) -> u32 {
-    let probes = select(PROBES, 1u, in_tile);
+fn split_in_tile(runs: Runs, wanted: u32) -> u32 {
     let diagonal = min(wanted, total(runs));
-    var low = diagonal - min(diagonal, runs.lengths.y);
-    var high = min(diagonal, runs.lengths.x);
-    while low < high {
-        let first = low;
-        let last = high - 1u;
-        let stride = div_ceil(high - low, probes + 1u);
-        #unroll
-        for (var k = 0u; k < PROBES; k++) {
-            if k < probes {
-                let split = min(first + (k + 1u) * stride - 1u, last);
-                let at = runs.starts + vec2(split, diagonal - 1u - split);
-                let is_too_far = word_precedes(word_at(at.y, in_tile), word_at(at.x, in_tile));
-                low = select(max(low, split + 1u), low, is_too_far);
-                high = select(high, min(high, split), is_too_far);
-            }
+    var range = possible_splits(runs, diagonal);
+    while range.x < range.y {
+        let split = (range.x + range.y) / 2u;
+        range = select(vec2(split + 1u, range.y), vec2(range.x, split), is_too_far(runs, diagonal, split, true));
+    }
+    return range.x;
+}
+
+// What is left of a range of splits, after probes that lie `stride` apart from `start` on.
+fn probed(runs: Runs, diagonal: u32, whole: vec2u, start: u32, stride: u32, probes: u32) -> vec2u {
+    var range = whole;
+    #unroll
+    for (var k = 0u; k < PROBES; k++) {
+        if k < probes {
+            let split = min(start + (k + 1u) * stride, whole.y) - 1u;
+            let narrowed = vec2(max(range.x, split + 1u), min(range.y, split));
+            range = select(vec2(narrowed.x, range.y), vec2(range.x, narrowed.y), is_too_far(runs, diagonal, split, false));
         }
     }
-    return low;
+    return range;
 }
 
-// Halving the shares again and again, down to the nth, takes one cut at each level. Level 0 is the last.
-fn cut_towards(nth: u32, level: u32) -> u32 {
-    return ((nth >> level) | 1u) << level;
-}
-
-// The parts of the runs that make the nth share of `size` items. In a tile, `splits` holds each thread's, and
-// in a line that of each level's cut.
-//
-// An inconsistent comparison can give splits that cross. So each is held between those of the levels above, on
-// which all shares agree, and then every item is in exactly one share.
-fn share_of(runs: Runs, nth: u32, size: u32, levels: u32, in_tile: bool) -> Runs {
-    var begin = vec2(0u);
-    var end = runs.lengths;
-    for (var above = levels; above > 0u; above--) {
-        let cut = cut_towards(nth, above - 1u);
-        let diagonal = min(cut * size, total(runs));
-        let least = max(begin.x + end.y, diagonal) - end.y;
-        let split = clamp(get_splits(select(above - 1u, thread - nth + cut, in_tile)), least, min(end.x, diagonal - begin.y));
-        begin = select(begin, vec2(split, diagonal - split), cut <= nth);
-        end = select(vec2(split, diagonal - split), end, cut <= nth);
+// As `split_in_tile`, in a line.
+fn split_in_line(runs: Runs, wanted: u32) -> u32 {
+    let diagonal = min(wanted, total(runs));
+    var range = possible_splits(runs, diagonal);
+    while range.x < range.y {
+        range = probed(runs, diagonal, range, range.x, div_ceil(range.y - range.x, PROBES + 1u), PROBES);
     }
-    return Runs(runs.starts + begin, end - begin);
+    return range.x;
 }

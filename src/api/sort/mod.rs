@@ -4,6 +4,7 @@ mod nth;
 mod order;
 mod ragged;
 mod runs;
+pub mod sides;
 
 pub(crate) use nth::Nth;
 

@@ -35,6 +35,10 @@ enum Command {
     Info(info::Options),
     /// Sort a NumPy .npy file
     Sort(sort::Options),
+    /// Find where each query belongs among sorted keys, as NumPy's searchsorted does
+    Search(sort::sides::SearchOptions),
+    /// Merge two sorted .npy files
+    Merge(sort::sides::MergeOptions),
     /// Check every algorithm, key type and layout against the CPU
     Verify(verify::Options),
     /// Time sorts with GPU timestamps, and check every output
@@ -49,6 +53,8 @@ fn main() -> ExitCode {
     let outcome = match command {
         Command::Info(options) => info::run(&options, device, out),
         Command::Sort(options) => sort::run(&options, device, out),
+        Command::Search(options) => sort::sides::search(&options, device, out),
+        Command::Merge(options) => sort::sides::merge(&options, device, out),
         Command::Verify(options) => verify::run(&options, device, out),
         Command::Bench(options) => bench::run(&options, device, out),
         Command::Tune(options) => tune::run(&options, device, out),

@@ -11,6 +11,7 @@ mod nth;
 mod options;
 mod sample;
 mod shortcuts;
+mod sides;
 mod specialized;
 mod stretches;
 mod tables;
@@ -29,6 +30,7 @@ pub use nth::*;
 pub use options::*;
 pub use sample::*;
 pub use shortcuts::*;
+pub use sides::*;
 pub use specialized::*;
 pub use stretches::*;
 pub use tables::*;
@@ -54,6 +56,7 @@ macro_rules! __with_groups {
             wide_keys, values, records, several_keys, top_k, custom_orders, merges, sweeps, stalled_tiles, finishes, narrow_keys, counting, stretches, stretches_of_rows, wide_rows, two_keys, thresholds, filters, random_shortcuts, specialized, all_atomic, classes, emulated_widths, mixed, random,
             sample_data, sample_pieces, sample_overflows, sample_levels, sample_options, sample_wide_items, sample_lines, sample_segments, sample_shapes, sample_tops,
             gathers, run_options,
+            searches, merged_arrays, random_sides,
             culls, random_culls,
             nth_of_rows, nth_of_segments, nth_by_sorting, random_nths,
             scans, reductions, compactions, key_tables, runs, steps_on_any_device,

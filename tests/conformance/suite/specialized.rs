@@ -103,5 +103,6 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
             .taking("on addresses"),
     ];
     let nth = each_nth_kernel().map(|case| Case { tuning: with(case.tuning), ..case });
-    sorts.into_iter().chain(nth).chain(steps).collect()
+    let sides = search_and_merge().map(|case| Case { tuning: with(case.tuning), ..case });
+    sorts.into_iter().chain(nth).chain(sides).chain(steps).collect()
 }

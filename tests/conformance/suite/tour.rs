@@ -115,6 +115,7 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
     ]);
     cases.extend(each_move());
     cases.extend(each_nth_kernel());
+    cases.extend(search_and_merge());
     cases.extend(each_step().into_iter().chain(each_table_kernel()));
     cases
 }

@@ -11,6 +11,7 @@ use wgsort::{BoundSort, Buffers, Compact, Error, Key, Reduce, Scan, Sort, Sorter
 
 use super::cases::parse_length;
 use super::moves::Move;
+use super::sides::Sides;
 use super::timer::Timer;
 use crate::conformance::reference::expect_equal;
 use crate::conformance::run::{download, upload};
@@ -26,6 +27,7 @@ enum Kind {
     },
     /// Its indices are the keys.
     Move(Move),
+    Sides(Sides),
 }
 
 /// `around` stands for so many of the first, which CUB is raced on.
@@ -51,7 +53,11 @@ pub struct Step {
 impl Step {
     /// The words of its values.
     fn words(&self) -> usize {
-        if let Kind::Move(kind) = self.kind { self.len.saturating_mul(kind.words) } else { self.len }
+        match self.kind {
+            Kind::Move(kind) => self.len.saturating_mul(kind.words),
+            Kind::Sides(kind) => self.len.saturating_mul(kind.key.size() / 4),
+            _ => self.len,
+        }
     }
 }
 
@@ -60,7 +66,7 @@ pub fn select(filter: &str) -> Vec<Step> {
     let parse = |name: &str| {
         let (kind, len) = name.split_once('/')?;
         let known = KINDS.iter().find(|(known, _)| *known == kind).map(|&(_, kind)| kind);
-        let kind = known.or(Move::parse(kind).map(Kind::Move))?;
+        let kind = known.or(Move::parse(kind).map(Kind::Move)).or(Sides::parse(kind).map(Kind::Sides))?;
         Some(Step { name: name.into(), kind, len: parse_length(len)? })
     };
     let all =
@@ -83,6 +89,10 @@ struct Inputs {
 impl Inputs {
     fn new(step @ &Step { kind, len, .. }: &Step) -> Self {
         let mut rng = fastrand::Rng::with_seed(1);
+        if let Kind::Sides(kind) = kind {
+            let [keys, values] = kind.inputs(len, &mut rng);
+            return Self { keys, values, flags: vec![0], offsets: (0..=len as u32).collect() };
+        }
         if let Kind::Move(kind) = kind {
             let (keys, values) = (kind.indices(len, &mut rng), (0..step.words() as u32).collect());
             return Self { keys, values, flags: vec![0], offsets: vec![0] };
@@ -130,6 +140,7 @@ impl Inputs {
                 vec![("count_out", vec![distinct.len() as u32]), ("run_keys", distinct), of_each]
             }
             Kind::SumSegments { .. } => vec![sums()],
+            Kind::Sides(kind) => kind.expected(keys, values),
             Kind::Move(kind) => vec![("values_out", kind.expected(keys, values))],
         }
     }
@@ -177,6 +188,7 @@ impl<'a> Trial<'a> {
             Kind::ExclusiveSum => {
                 sorter.plan_operation(Scan::new(Key::U32, len).outputs())?.bind(with_values(Buffers::new()))
             }
+            Kind::Sides(kind) => kind.bind(sorter, len, |name| &self.buffers[name]),
             Kind::Move(kind) => kind.bind(sorter, len, with_values(Buffers::new().indices(whole("keys")))),
             Kind::KeepHalf => {
                 let plan = sorter.plan_operation(Compact::new(Key::Bool, len).values::<u32>().outputs())?;

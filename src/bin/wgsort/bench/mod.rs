@@ -8,6 +8,7 @@ mod frames;
 mod moves;
 mod options;
 pub mod recipes;
+mod sides;
 pub mod timer;
 mod transfers;
 pub mod trial;
@@ -50,6 +51,8 @@ pub struct Options {
     /// each with a /LENGTH.
     /// So are gather, scatter and scatter-last-wins, by a permutation. They may end in a size, and then in -sorted or
     /// -few for other indices, as in gather-16B-sorted.
+    /// So are search, merge and merge-pairs, of i32. They may end in -f32 or -i64, and then in -sorted for sorted
+    /// queries, -few for a short second side, or -ties.
     /// So are cull, cull-by-compaction and cull-by-appending, which order the visible third of so many splats.
     #[arg(value_name = "CASE")]
     filters: Vec<String>,

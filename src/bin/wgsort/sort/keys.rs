@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use wgsort::{Key, Place};
 
-use super::options::Options;
+use super::options::Order;
 use crate::conformance::reference::{float, integer};
 use crate::npy::{Array, Field, Input, Kind, bits_of};
 
@@ -17,12 +17,12 @@ pub struct KeyField {
 const MOST_KEYS: usize = 256;
 
 /// Those of each file. Where every type has a name, `--as` is for the first file's unsigned integers.
-pub fn fields_of_each(inputs: &[Input], options: &Options) -> Result<Vec<Vec<KeyField>>> {
+pub fn fields_of_each(inputs: &[Input], order: &Order) -> Result<Vec<Vec<KeyField>>> {
     let all_are_named =
         inputs.iter().flat_map(|input| &input.dtype.fields).all(|field| field.kind != Kind::Unnamed);
     let holds_bits =
         all_are_named && matches!(inputs[0].dtype.kind(), Some(Kind::Number(Key::U8 | Key::U16)));
-    let named = options.named_type.map(Key::from);
+    let named = order.named_type.map(Key::from);
     inputs.iter().enumerate().map(|(nth, input)| fields_of(input, named, holds_bits && nth == 0)).collect()
 }
 
@@ -68,11 +68,11 @@ impl KeyField {
     }
 
     /// This key of every element, as the sort takes it.
-    pub fn column(self, array: &Array, options: &Options) -> Vec<u8> {
+    pub fn column(self, array: &Array, order: &Order) -> Vec<u8> {
         let keys = array.bytes.chunks_exact(array.dtype.size).map(|element| self.bytes_in(element));
         // NaT is the least of all, and taking one from every time makes it the greatest.
         let is_nat_least =
-            options.nans.is_some_and(|place| (Place::from(place) == Place::First) != options.descending);
+            order.nans.is_some_and(|place| (Place::from(place) == Place::First) != order.descending);
         match self.field.kind {
             Kind::Time if !is_nat_least => {
                 keys.flat_map(|key| bits_of(key).wrapping_sub(1).to_le_bytes()).collect()

@@ -3,6 +3,7 @@
 mod keys;
 mod lines;
 mod options;
+pub mod sides;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -11,6 +12,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use keys::KeyField;
 use lines::Lines;
+use options::Order;
 pub use options::{Algorithm, Options};
 use wgsort::{By, Slices, Sort};
 
@@ -38,9 +40,9 @@ pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> 
     let (lines, shape) = (Lines::read(options, &keys.shape)?, keys.shape.clone());
     let dtypes = [Some(keys.dtype.clone()), values.as_ref().map(|values| values.dtype.clone())];
     let key_files: Vec<_> = [keys].into_iter().chain(further).collect();
-    let fields = keys::fields_of_each(&key_files, options)?;
+    let fields = keys::fields_of_each(&key_files, &options.order)?;
     let all_fields = fields.concat();
-    check_types(options, &key_files[0], &all_fields)?;
+    check_types(&options.order, &key_files[0], &all_fields)?;
     // Times and structures are not their own keys, so they go along as values.
     let is_carried = matches!(key_files[0].dtype.kind(), None | Some(Kind::Time));
     let carried = dtypes.iter().skip(usize::from(!is_carried)).flatten();
@@ -49,7 +51,7 @@ pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> 
         .fold(describe(options, &shape, &all_fields), |sort, dtype| sort.values_of_size(dtype.size));
     let sort = lines.describe(sort);
 
-    let outputs = check_outputs(options)?;
+    let outputs = check_outputs(&[&options.output, &options.values_out, &options.indices])?;
     let gpu = device.open()?;
     let explanation = gpu.explain(&sort)?;
     check_place(options, &shape)?;
@@ -62,7 +64,7 @@ pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> 
     for (nth, (input, fields)) in key_files.into_iter().zip(&fields).enumerate() {
         let array = input.read()?;
         if matches!(array.dtype.kind(), None | Some(Kind::Time)) {
-            columns.extend(fields.iter().map(|field| field.column(&array, options)));
+            columns.extend(fields.iter().map(|field| field.column(&array, &options.order)));
             moved.extend((nth == 0).then_some(array.bytes));
         } else {
             columns.push(array.bytes);
@@ -99,21 +101,28 @@ pub fn run(options: &Options, device: device::Options, out: &mut impl Write) -> 
         writeln!(out, "sorted {sort} on {adapter} in {time:.1?}, with compiling and transfers")?;
     }
     drop(gpu);
-    let index_type = Dtype::parse(&"'<u4'".parse()?)?;
-    let indices = indices.map(|indices| array(index_type, bytemuck::cast_slice(&indices).to_vec()));
+    let indices = indices.map(|indices| index_array(&indices, shape.clone())).transpose()?;
     let files = outputs.into_iter().zip([keys, values, indices]);
     npy::save(files.filter_map(|(output, array)| output.zip(array)).collect())
 }
 
+fn index_array(indices: &[u32], shape: Vec<usize>) -> Result<Array> {
+    Ok(Array {
+        dtype: Dtype::parse(&"'<u4'".parse()?)?,
+        shape,
+        bytes: bytemuck::cast_slice(indices).to_vec(),
+    })
+}
+
 /// Options that the keys' types would leave without effect.
-fn check_types(options: &Options, keys: &Input, fields: &[KeyField]) -> Result<()> {
+fn check_types(order: &Order, keys: &Input, fields: &[KeyField]) -> Result<()> {
     let (name, dtype) = (keys.path.display(), &keys.dtype);
     ensure!(
-        options.named_type.is_none_or(|named| fields.iter().any(|field| field.key == named.into())),
+        order.named_type.is_none_or(|named| fields.iter().any(|field| field.key == named.into())),
         "{name} holds {dtype}, which its header names: leave out --as"
     );
     ensure!(
-        options.bits.is_none() || matches!(dtype.kind(), Some(Kind::Number(_) | Kind::Unnamed)),
+        order.bits.is_none() || matches!(dtype.kind(), Some(Kind::Number(_) | Kind::Unnamed)),
         "{name} holds {dtype}, and --bits is for numbers: leave it out"
     );
     Ok(())
@@ -144,23 +153,26 @@ fn slices<'a>(inputs: &'a mut [Vec<u8>], outputs: &'a mut [Vec<u8>], keys: usize
     slices
 }
 
-fn describe(options: &Options, shape: &[usize], keys: &[KeyField]) -> Sort {
+fn ordered(order: &Order, shape: &[usize], keys: &[KeyField]) -> Sort {
     // A `Sort` and a `By` have these options alike.
     macro_rules! ordered {
         ($builder:expr, $key:expr) => {{
-            let told = $builder.float_order(options.floats.into());
-            let told = options.nans.into_iter().fold(told, |told, place| told.nans(place.into()));
+            let told = $builder.float_order(order.floats.into());
+            let told = order.nans.into_iter().fold(told, |told, place| told.nans(place.into()));
             let told = $key.string_width().into_iter().fold(told, |told, width| told.string_width(width));
-            if options.descending { told.descending() } else { told }
+            if order.descending { told.descending() } else { told }
         }};
     }
-    let mut sort = ordered!(Sort::tensor(keys[0].key, shape), keys[0])
-        .axis(options.axis)
-        .algorithm(options.algorithm.into());
-    sort = options.bits.clone().into_iter().fold(sort, Sort::bits);
+    let first =
+        order.bits.clone().into_iter().fold(ordered!(Sort::tensor(keys[0].key, shape), keys[0]), Sort::bits);
+    keys[1..].iter().fold(first, |sort, key| sort.then_by(ordered!(By::new(key.key), key)))
+}
+
+fn describe(options: &Options, shape: &[usize], keys: &[KeyField]) -> Sort {
+    let mut sort =
+        ordered(&options.order, shape, keys).axis(options.axis).algorithm(options.algorithm.into());
     sort = options.top.into_iter().fold(sort, Sort::top);
     sort = options.nth.into_iter().fold(sort, |sort, place| sort.nth(place).skip_short_lines());
-    sort = keys[1..].iter().fold(sort, |sort, key| sort.then_by(ordered!(By::new(key.key), key)));
     if options.indices.is_some() { sort.indices() } else { sort }
 }
 
@@ -172,10 +184,10 @@ fn output_shape(options: &Options, keys: &[usize], segments: Option<usize>) -> V
     segments.into_iter().chain(shape).collect()
 }
 
-/// The files for keys, values and indices, checked first so that a bad path wastes no sort.
-fn check_outputs(options: &Options) -> Result<Vec<Option<Output>>> {
+/// They are checked first so that a bad path wastes no sort.
+fn check_outputs(paths: &[&Option<PathBuf>]) -> Result<Vec<Option<Output>>> {
     let mut outputs: Vec<Option<Output>> = Vec::new();
-    for path in [&options.output, &options.values_out, &options.indices] {
+    for path in paths {
         let output = path.as_deref().map(Output::check).transpose()?;
         if let Some(Output { path, .. }) = &output {
             let taken = outputs.iter().flatten().any(|other| other.path == *path);

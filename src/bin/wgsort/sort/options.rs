@@ -23,21 +23,8 @@ pub struct Options {
     /// Where to write those values
     #[arg(long, value_name = "OUT.npy", requires = "values")]
     pub values_out: Option<PathBuf>,
-    /// Put the greatest key first. Equal keys still keep their order
-    #[arg(long)]
-    pub descending: bool,
-    /// Compare only these bits of the first key
-    #[arg(long, value_name = "LO..HI", value_parser = parse_bits)]
-    pub bits: Option<Range<u32>>,
-    /// Where zeros and NaNs go
-    #[arg(long, value_enum, default_value_t = Floats::Total)]
-    pub floats: Floats,
-    /// Put NaNs and NaTs here, whatever the direction
-    #[arg(long, value_enum)]
-    pub nans: Option<Nans>,
-    /// The type of keys whose header cannot name it
-    #[arg(long = "as", value_enum, value_name = "TYPE")]
-    pub named_type: Option<NamedType>,
+    #[command(flatten)]
+    pub order: Order,
     /// The axis to sort along. Negative ones count from the end
     #[arg(long, value_name = "N", default_value_t = -1, allow_negative_numbers = true)]
     pub axis: isize,
@@ -72,6 +59,25 @@ impl Options {
     pub fn kept(&self) -> Option<usize> {
         self.top.or(self.nth.map(|_| 1))
     }
+}
+
+#[derive(clap::Args)]
+pub struct Order {
+    /// Put the greatest key first. Equal keys still keep their order
+    #[arg(long)]
+    pub descending: bool,
+    /// Compare only these bits of the first key
+    #[arg(long, value_name = "LO..HI", value_parser = parse_bits)]
+    pub bits: Option<Range<u32>>,
+    /// Where zeros and NaNs go
+    #[arg(long, value_enum, default_value_t = Floats::Total)]
+    pub floats: Floats,
+    /// Put NaNs and NaTs here, whatever the direction
+    #[arg(long, value_enum)]
+    pub nans: Option<Nans>,
+    /// The type of keys whose header cannot name it
+    #[arg(long = "as", value_enum, value_name = "TYPE")]
+    pub named_type: Option<NamedType>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
