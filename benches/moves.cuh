@@ -51,10 +51,15 @@ std::optional<float> time_move(const std::vector<std::string> &args) {
   const bool gathers = args[0].rfind("gather", 0) == 0;
   const auto indices = read_file<uint32_t>(args[1]);
   switch (std::filesystem::file_size(args[2]) / indices.size()) {
-  case 4: return time_move_of<uint32_t>(gathers, indices, args[2]);
-  case 8: return time_move_of<Item<8>>(gathers, indices, args[2]);
-  case 16: return time_move_of<Item<16>>(gathers, indices, args[2]);
-  case 64: return time_move_of<Item<64>>(gathers, indices, args[2]);
-  default: refuse();
+  case 4:
+    return time_move_of<uint32_t>(gathers, indices, args[2]);
+  case 8:
+    return time_move_of<Item<8>>(gathers, indices, args[2]);
+  case 16:
+    return time_move_of<Item<16>>(gathers, indices, args[2]);
+  case 64:
+    return time_move_of<Item<64>>(gathers, indices, args[2]);
+  default:
+    refuse();
   }
 }

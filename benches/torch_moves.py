@@ -31,7 +31,10 @@ def time_move(step: Step, median_when_warm: Callable[[Callable[[], float]], floa
         calls = [partial(torch.index_select, values, 0, it, out=out) for it in (narrow, wide)]
         calls += [partial(torch.take, values, wide, out=out)] if whole else []
     else:
-        calls = [partial(out.index_copy_, 0, wide, values), partial(out.index_put_, (wide,), values)]
+        calls = [
+            partial(out.index_copy_, 0, wide, values),
+            partial(out.index_put_, (wide,), values),
+        ]
         calls += [partial(out.scatter_, 0, wide, values)] if whole else []
 
     start, stop = (torch.cuda.Event(enable_timing=True) for _ in range(2))
