@@ -1,9 +1,15 @@
-// The softmax of each row's best logits, but for the division by its sum. A workgroup takes a row.
+// The softmax of each row's sorted logits, but for the division by its sum.
 
-@group(0) @binding(0) var<storage> best: array<array<f32, K>>;
-@group(0) @binding(1) var<storage, read_write> weights: array<array<f32, K>>;
+@group(0) @binding(0) var<storage> sorted: array<array<f32, VOCABULARY>>;
+@group(0) @binding(1) var<storage, read_write> weights: array<array<f32, VOCABULARY>>;
 
-@compute @workgroup_size(K)
-fn main(@builtin(workgroup_id) row: vec3u, @builtin(local_invocation_index) rank: u32) {
-    weights[row.x][rank] = exp((best[row.x][rank] - best[row.x][0]) / TEMPERATURE);
+@compute @workgroup_size(256)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let rank = id.x;
+    let row = id.y;
+    if rank < VOCABULARY {
+        let exponent = (sorted[row][rank] - sorted[row][0]) / TEMPERATURE;
+        // Cut off well before `exp` underflows, so that the zeros are exactly the end of the row.
+        weights[row][rank] = select(0.0, exp(exponent), exponent > -80.0);
+    }
 }
