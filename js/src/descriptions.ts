@@ -26,6 +26,11 @@ export interface Order {
   validityOffset?: number;
   /** Each key is a string of so many bytes, and `key` is `"u8"`. */
   stringWidth?: number;
+  /**
+   * The keys are strings of any length, in `stringBytes` of this size, and `key` is `"u8"`. The keys' own array has their `u32`
+   * offsets, which are one more, as in Arrow. It needs `leaveKeys`.
+   */
+  strings?: number;
 }
 
 export interface FurtherKey extends Order {
@@ -233,6 +238,7 @@ export interface Operands<T> {
   /** Each `var<storage>` of custom WGSL, in its order: at an offset that suits a binding, in a buffer with no other kind of operand. */
   storage?: OneOrMore<T>;
   survivors?: T;
+  stringBytes?: OneOrMore<T>;
   /** At least `scratchSize` bytes, which any number of operations may share. Without it, binding allocates its own. */
   scratch?: T;
 }

@@ -3,7 +3,7 @@ export type ErrorKind = "InvalidSort" | "InvalidBuffer" | "InvalidData" | "Limit
 /** Something wrong with an operation's data, which only the GPU can find out. */
 export interface Fault {
   cause: "OffsetsFall" | "RangesOverlap" | "EndPastCapacity" | "CountPastCapacity" | "LineCountPastCapacity" | "LineTooShort"
-    | "TooManyRuns" | "IndexOutOfRange"
+    | "TooManyRuns" | "IndexOutOfRange" | "StringOutOfBounds" | "ComparisonCutShort"
     | "OtherCountPastCapacity" | "QueriesPastCapacity" | "NotSorted" | "OtherNotSorted";
   /** The count or the number of runs that did not fit, if that is the cause. */
   needed?: number;

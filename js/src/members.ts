@@ -10,7 +10,7 @@ type NamesOf<T> = T extends unknown ? keyof T : never;
 export const OPTIONS = allOf<NamesOf<Sort | FurtherKey | NonNullable<Sort["records"]> | Scan | Reduce | Compact | Scatter | Search | Merge | DispatchArgs>>()([
   "key", "descending", "bits", "floatOrder", "nans", "nulls", "validityOffset", "stringWidth", "field", "capacity", "shape",
   "rowPitch", "segments", "count", "lineCount", "axis", "ranges", "lengths", "values", "indices", "outputs", "denseOutputs",
-  "cull",
+  "cull", "strings",
   "nth", "quantile", "skipShortLines",
   "leaveKeys", "records", "size", "offset", "thenBy", "top", "keyTable", "runs", "alreadySorted", "keyFunction", "comparison",
   "runsBy", "runNumbers", "length", "rows", "uniqueIndices",
@@ -21,7 +21,7 @@ export const OPTIONS = allOf<NamesOf<Sort | FurtherKey | NonNullable<Sort["recor
 export const OPERANDS = allOf<keyof Operands<unknown>>()([
   "keys", "thenBy", "keysOut", "values", "valuesOut", "indices", "offsets", "begins", "ends", "lengths", "validity", "validityOut",
   "runNumbers",
-  "storage", "survivors",
+  "storage", "survivors", "stringBytes",
   "queries", "queryOffsets", "otherKeys", "otherValues", "otherValidity", "otherCount",
   "count", "lineCount", "flags", "totals", "countOut", "keyTable", "runKeys", "runOffsets", "dispatchArgs", "uniform", "scratch",
 ]);

@@ -14,7 +14,7 @@ fn take_work(number: u32) {
     let by_subgroup = subgroups_line_up();
     var items = load_items(number, range);
     // No bits lie above these addresses, so any that would count as a further word.
-    _ = sort_long_keys(&items, range.length, vec2(ADDRESS - u32(STRETCHES), KEY_LENGTH + 1u), by_subgroup);
+    _ = sort_long_keys(&items, range.length, vec2(ADDRESS - u32(STRETCHES), longest_key() + 1u), by_subgroup);
     #unroll
     for (var k = 0u; k < ITEMS; k++) {
         if is_filled(k, range.length) {

@@ -53,9 +53,9 @@ fn sample_at(range: TiledRange, position: u32) -> Item {
     at = read_addresses(at);
 #endif
 #if WIDE
-    return Item(word_of_key(at, 0u), word_of_key(at, 1u), word_of_key(at, KEY_LENGTH));
+    return Item(word_of_key(at, 0u), word_of_key(at, 1u), address_word(at));
 #else
-    return Item(word_of_key(at, 0u), word_of_key(at, KEY_LENGTH));
+    return Item(word_of_key(at, 0u), address_word(at));
 #endif
 #elif WIDE
     let key = bits_that_count(read_keys_in(at), read_halves_in(at));

@@ -26,6 +26,7 @@ pub fn sort(graph: &mut Graph, job: Job<'_>, arrays: Arrays) {
         let of_pass = |step: Draft| {
             step.with(job.tiles(shape))
                 .with(wgsl::MergePairs { run, settled })
+                .with(job.word)
                 .with(job.comparison.map(Comparison))
         };
 

@@ -18,6 +18,7 @@ mod radix;
 pub mod sample;
 pub mod search;
 pub mod segments;
+pub mod strings;
 pub mod sums;
 mod threshold;
 mod tile;

@@ -18,6 +18,8 @@ pub struct By {
     pub(crate) nulls: Option<Place>,
     pub(crate) validity_offset: usize,
     pub(crate) string_width: Option<usize>,
+    /// Of all its strings, if they have any length.
+    pub(crate) string_bytes: Option<usize>,
 }
 
 /// Where NaNs or nulls go, whatever the direction.
@@ -45,6 +47,7 @@ impl By {
             nulls: None,
             validity_offset: 0,
             string_width: None,
+            string_bytes: None,
         }
     }
 
@@ -92,17 +95,31 @@ impl By {
 
     /// As [`Sort::string_width`](crate::Sort::string_width), for this key.
     pub fn string_width(mut self, bytes: usize) -> Self {
-        self.string_width = Some(bytes);
+        (self.string_width, self.string_bytes) = (Some(bytes), None);
         self
     }
 
-    /// The bytes of one key.
+    /// As [`Sort::strings`](crate::Sort::strings), for this key.
+    pub fn strings(mut self, bytes: usize) -> Self {
+        (self.string_width, self.string_bytes) = (None, Some(bytes));
+        self
+    }
+
+    /// The bytes of one key, or of its offset.
     pub(crate) fn size(&self) -> usize {
-        self.string_width.unwrap_or(self.key.size())
+        self.string_width.unwrap_or(if self.has_offsets() { 4 } else { self.key.size() })
+    }
+
+    pub(crate) fn has_offsets(&self) -> bool {
+        self.string_bytes.is_some()
+    }
+
+    fn is_string(&self) -> bool {
+        self.string_width.is_some() || self.has_offsets()
     }
 
     pub(crate) fn is_plain_number(&self) -> bool {
-        self.nulls.is_none() && self.string_width.is_none()
+        self.nulls.is_none() && !self.is_string()
     }
 
     pub(crate) fn in_numpy_order(&self) -> bool {
@@ -127,12 +144,17 @@ impl By {
             "the bit range {start}..{end} does not fit {key} keys: it must rise, within 0..{}",
             key.bits()
         );
+        ensure!(
+            !self.is_string() || (key == Key::U8 && self.takes_all_bits()),
+            InvalidSort,
+            "a string is made of whole bytes: give it Key::U8, and no bit range"
+        );
+        ensure!(
+            !self.has_offsets() || self.field.is_none(),
+            InvalidSort,
+            "strings of any length cannot lie in records: give their offsets an array of their own"
+        );
         if let Some(width) = self.string_width {
-            ensure!(
-                key == Key::U8 && self.takes_all_bits(),
-                InvalidSort,
-                "a string is made of whole bytes: give it Key::U8, and no bit range"
-            );
             ensure!(
                 (1..=LONGEST_STRING).contains(&width),
                 InvalidSort,
@@ -165,6 +187,7 @@ impl fmt::Display for By {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.string_width {
             Some(width) => write!(f, "strings of {width} bytes"),
+            None if self.has_offsets() => write!(f, "strings of any length"),
             None => write!(f, "{} keys", self.key),
         }?;
         self.field.iter().try_for_each(|offset| write!(f, " at byte {offset}"))?;

@@ -40,6 +40,11 @@ pub enum Cause {
     NotSorted,
     /// The same, of a merge's second array.
     OtherNotSorted,
+    /// A string's offsets fall, or lie past its key's bytes. They were clamped.
+    StringOutOfBounds,
+    /// A software driver ended the comparison of two strings early, so the order is wrong. Mesa 22 does so if many
+    /// share hundreds of bytes.
+    ComparisonCutShort,
 }
 
 impl Fault {
@@ -76,6 +81,13 @@ impl Cause {
             }
             Self::LineCountPastCapacity => {
                 format!("the line count is {found}, and there are {limit} rows or segments: plan for more")
+            }
+            Self::StringOutOfBounds => {
+                "a string ends before it begins, or past the bytes: offsets must not fall, or exceed those"
+                    .into()
+            }
+            Self::ComparisonCutShort => {
+                "this software driver cannot compare strings that share so many bytes: use a newer one".into()
             }
             Self::IndexOutOfRange => {
                 "an index is out of range, so its item did not move: keep each below the length".into()

@@ -41,6 +41,8 @@ pub(crate) enum Role {
     /// Numbered as the user's WGSL declares them.
     Storage(usize),
     Survivors,
+    /// Numbered among the keys that are strings of any length.
+    StringBytes(usize),
 }
 
 impl Role {
@@ -59,7 +61,7 @@ impl Role {
         let single =
             [Indices, Offsets, Count, Uniform, Scratch, Flags, Totals, CountOut, LineCount, KeyTable];
         let all = single.into_iter().chain([RunOffsets, RunNumbers, DispatchArgs, Lengths, Begins, Ends]);
-        let all = all.chain([Storage(nth), Survivors]);
+        let all = all.chain([Storage(nth), Survivors, StringBytes(nth)]);
         let all = all.chain([Queries(nth), OtherKeys(nth), OtherValues(nth), OtherValidity(nth)]);
         let all = all.chain([QueryOffsets, OtherCount]);
         all.chain(numbered.map(|kind| kind(nth))).find(|role| role.name() == (name, nth))
@@ -77,6 +79,7 @@ impl Role {
             Self::Count => ("count", 0),
             Self::Uniform => ("uniform", 0),
             Self::Storage(nth) => ("storage", nth),
+            Self::StringBytes(nth) => ("string_bytes", nth),
             Self::Survivors => ("survivors", 0),
             Self::Scratch => ("scratch", 0),
             Self::Flags => ("flags", 0),
@@ -202,6 +205,12 @@ impl Sort {
         self.keys.iter().enumerate().filter(|(_, by)| by.nulls.is_some()).enumerate().map(bitmap).collect()
     }
 
+    /// Each key that is strings of any length, with the role and the number of its bytes.
+    pub(crate) fn string_keys(&self) -> impl Iterator<Item = (usize, Role, usize)> {
+        let strings = self.keys.iter().enumerate().filter_map(|(key, by)| Some((key, by.string_bytes?)));
+        strings.enumerate().map(|(nth, (key, bytes))| (key, Role::StringBytes(nth), bytes))
+    }
+
     /// The column that holds the nth key.
     pub(crate) fn column_of_key(&self, nth: usize) -> Column {
         let with_own_array = self.keys[1..=nth].iter().filter(|by| by.field.is_none()).count();
@@ -212,6 +221,14 @@ impl Sort {
         let columns = self.columns().into_iter();
         let mut needs: Vec<_> =
             columns.flat_map(|column| column.needs(self.extent(), self.output_extent())).collect();
+        for (key, role, bytes) in self.string_keys() {
+            let offsets = self.column_of_key(key).input;
+            needs
+                .iter_mut()
+                .filter(|need| need.role == offsets)
+                .for_each(|need| need.bytes = need.bytes.saturating_add(4));
+            needs.push(Need::new(role, bytes as u64, 1, false));
+        }
         needs.extend(self.indices.then(|| Need::new(Role::Indices, self.output_extent(), 4, true)));
         for Bitmap { input, output, .. } in self.bitmaps() {
             let bytes = |first: usize, items: u64| items.saturating_add(first as u64).div_ceil(8);
@@ -258,7 +275,7 @@ impl Sort {
         needs.into_iter().filter_map(|(is_wanted, need)| is_wanted.then_some(need)).collect()
     }
 
-    /// Records may be of any type.
+    /// Records may be of any type, and the offsets of strings signed or not.
     pub(crate) fn type_of(&self, role: Role) -> Option<Key> {
         let by = match role {
             Role::Keys(0) | Role::KeysOut(0) => self.keys.first().filter(|_| !self.has_records()),
@@ -268,7 +285,7 @@ impl Sort {
             Role::RunKeys(nth) => self.keys.get(nth),
             _ => None,
         };
-        by.map(|by| by.key)
+        by.filter(|by| !by.has_offsets()).map(|by| by.key)
     }
 
     pub(crate) fn options_for(role: Role) -> Option<&'static str> {
@@ -289,6 +306,7 @@ impl Sort {
             Role::Uniform => "a `var<uniform>` in its WGSL",
             Role::Storage(_) => "a `var<storage>` in its WGSL",
             Role::Survivors => "Sort::cull",
+            Role::StringBytes(_) => "Sort::strings or By::strings",
             Role::KeyTable => "Sort::key_table",
             Role::RunKeys(0) | Role::RunOffsets | Role::CountOut => "Sort::runs",
             Role::RunKeys(_) => "Sort::runs and Sort::then_by, within any Sort::runs_by",

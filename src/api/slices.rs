@@ -104,6 +104,12 @@ impl<'a> Slices<'a> {
         self.with_shared(role, contents)
     }
 
+    /// The bytes of the next key that is [strings of any length](Sort::strings).
+    pub fn string_bytes(self, bytes: &'a [u8]) -> Self {
+        let role = Role::next(Role::StringBytes, &self.0);
+        self.with_shared(role, bytes)
+    }
+
     /// Where the number of items that a [cull](Sort::cull) keeps goes.
     pub fn survivors(self, count: &'a mut u32) -> Self {
         self.with(Role::Survivors, std::slice::from_mut(count))

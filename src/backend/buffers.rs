@@ -46,6 +46,12 @@ impl<'a> Buffers<'a> {
         self.with(role, storage)
     }
 
+    /// The bytes of the next key that is [strings of any length](Sort::strings). They may start at any byte.
+    pub fn string_bytes(self, bytes: BufferSlice<'a>) -> Self {
+        let role = Role::next(Role::StringBytes, &self.0);
+        self.with(role, bytes)
+    }
+
     /// Where the number of items that a [cull](Sort::cull) keeps goes, as one `u32`. It may be the
     /// [`count`](Self::count) itself.
     pub fn survivors(self, count: BufferSlice<'a>) -> Self {

@@ -26,7 +26,7 @@ use crate::{Error, Operation, Slices, Sort, Sortable};
 ///
 /// One array that is longer than [a binding](Sorter::max_capacity) is sorted in up to 256 pieces, which are
 /// then merged. It may have up to 2^32 − 1 items, and all must fit the device's memory.
-/// That is not for tensors, segments, nulls, runs, a cull or the steps around a sort.
+/// That is not for tensors, segments, nulls, strings of any length, runs, a cull or the steps around a sort.
 ///
 /// ```
 /// let gpu = wgsort::Gpu::new()?;

@@ -77,14 +77,10 @@ impl<'a> Pieces<'a> {
         let most = sorter.engine.context.capabilities.max_binding().0 as usize / sizes.max().unwrap_or(4);
         let (items, cuts) = (whole.length(), (2..=MOST_PIECES).map_while(|pieces| Cut::new(pieces, most)));
         let room = |cut: &Cut| cut.piece().saturating_mul(cut.pieces).min(u32::MAX as usize);
-        let is_plain =
-            whole.is_one_array() && !whole.culls && !whole.finds_runs() && whole.bitmaps().is_empty();
-        let Some(longest) = cuts
-            .clone()
-            .map(|cut| room(&cut))
-            .max()
-            .filter(|_| items > most && is_plain && !whole.is_empty())
-        else {
+        let has_more =
+            whole.culls || whole.has_strings() || whole.finds_runs() || !whole.bitmaps().is_empty();
+        let needs_pieces = items > most && whole.is_one_array() && !whole.is_empty() && !has_more;
+        let Some(longest) = cuts.clone().map(|cut| room(&cut)).max().filter(|_| needs_pieces) else {
             return Ok(None);
         };
         ensure!(

@@ -73,6 +73,11 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// The same, if the keys take one sort after another. Strings are then compared, which the counting sort cannot do.
+    pub fn word_by_word(self, sort: &Sort) -> Self {
+        Self { counts_segments: self.counts_segments && !sort.has_strings(), ..self }
+    }
+
     /// A step with a workgroup for each of so many tasks, or as many as the grid allows.
     ///
     /// It has the interfaces that follow from the job and the shape alone: see `lend`. Add those of the kernel's

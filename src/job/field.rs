@@ -23,13 +23,15 @@ pub(crate) enum Part {
     Letters { first: u32, length: u32 },
     /// A null's other fields are the least or the greatest. This bit follows them, and parts it from a key that is so too.
     Nulls,
+    /// A whole string of any length, with its null.
+    Text,
 }
 
 impl Field {
     /// The one field that has all of these, if they are one, or the halves of a number.
     pub fn joined(fields: &[Self], sort: &Sort) -> Option<Self> {
         match *fields {
-            [only] => Some(only),
+            [only] if only.part != Part::Text => Some(only),
             [Self { part: Part::Number, .. }, high @ Self { part: Part::Number, .. }]
                 if sort.keys.len() == 1 =>
             {
@@ -43,6 +45,10 @@ impl Field {
     pub fn all(sort: &Sort) -> Vec<Self> {
         let of_key = |(key, by): (usize, &By)| {
             let field = |part, word| Self { key, part, word };
+            if by.has_offsets() {
+                let word = Word::of(&By { descending: by.descending, ..By::new(Key::U32) })[0];
+                return vec![field(Part::Text, word)];
+            }
             let fields: Vec<_> = match by.string_width {
                 // A comparison counts as one word, whatever the key type.
                 _ if key == 0 && sort.has_comparison() => vec![field(Part::Number, Word::of(by)[0])],
@@ -57,7 +63,7 @@ impl Field {
                     (0..width as u32).step_by(4).rev().map(letters).collect()
                 }
             };
-            by.nulls.map(|_| field(Part::Nulls, Word::in_bits(31..32))).into_iter().chain(fields)
+            by.nulls.map(|_| field(Part::Nulls, Word::in_bits(31..32))).into_iter().chain(fields).collect()
         };
         sort.keys.iter().enumerate().rev().flat_map(of_key).collect()
     }
@@ -77,7 +83,9 @@ impl Field {
         let mut words: Vec<(Range<usize>, Word)> = Vec::new();
         // The first words are filled first, since they decide most.
         for (nth, field) in fields.iter().enumerate().rev() {
-            let may_share = |shared: &Range<usize>| !(sort.has_comparison() && fields[shared.start].key == 0);
+            let may_share = |shared: &Range<usize>| {
+                !sort.compares_key(fields[shared.start].key) && !sort.compares_key(field.key)
+            };
             match words.last_mut() {
                 Some((shared, word))
                     if may_share(shared) && word.bit_count() + field.word.bit_count() <= 32 =>

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod bins;
+mod comparison;
 mod description;
 mod field;
 mod lines;
@@ -12,10 +13,11 @@ mod word;
 
 pub(crate) use arrays::{Arrays, DoubleBuffer};
 pub(crate) use bins::Bins;
+pub(crate) use comparison::{Comparison, EitherSide};
 pub(crate) use description::Job;
 pub(crate) use field::Field;
 pub(crate) use lines::Lines;
 pub(crate) use long_key::LongKey;
 pub(crate) use moves::{Move, Place, SortedWords};
-pub(crate) use stored_key::{Comparison, EitherSide, StoredKey};
+pub(crate) use stored_key::StoredKey;
 pub(crate) use word::{Digit, Word};

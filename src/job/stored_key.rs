@@ -23,6 +23,10 @@ pub(crate) struct StoredKey<'a> {
     size: u32,
     pub validity: Option<Bits>,
     nulls: Option<Place>,
+    /// Of strings of any length, whose offsets are the records: their bytes, and how many those are.
+    pub text: Option<(Array, u32)>,
+    /// Where their comparison tells the status that the driver has ended it early.
+    pub cut_short: Option<Array>,
 }
 
 impl<'a> StoredKey<'a> {
@@ -44,6 +48,10 @@ impl<'a> StoredKey<'a> {
             offset: by.field.unwrap_or(0) as u32,
             size: by.size() as u32,
             nulls: by.nulls,
+            cut_short: None,
+            text: sort
+                .string_keys()
+                .find_map(|(key, role, bytes)| (key == nth).then(|| (Array::caller(role), bytes as u32))),
             validity: bitmap
                 .map(|bitmap| Bits::caller(bitmap.output.filter(|_| has_moved).unwrap_or(bitmap.input))),
         }
@@ -106,7 +114,7 @@ impl<'a> StoredKey<'a> {
     fn read(self) -> (u32, u32) {
         match self.part {
             _ if self.custom.is_some() => (0, 4),
-            Part::Number => (self.offset, self.size),
+            Part::Number | Part::Text => (self.offset, self.size),
             Part::Letters { first, length } => (self.offset + first, length),
             Part::Nulls => (self.offset, self.size.min(4)),
         }
@@ -146,28 +154,5 @@ impl Interface for StoredKey<'_> {
         self.records().offer(offers);
         self.users_code().offer(offers);
         self.interface().offer(offers);
-    }
-}
-
-/// The Rust side of `comparison.wgsl`.
-pub(crate) struct Comparison<'a>(pub StoredKey<'a>);
-
-impl Interface for Comparison<'_> {
-    fn offer(self, offers: &mut Offers) {
-        let Self(key) = self;
-        key.records().offer(offers);
-        key.users_code().offer(offers);
-        wgsl::Comparison { is_descending: key.word.is_descending() }.offer(offers);
-    }
-}
-
-/// The Rust side of `sides.wgsl`.
-pub(crate) struct EitherSide<'a>(pub StoredKey<'a>);
-
-impl Interface for EitherSide<'_> {
-    fn offer(self, offers: &mut Offers) {
-        let Self(key) = self;
-        wgsl::Sides { is_compared: key.is_compared() }.offer(offers);
-        if key.is_compared() { Comparison(key).offer(offers) } else { key.offer(offers) }
     }
 }

@@ -58,6 +58,7 @@ pub fn sort_addresses<'a>(
         return (by_long_key(graph, job, &long_key, strategy.words[0].arrangement, addresses), order);
     }
 
+    job = job.word_by_word(sort);
     job.keeps_ties = sort.stable || strategy.words.len() > 1;
     for (nth, word_sort) in strategy.words.iter().enumerate() {
         let (is_first, fields) = (nth == 0 && !is_listed, &fields[word_sort.fields.clone()]);

@@ -2,7 +2,7 @@
 
 use super::runs::{self, SortedKeys};
 use super::{cull, direct, indirect, ranges};
-use crate::algorithms::count;
+use crate::algorithms::{count, strings};
 use crate::api::sort::Sort;
 use crate::array::Array;
 use crate::graph::Graph;
@@ -31,6 +31,10 @@ pub fn sort(graph: &mut Graph, sort: &Sort, policy: &Policy) -> Option<Strategy>
             || strategy.has_long_key()
             || strategy.fields.iter().filter(|field| field.key == 0).count() > 1
     };
+    if !sort.is_empty() {
+        strings::check(graph, job, &keys);
+        strings::watch_comparisons(graph, job, &mut keys);
+    }
     let mut culled = None;
     if sort.culls {
         let listed;

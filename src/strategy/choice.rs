@@ -94,19 +94,19 @@ impl Strategy {
         let closes_gaps = sort.top.is_some() && job.lines.extent > job.lines.items;
         let lines = if closes_gaps { job.lines.cut_to(job.lines.length) } else { job.lines };
         let (job, packed) = (Job { lines, makes_indices: false, ..job }, Field::pack(&fields, sort));
+        let long_key = (packed.len() > 1 || sort.has_strings()).then(|| items::long_key(sort, job)).flatten();
+        let at_once = long_key.and_then(|job| WordSort::new(sort, job, 0..fields.len()));
+        let job = job.word_by_word(sort);
         let by_word = |(own, word): (Range<usize>, Word)| {
-            let job = match fields[own.start].key == 0 && sort.has_comparison() {
-                true => Job { comparison: Some(StoredKey::new(sort, 0, false)), ..job },
+            let key = fields[own.start].key;
+            let job = match sort.compares_key(key) {
+                true => Job { comparison: Some(StoredKey::new(sort, key, false)), ..job },
                 // The addresses of one array start as its indices.
                 false => Job { word, makes_indices: own.start == 0 && sort.is_one_array(), ..job },
             };
             WordSort::new(sort, job, own).expect("a method for any word")
         };
-        let long_key = items::long_key(sort, job).filter(|_| packed.len() > 1);
-        let words = match long_key.and_then(|job| WordSort::new(sort, job, 0..fields.len())) {
-            Some(at_once) => vec![at_once],
-            None => packed.into_iter().map(by_word).collect(),
-        };
+        let words = at_once.map_or_else(|| packed.into_iter().map(by_word).collect(), |sort| vec![sort]);
         Self { way: Way::Addresses { closes_gaps }, lines, fields, words }
     }
 

@@ -97,6 +97,9 @@ fn slowdown(
 ) -> Option<&'static str> {
     let method = arrangement.of_longest_lines()?;
     Some(match (method, word.digit_count()) {
+        (Method::Merge, _) if !sort.has_comparison() => {
+            "strings that are no part of a long key need a merge sort"
+        }
         (Method::Merge, _) => "a comparison needs a merge sort: Sort::key_function is faster",
         (Method::Bitonic | Method::Radix, _) if sort.algorithm != Algorithm::Auto => {
             "Sort::algorithm forces this algorithm: Algorithm::Auto may choose a faster one"

@@ -6,7 +6,7 @@ use super::layout::{Layout, Line};
 use super::nth::Nth;
 use super::reference::Order;
 use super::sides::Other;
-use crate::{Algorithm, Cause, Key, Sort};
+use crate::{Algorithm, By, Cause, Key, Sort};
 
 pub const ALGORITHMS: [Algorithm; 3] = [Algorithm::Auto, Algorithm::Radix, Algorithm::Bitonic];
 pub const KEYS: [Key; 15] = {
@@ -220,8 +220,10 @@ impl Case {
         sort = self.runs_by.into_iter().fold(sort, Sort::runs_by);
         sort = if self.run_numbers { sort.run_numbers() } else { sort };
         for (order, field) in &self.then_by {
-            sort = sort.then_by(field.iter().fold(order.by(), |by, &offset| by.field(offset)));
+            let by = order.string_bytes(self.layout.extent()).into_iter().fold(order.by(), By::strings);
+            sort = sort.then_by(field.iter().fold(by, |by, &offset| by.field(offset)));
         }
+        sort = self.order.string_bytes(self.layout.extent()).into_iter().fold(sort, Sort::strings);
         if let Some((size, _)) = self.custom.and(self.record).filter(|&record| record != CUSTOM_RECORD) {
             sort = sort.records(size, 0);
         }

@@ -53,9 +53,18 @@ pub(super) fn inputs(case: &Case, rng: &mut Rng) -> (Vec<Input>, Columns) {
         let keys = data.keys(order.drawn_as(), extent, case.seed + nth as u64);
         let salt = if nth == 0 && case.custom.is_some() { SALT.into() } else { 0_u64 };
         let packed = order.pack(keys.iter().map(|key| key ^ salt));
-        match field {
-            None => arrays.push(("then_by", order.size(), packed)),
-            Some(offset) => {
+        match (field, order.pack_strings(&keys)) {
+            (_, Some([offsets, bytes])) => {
+                if nth == 0 {
+                    arrays.clear();
+                }
+                arrays.extend([
+                    (if nth == 0 { "keys" } else { "then_by" }, 4, offsets),
+                    ("string_bytes", 1, bytes),
+                ]);
+            }
+            (None, _) => arrays.push(("then_by", order.size(), packed)),
+            (Some(offset), _) => {
                 let fields = arrays[0].2.chunks_mut(size).zip(packed.chunks(order.size()));
                 fields.for_each(|(record, key)| record[offset..][..key.len()].copy_from_slice(key));
             }

@@ -42,6 +42,26 @@ impl Case {
         case
     }
 
+    /// One or two of its keys are strings of any length.
+    pub fn random_strings(seed: u64) -> Self {
+        let mut draw = Draw { rng: Rng::with_seed(!seed), rate: 0.5 };
+        let mut case = Self { leave_keys: true, indices: true, ..Self::random(seed) };
+        let mut strings = |order: Order| Order {
+            key: Key::U8,
+            bits: None,
+            string_width: Some(1 + draw.up_to(40)),
+            has_offsets: true,
+            ..order
+        };
+        if case.record.is_none() {
+            case.order = strings(case.order);
+        }
+        if case.record.is_some() || seed.is_multiple_of(3) {
+            case.then_by.insert(0, (strings(Self::random(!seed).order), None));
+        }
+        case
+    }
+
     /// The draws that the suite runs: enough to take every compatible pair of options.
     pub fn draws() -> impl Iterator<Item = Self> {
         (0..DRAWS).map(Self::random)
@@ -143,6 +163,7 @@ impl Draw {
             nulls: (self.takes() && self.rng.bool())
                 .then(|| (self.pick(&[Place::First, Place::Last]), self.up_to(70))),
             string_width: None,
+            has_offsets: false,
         }
     }
 

@@ -23,7 +23,11 @@ pub struct Order {
     pub nulls: Option<(Place, usize)>,
     /// A string's letters follow from 64 bits.
     pub string_width: Option<usize>,
+    /// Whether the strings have any length up to that width, which also follows from their bits.
+    pub has_offsets: bool,
 }
+
+const FIRST_OFFSET: usize = 5;
 
 /// Tells a `Sort` or a `By` the order.
 macro_rules! tell {
@@ -48,6 +52,7 @@ impl Order {
             nans: None,
             nulls: None,
             string_width: None,
+            has_offsets: false,
         }
     }
 
@@ -77,6 +82,32 @@ impl Order {
         }
     }
 
+    fn length_of(&self, key: u64, width: usize) -> usize {
+        let scrambled = key.wrapping_mul(0xd6e8_feb8_6659_fd93);
+        if self.has_offsets {
+            ((scrambled >> 40) as usize % (width + 1)) >> ((scrambled >> 38) % 2 * 2)
+        } else {
+            width
+        }
+    }
+
+    /// The room for the bytes of so many strings, if they have offsets.
+    pub fn string_bytes(&self, items: usize) -> Option<usize> {
+        self.string_width.filter(|_| self.has_offsets).map(|width| FIRST_OFFSET + items * width)
+    }
+
+    /// The offsets and the bytes of such strings, as a sliced array has them.
+    pub fn pack_strings(&self, keys: &[u64]) -> Option<[Vec<u8>; 2]> {
+        let (width, room) = (self.string_width?, self.string_bytes(keys.len())?);
+        let (mut offsets, mut bytes) = (vec![FIRST_OFFSET as u32], vec![b'z'; FIRST_OFFSET]);
+        for &key in keys {
+            bytes.extend(letters(key, self.length_of(key, width)));
+            offsets.push(bytes.len() as u32);
+        }
+        bytes.resize(room, b'z');
+        Some([bytemuck::cast_slice(&offsets).into(), bytes])
+    }
+
     pub fn is_null(&self, key: u64) -> bool {
         self.nulls.is_some() && key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 62 == 2
     }
@@ -96,7 +127,7 @@ impl Order {
 
     fn ascending(&self, a: u64, b: u64) -> Ordering {
         if let Some(width) = self.string_width {
-            return letters(a, width).cmp(letters(b, width));
+            return letters(a, self.length_of(a, width)).cmp(letters(b, self.length_of(b, width)));
         }
         match (&self.bits, float(self.key, a).zip(float(self.key, b)), self.floats) {
             (Some(_), ..) => self.field(a).cmp(&self.field(b)),

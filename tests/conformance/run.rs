@@ -200,6 +200,7 @@ pub fn named_buffers<'a>(slices: impl Iterator<Item = (&'static str, wgpu::Buffe
         "then_by" => buffers.then_by(slice),
         "uniform" => buffers.uniform(slice),
         "storage" => buffers.storage(slice),
+        "string_bytes" => buffers.string_bytes(slice),
         "survivors" => buffers.survivors(slice),
         "keys_out" => buffers.keys_out(slice),
         "values" => buffers.values(slice),

@@ -17,6 +17,7 @@ mod recording;
 mod sides;
 mod slices;
 mod status;
+mod strings;
 mod tables;
 mod users_wgsl;
 

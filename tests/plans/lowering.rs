@@ -17,7 +17,11 @@ use crate::{Compact, ErrorKind, Key, Operation, Reduce, Scan, Sort};
 /// The suite's draws, with the sorted axis up to 500 times as long.
 fn sorts() -> impl Iterator<Item = Sort> {
     (0..600).map(|seed| {
-        let case = if seed % 10 == 9 { Case::random_cull(seed) } else { Case::random(seed) };
+        let case = match seed % 10 {
+            8 => Case::random_strings(seed),
+            9 => Case::random_cull(seed),
+            _ => Case::random(seed),
+        };
         let mut layout: Layout = case.layout.clone();
         let axis = layout.axis.rem_euclid(layout.shape.len().max(1) as isize) as usize;
         if let (Some(length), None) = (layout.shape.get_mut(axis), case.layout.offsets()) {

@@ -96,7 +96,7 @@ fn merged<const N: usize>(parts: [Value; N]) -> Value {
     options.filter(|(_, value)| !value.is_null()).map(|(name, value)| (name, value.clone())).collect()
 }
 
-fn order(order: &Order) -> Value {
+fn order(order: &Order, case: &Case) -> Value {
     json!({
         "key": order.key.to_string(),
         "descending": order.descending,
@@ -105,7 +105,8 @@ fn order(order: &Order) -> Value {
         "nans": order.nans.map(lowercase),
         "nulls": order.nulls.map(|(place, _)| lowercase(place)),
         "validityOffset": order.nulls.map(|(_, bit)| bit),
-        "stringWidth": order.string_width,
+        "stringWidth": order.string_width.filter(|_| !order.has_offsets),
+        "strings": order.string_bytes(case.layout.extent()),
     })
 }
 
@@ -122,7 +123,7 @@ fn request(case: &Case) -> Value {
     });
     let payload = json!({ "values": case.values, "indices": case.indices, "outputs": case.outputs });
     let (operation, description) = match case.operation {
-        Sort => ("sort", merged([order(&case.order), lines, payload, sort_options(case, segments)])),
+        Sort => ("sort", merged([order(&case.order, case), lines, payload, sort_options(case, segments)])),
         ExclusiveSum | InclusiveSum => {
             let inclusive = case.operation == InclusiveSum;
             (
@@ -135,7 +136,7 @@ fn request(case: &Case) -> Value {
         }
         Sum | Minimum | Maximum => {
             let by_key =
-                case.by_key().map(|(_, runs)| merged([order(&case.then_by[0].0), json!({ "runs": runs })]));
+                case.by_key().map(|(_, runs)| merged([order(&case.then_by[0].0, case), json!({ "runs": runs })]));
             (
                 "reduce",
                 merged([
@@ -176,7 +177,7 @@ fn request(case: &Case) -> Value {
 }
 
 fn sort_options(case: &Case, segments: Option<usize>) -> Value {
-    let further = case.then_by.iter().map(|(by, field)| merged([order(by), json!({ "field": field })]));
+    let further = case.then_by.iter().map(|(by, field)| merged([order(by, case), json!({ "field": field })]));
     let is_ragged = case.layout.is_ragged;
     json!({
         "axis": case.layout.axis,

@@ -42,6 +42,7 @@ macro_rules! order {
             "nulls": $kind::nulls,
             "validityOffset": $kind::validity_offset,
             "stringWidth": $kind::string_width,
+            "strings": $kind::strings,
             flags "descending": descending,
         )
     };

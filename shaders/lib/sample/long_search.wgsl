@@ -83,7 +83,11 @@ fn find_buckets(tree: Tree, leads: Leads, start: u32, length: u32) -> Words {
 // The splitters after the first of the bounds, up to the second, have the item's words so far.
 fn search_ties(tree: Tree, last: u32, address: u32) -> u32 {
     var bounds = vec2(get_exchange(COUNTS + last) & 0xffffu, last);
-    for (var nth = KEY_WORDS; bounds.x < bounds.y && nth <= KEY_LENGTH; nth++) {
+    for (var nth = KEY_WORDS; bounds.x < bounds.y && nth <= longest_key(); nth++) {
+        // A string that is a splitter would be read to its end.
+        if HAS_STRINGS && splitter_position(tree.range, mirrored(bounds.y)) == address {
+            break;
+        }
         let word = word_of_key(address, nth);
         var lesser = bounds;
         var not_greater = bounds;

@@ -26,7 +26,7 @@ fn leads_at(at: u32) -> vec2u {
 }
 
 fn value_at(at: u32) -> u32 {
-    return word_of_key(stored_value(at), KEY_LENGTH);
+    return address_word(stored_value(at));
 }
 #else
 fn leads_at(at: u32) -> vec2u {

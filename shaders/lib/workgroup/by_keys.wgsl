@@ -14,7 +14,7 @@ fn precedes_by_key(first: Item, second: Item) -> bool {
 }
 
 fn sort_by_keys(items: ptr<function, Items>, length: u32, by_subgroup: bool, needs_prefixes: bool) {
-    if sort_long_keys(items, length, vec2(KEY_WORDS, KEY_LENGTH), by_subgroup) && needs_prefixes {
+    if sort_long_keys(items, length, vec2(KEY_WORDS, longest_key()), by_subgroup) && needs_prefixes {
         #unroll
         for (var k = 0u; k < ITEMS; k++) {
             let address = select(0u, (*items)[k][ADDRESS], is_filled(k, length));

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Algorithm, Count, Nth, Sort};
 use crate::api::custom::Custom;
 use crate::api::error::{Result, ensure};
-use crate::{Error, ErrorKind};
+use crate::{By, Error, ErrorKind};
 
 impl Sort {
     pub(crate) fn custom(&self) -> Option<&Custom> {
@@ -14,6 +14,15 @@ impl Sort {
 
     pub(crate) fn has_comparison(&self) -> bool {
         self.custom().is_some_and(Custom::is_comparison)
+    }
+
+    pub(crate) fn has_strings(&self) -> bool {
+        self.keys.iter().any(By::has_offsets)
+    }
+
+    /// Whether the nth key has no fixed number of words to be sorted by, one after another.
+    pub(crate) fn compares_key(&self, nth: usize) -> bool {
+        self.keys[nth].has_offsets() || (nth == 0 && self.has_comparison())
     }
 
     pub(crate) fn items(&self) -> &Self {
@@ -115,6 +124,11 @@ impl Sort {
         self.keys.iter().enumerate().try_for_each(|(nth, by)| by.check(room(nth)))?;
         self.check_values()?;
         self.check_runs()?;
+        ensure!(
+            !self.has_strings() || !self.moves_keys,
+            InvalidSort,
+            "strings of any length do not move: add Sort::leave_keys, with Sort::indices or Sort::values"
+        );
         let others =
             if self.is_sorted { "Sort::key_table or Sort::runs" } else { "Sort::indices or Sort::values" };
         ensure!(

@@ -86,6 +86,29 @@ impl Sort {
         self.first_key(|by| by.string_width(bytes))
     }
 
+    /// Says that the keys are strings of any length, as Arrow lays them out, in so many bytes in all. The key type is
+    /// [`U8`](crate::Key::U8). The keys' buffer holds one more `u32` offset than there are items, and string `i` is the
+    /// [bytes](crate::Buffers::string_bytes) from `offsets[i]` up to `offsets[i + 1]`. They compare as `[u8]` does, so a
+    /// string comes before any that starts with it.
+    ///
+    /// Such strings stay where they are, so the sort needs [`leave_keys`](Self::leave_keys), and gives indices or
+    /// values. It has no runs. A string is read only as far as another agrees with it, so one long value costs nothing.
+    /// Offsets within the count that fall or lie past the bytes are clamped, and show in the [status](crate::BoundSort::status).
+    ///
+    /// ```
+    /// use wgsort::{Key, Slices, Sort};
+    /// # let gpu = wgsort::Gpu::new()?;
+    ///
+    /// let (offsets, bytes, mut order) = ([0, 4, 7, 7, 10], b"pearpeafig", [0; 4]);
+    /// let sort = Sort::new(Key::U8, 4).strings(bytes.len()).leave_keys().indices();
+    /// gpu.sort_with(sort, Slices::read_keys(&offsets).string_bytes(bytes).indices(&mut order))?;
+    /// assert_eq!(order, [2, 3, 1, 0]);
+    /// # Ok::<(), wgsort::Error>(())
+    /// ```
+    pub fn strings(self, bytes: usize) -> Self {
+        self.first_key(|by| by.strings(bytes))
+    }
+
     fn first_key(mut self, option: impl FnOnce(By) -> By) -> Self {
         self.keys[0] = option(self.keys[0].clone());
         self

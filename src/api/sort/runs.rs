@@ -143,6 +143,11 @@ impl Sort {
             InvalidSort,
             "a comparison has no keys for Sort::key_table or Sort::runs: use Sort::key_function"
         );
+        ensure!(
+            self.runs.is_none() || !self.keys_of_runs().iter().any(By::has_offsets),
+            InvalidSort,
+            "strings of any length have no runs: use Sort::string_width, or Sort::runs_by the keys before them"
+        );
         let by = &self.keys[0];
         ensure!(
             self.key_table.is_none()

@@ -52,6 +52,11 @@ impl Sides {
             InvalidSort,
             "this sort's outputs are laid out otherwise than its keys: describe the keys that came out, with their order"
         );
+        ensure!(
+            !self.first.has_strings(),
+            InvalidSort,
+            "strings of any length can only be sorted: use Sort::string_width"
+        );
         self.first.check()
     }
 

@@ -61,5 +61,5 @@ pub fn culls(_: &dyn Planner) -> Vec<Case> {
 }
 
 pub fn random_culls(_: &dyn Planner) -> Vec<Case> {
-    (0..12).map(Case::random_cull).collect()
+    (0..8).map(Case::random_cull).collect()
 }

@@ -15,6 +15,7 @@ mod sides;
 mod specialized;
 mod stretches;
 mod tables;
+mod texts;
 mod thresholds;
 mod tour;
 mod wide;
@@ -34,6 +35,7 @@ pub use sides::*;
 pub use specialized::*;
 pub use stretches::*;
 pub use tables::*;
+pub use texts::*;
 pub use thresholds::*;
 pub use tour::tour;
 pub use wide::*;
@@ -57,7 +59,7 @@ macro_rules! __with_groups {
             sample_data, sample_pieces, sample_overflows, sample_levels, sample_options, sample_wide_items, sample_lines, sample_segments, sample_shapes, sample_tops,
             gathers, run_options,
             searches, merged_arrays, random_sides,
-            culls, random_culls,
+            culls, random_culls, any_strings, random_strings,
             nth_of_rows, nth_of_segments, nth_by_sorting, random_nths,
             scans, reductions, compactions, key_tables, runs, steps_on_any_device,
             nans, nulls, strings, packed_keys, joined_keys, long_key_ties, long_key_lines, long_key_fields, row_lengths, long_ragged_rows, small_counts, ranges, line_counts, dense_outputs

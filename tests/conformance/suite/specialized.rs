@@ -73,6 +73,7 @@ fn each_strategy(device: &[(&'static str, u32)]) -> Vec<Case> {
             .taking("sample sort, on"),
         long_key(3001, with(CROWDED)),
         long_key(250, with(&[BY_COUNTING])),
+        texts(250, with(&[BY_COUNTING])).taking("by a long key"),
         Case { count: Count::Gpu(8000), ..rows(sweeping, 1, 9001) }.taking("Onesweep"),
         Case { tuning: sweeping, ..Case::new(Key::U16, 9001) }.taking("Onesweep"),
         Case { tuning: sweeping, indices: true, ..Case::new(Key::F16, 9001) }.taking("Onesweep"),

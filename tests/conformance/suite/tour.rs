@@ -108,6 +108,7 @@ pub fn tour(planner: &dyn Planner) -> Vec<Case> {
         paired(Layout::tensor(&[500], 0)).in_wgsl(Custom::KeyFunction),
         paired(Layout::tensor(&[500], 0)).in_wgsl(Custom::Comparison),
         Case { tuning, ..culled(5001) },
+        texts(1500, &[SMALL_TILE, ("shortcuts", 0)]),
         Case {
             tuning: &[SMALL_TILE, SEARCH_APART],
             ..paired(Layout::tensor(&[1500], 0)).in_wgsl(Custom::Comparison)

@@ -46,7 +46,7 @@ pub struct Options {
     /// hashed-ids; for u64 tile-depth, morton, twin-6-bits and zeros; for i64 ids, signed-small, timestamps and float-bytes.
     /// Argsorts with an option are depth-function, argsort-with-values, nulls-f32, nulls-i64, i64-then-f64, strings-BYTES
     /// and comparison. With -moved at the end they move their keys too. Two keys and strings take the DATA few-starts,
-    /// shared-prefix and few-keys.
+    /// shared-prefix and few-keys. strings-BYTES-by-offsets has the same strings as offsets and bytes.
     /// The steps around a sort are exclusive-sum, keep-half, runs, sum-by-key, sum-segments and sum-uneven-segments,
     /// each with a /LENGTH.
     /// So are gather, scatter and scatter-last-wins, by a permutation. They may end in a size, and then in -sorted or

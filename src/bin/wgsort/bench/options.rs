@@ -41,6 +41,8 @@ enum Ties {
 pub struct WithOption {
     kind: Kind,
     ties: Ties,
+    /// Whether strings come as those of any length do.
+    has_offsets: bool,
     pub moves_keys: bool,
 }
 
@@ -65,6 +67,7 @@ pub struct Table {
 impl WithOption {
     pub fn parse(kind: &str, data: Option<&str>) -> Option<Self> {
         let (kind, is_moved) = kind.strip_suffix("-moved").map_or((kind, false), |kind| (kind, true));
+        let (kind, has_offsets) = kind.strip_suffix("-by-offsets").map_or((kind, false), |kind| (kind, true));
         let kind = match kind {
             "depth-function" => Kind::DepthFunction,
             "argsort-with-values" => Kind::WithValues,
@@ -81,7 +84,8 @@ impl WithOption {
             (Kind::TwoKeys | Kind::Strings(_), Some("few-keys")) => Ties::FewKeys,
             _ => return None,
         };
-        Some(Self { kind, ties, moves_keys: is_moved || kind == Kind::WithValues })
+        let is_valid = !has_offsets || (matches!(kind, Kind::Strings(_)) && !is_moved);
+        is_valid.then_some(Self { kind, ties, has_offsets, moves_keys: is_moved || kind == Kind::WithValues })
     }
 
     /// The type of the first key.
@@ -102,6 +106,7 @@ impl WithOption {
             Kind::WithValues => sort.values_of_size(4),
             Kind::Nulls(_) => sort.nulls(Place::Last),
             Kind::TwoKeys => sort.then_by(By::new(Key::F64)),
+            Kind::Strings(width) if self.has_offsets => sort.strings(width.saturating_mul(len)),
             Kind::Strings(width) => sort.string_width(width),
             Kind::Comparison => sort.comparison(COMPARISON),
         }
@@ -140,6 +145,13 @@ impl WithOption {
         };
         let mut arrays = match self.kind {
             Kind::TwoKeys => vec![half("keys", 0), half("then_by", 8)],
+            _ if self.has_offsets => {
+                let offsets = (0..=len).flat_map(|nth| ((nth * width) as u32).to_le_bytes()).collect();
+                vec![
+                    Array { role: "keys", item: 4, bytes: offsets },
+                    Array { role: "string_bytes", item: 1, bytes: rows },
+                ]
+            }
             _ => vec![Array { role: "keys", item: width, bytes: rows }],
         };
         if self.kind == Kind::WithValues {
