@@ -63,10 +63,11 @@ pub fn select<'a>(
     if lines.length > longest_whole {
         let (choosing, buckets, spacing) =
             policy.splitters_around(if differ { lines.length / 4 } else { lines.length });
-        let (tables, very_long) = (buckets * (lines.items / longest_whole), most_longer(longest_whole));
+        let (tables, very_long) =
+            (u64::from(buckets) * u64::from(lines.items / longest_whole), most_longer(longest_whole));
         // One buffer holds both, for devices that bind few.
-        let sizes = graph.scratch(tables * (SIZE_PITCH + words));
-        let splitters = Some(Array { offset: 4 * tables * SIZE_PITCH, ..sizes });
+        let sizes = graph.scratch(tables * u64::from(SIZE_PITCH + words));
+        let splitters = Some(Array { offset: (4 * tables * u64::from(SIZE_PITCH)) as u32, ..sizes });
         let listed = Some(graph.scratch(lines.items / 2 * words));
         let with_buckets = |step: Draft, listed| {
             step.with(wgsl::SelectBuckets { buckets, room: 0, sizes, members: None, splitters })

@@ -168,7 +168,7 @@ impl Need {
 
     /// The user's WGSL sees all of the storage that it is given, however little it needs.
     pub fn given(self, size: u64) -> Self {
-        if matches!(self.role, Role::Storage(_)) { Self { bytes: size / 4 * 4, ..self } } else { self }
+        if matches!(self.role, Role::Storage(_)) { Self { bytes: size, ..self } } else { self }
     }
 
     /// One more than there are lines.

@@ -10,7 +10,8 @@ use crate::api::sort::sides::Sides;
 use crate::{Compact, DispatchArgs, Error, ErrorKind, Key, Merge, Reduce, Scan, Search, Sort};
 
 /// A description that can be [planned](crate::Sorter::plan_operation): a [`Sort`], or one of the steps
-/// around it, which are [`Scan`], [`Reduce`], [`Compact`], [`Search`], [`Merge`] and [`DispatchArgs`]. This trait is sealed.
+/// around it, which are [`Scan`], [`Reduce`], [`Compact`], [`Gather`], [`Scatter`], [`Search`], [`Merge`] and
+/// [`DispatchArgs`]. This trait is sealed.
 pub trait Operation: Clone + fmt::Debug + fmt::Display + Sealed {}
 
 /// Users cannot name this, or `Task`.

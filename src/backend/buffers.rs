@@ -1,5 +1,6 @@
-use super::wgpu::BufferSlice;
-use crate::api::operands::Role;
+use super::wgpu::{Buffer, BufferSlice};
+use crate::api::operands::{Need, Role};
+use crate::api::slices::Bytes;
 #[cfg(doc)]
 use crate::{Compact, DispatchArgs, Merge, Reduce, Scan, Search, Sort};
 
@@ -205,6 +206,16 @@ impl<'a> Buffers<'a> {
     /// can share it.
     pub fn scratch(self, scratch: BufferSlice<'a>) -> Self {
         self.with(Role::Scratch, scratch)
+    }
+
+    /// For buffers that hold these slices, and may be longer. The user's WGSL can see the length of its storage.
+    pub(super) fn of_slices(buffers: &'a [(Role, Buffer)], slices: &[(Need, Bytes<'_>)]) -> Self {
+        let cut = |(role, buffer): &'a (Role, Buffer)| {
+            let storage =
+                slices.iter().find(|(need, _)| need.role == *role && matches!(role, Role::Storage(_)));
+            (*role, buffer.slice(..storage.map_or(buffer.size(), |(need, _)| need.bytes)))
+        };
+        Self(buffers.iter().map(cut).collect())
     }
 
     fn with(mut self, role: Role, slice: BufferSlice<'a>) -> Self {

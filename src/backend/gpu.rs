@@ -308,8 +308,7 @@ impl Gpu {
         // Scratch that fits no one buffer is left to the plan.
         let (scratch, most) = (plan.scratch_size(), self.sorter.engine.context.capabilities.max_binding().0);
         buffers.extend((scratch <= most).then(|| (Role::Scratch, transfer.blank(scratch))));
-        let whole = buffers.iter().map(|(role, buffer)| (*role, buffer.slice(..)));
-        let bound = plan.bind(Buffers(whole.collect()))?;
+        let bound = plan.bind(Buffers::of_slices(&buffers, slices))?;
         bound.record(&mut transfer.encoder);
 
         for ((need, _), (role, buffer)) in slices.iter().zip(&buffers).filter(|((need, _), _)| need.written) {

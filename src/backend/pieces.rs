@@ -137,8 +137,7 @@ impl<'a> Pieces<'a> {
         for Need { role, .. } in self.whole.variable_needs() {
             bound.push((role, transfer.upload(given(role).unwrap_or_default())?));
         }
-        let buffers = Buffers(bound.iter().map(|(role, buffer)| (*role, buffer.slice(..))).collect());
-        let mut merge = Merge { cut, lanes, sort: self.window.bind(buffers)? };
+        let mut merge = Merge { cut, lanes, sort: self.window.bind(Buffers::of_slices(&bound, slices))? };
 
         for (nth, first) in (0..items).step_by(cut.piece()).enumerate() {
             let length = cut.piece().min(items - first);

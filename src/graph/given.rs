@@ -54,6 +54,11 @@ pub(super) fn check(operands: &[(Need, Given)], device: &Capabilities) -> Result
         );
         let span = Span { buffer: given.slice.buffer, bytes: offset..offset + need.given(size).bytes };
         device.check_binding(role, span.size())?;
+        ensure!(
+            !matches!(role, Role::Storage(_)) || size % 4 == 0,
+            InvalidBuffer,
+            "{role} has {size} bytes: make that a multiple of 4"
+        );
         for (earlier, other) in &checked {
             ensure!(
                 span.buffer != other.buffer || ![role, earlier.role].contains(&Role::Uniform),

@@ -1,6 +1,6 @@
 //! Culls and storage, beyond what a conformance case can describe.
 
-use wgsort::{Buffers, ErrorKind, Key, Slices, Sort};
+use wgsort::{Buffers, ErrorKind, Key, Place, Search, Slices, Sort};
 
 use crate::conformance::run::{download, upload};
 use crate::misuse::assert_refused;
@@ -96,4 +96,37 @@ fn mistakes_are_named() {
     }
     let empty = FAST.sort_with(by_life(1), Slices::keys(&mut [0_u32]).storage::<i32>(&[]));
     assert_refused(empty, ErrorKind::InvalidBuffer, &["at least 4"]);
+}
+
+#[test]
+fn storage_on_slices_has_their_length() {
+    let wgsl = "@group(0) @binding(0) var<storage> words: array<u32>;
+        fn key(nth: u32) -> u32 { return words[arrayLength(&words) - 1 - nth]; }";
+    let (gpu, sort) = (crate::portable(), Sort::new(Key::U32, 2).key_function(wgsl));
+    // The second call gets the longer buffer of the first.
+    for (words, expected) in [(&[0, 0, 0, 0, 0, 0, 9, 1][..], [0, 1]), (&[0, 0, 0, 1, 9], [1, 0])] {
+        let mut keys = [0_u32, 1];
+        gpu.sort_with(sort.clone(), Slices::keys(&mut keys).storage(words)).unwrap();
+        assert_eq!(keys, expected);
+    }
+    let cut = gpu.sort_with(sort, Slices::keys(&mut [0_u32, 1]).storage(&[0_u16; 3]));
+    assert_refused(cut, ErrorKind::InvalidBuffer, &["multiple of 4"]);
+}
+
+#[test]
+fn a_search_of_no_keys_still_reads_storage_for_its_queries() {
+    let mut bounds = [9];
+    let slices = Slices::read_keys::<u32>(&[]).queries(&[0_u32]).storage::<i32>(&[]).indices(&mut bounds);
+    assert_refused(FAST.run(Search::new(by_life(0), 1), slices), ErrorKind::InvalidBuffer, &["`storage`"]);
+}
+
+#[test]
+fn a_search_reads_the_bitmap_that_its_sort_wrote() {
+    let sort = Sort::new(Key::U32, 3).nulls(Place::Last).validity_offset(3).outputs();
+    let (mut sorted, mut validity, mut bounds) = ([0_u32; 3], [0], [9]);
+    let inputs = Slices::read_keys(&[0_u32, 8, 2]).read_validity(&[0b11_0000]);
+    FAST.sort_with(sort.clone(), inputs.keys_out(&mut sorted).validity_out(&mut validity)).unwrap();
+    let slices = Slices::read_keys(&sorted).read_validity(&validity).queries(&[5_u32]).other_validity(&[1]);
+    FAST.run(Search::new(sort, 1), slices.indices(&mut bounds)).unwrap();
+    assert_eq!(bounds, [1]);
 }

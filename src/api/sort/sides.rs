@@ -23,13 +23,16 @@ impl Sides {
     /// The other side has `length` items along the sorted axis.
     pub fn new(sorted: Sort, length: usize, are_queries: bool) -> Self {
         let is_partial = sorted.top.is_some() || sorted.culls;
+        let has_new_bitmaps = sorted.outputs && sorted.moves_keys;
         let Sort { keys, record, custom, shape, axis, segments, .. } = sorted;
         let alike = Sort { keys, record, custom, shape, axis, segments, ..Sort::new(Key::U32, 0) };
         let mut other = alike.leave_keys().indices();
         let Sort { row_pitch, count, has_lengths, has_ranges, lines_counted, .. } = sorted;
-        let first = Sort { row_pitch, count, has_lengths, has_ranges, lines_counted, ..other.clone() };
+        let mut first = Sort { row_pitch, count, has_lengths, has_ranges, lines_counted, ..other.clone() };
         other.shape[first.sorted_axis()] = length;
-        other.keys.iter_mut().for_each(|by| by.validity_offset = 0);
+        // A sort's outputs have their bitmaps from bit 0.
+        let from_bit_0 = first.keys.iter_mut().filter(|_| has_new_bitmaps).chain(&mut other.keys);
+        from_bit_0.for_each(|by| by.validity_offset = 0);
         Self { first, other, are_queries, checks_order: false, is_partial }
     }
 
@@ -62,7 +65,10 @@ impl Sides {
 
     /// The keys of both sides, and what says which of them take part.
     pub fn needs(&self) -> Vec<Need> {
-        let own = self.first.needs().into_iter().filter(|need| !need.written);
+        // The user's WGSL runs if either side has items.
+        let of_wgsl = if self.first.extent() > 0 { &self.first } else { &self.other }.variable_needs();
+        let is_own = |need: &Need| !need.written && !matches!(need.role, Role::Uniform | Role::Storage(_));
+        let own = self.first.needs().into_iter().filter(is_own).chain(of_wgsl);
         let renamed = |need: Need| Some(Need { role: self.other_role(need.role)?, ..need });
         own.chain(self.other.needs().into_iter().filter_map(renamed)).collect()
     }
