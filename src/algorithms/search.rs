@@ -74,29 +74,16 @@ fn in_one_array(
     let has_index = index_levels > 0 && job.policy.indexes(keys, total) && fits(job, field, 2);
     let index = has_index.then(|| {
         let slots = (index_span >> (INDEX_BITS + 2)) + keys.div_ceil(1 << INDEX_BITS);
-        let index = wgsl::SearchIndex {
-            index_span,
-            index: Array { stride: 4 * words, ..graph.scratch(slots * words) },
-        };
-        let shape = job.policy.elementwise();
-        let step = job.step(
-            "index the keys",
-            wgsl::SearchSample { index_levels },
-            shape,
-            slots.div_ceil(shape.tile()),
-        );
+        let sampled = Array { stride: 4 * words, ..graph.scratch(slots * words) };
+        let index = wgsl::SearchIndex { index_span, index: sampled };
+        let (kernel, shape) = (wgsl::SearchSample { index_levels }, job.policy.elementwise());
+        let step = job.step("index the keys", kernel, shape, slots.div_ceil(shape.tile()));
         graph.push(step.with(index.clone()).with(EitherSide(field)));
         index
     });
-    let workgroups = total
-        .div_ceil(shape.tile())
-        .min((job.policy.numbers.sides.search_grid_threads / shape.threads).max(1));
-    let step = job.step(
-        "search for each query",
-        wgsl::Search { has_tree: true, has_index, ..kernel },
-        shape,
-        workgroups,
-    );
+    let resident = (job.policy.numbers.sides.search_grid_threads / shape.threads).max(1);
+    let kernel = wgsl::Search { has_tree: true, has_index, ..kernel };
+    let step = job.step("search for each query", kernel, shape, total.div_ceil(shape.threads).min(resident));
     graph.push(queries.lend(step).with(EitherSide(field)).with(wgsl::SearchTree { tree_levels }).with(index));
 }
 

@@ -114,16 +114,21 @@ fn bin<'a>(graph: &mut Graph, job: Job<'a>, long_shape: Shape) -> Job<'a> {
 
 /// Returns the job with the faults of its offsets. One further state is cleared on the way.
 pub fn check<'a>(graph: &mut Graph, job: Job<'a>, further: Option<Array>) -> Job<'a> {
-    let (job, shape) = (with_faults(graph, job), job.policy.elementwise());
+    let job = with_faults(graph, job);
     count::clear(graph, job.policy, [job.faults, further, None]);
-    let workgroups = job.lines.number.div_ceil(shape.threads);
-    graph.push(job.step("check the offsets", wgsl::SegmentsCheck {}, shape, workgroups).with(checks(job)));
+    push_check(graph, job, "check the offsets");
     job
+}
+
+fn push_check(graph: &mut Graph, job: Job<'_>, label: &str) {
+    let shape = job.policy.elementwise();
+    let workgroups = job.lines.number.div_ceil(shape.threads);
+    graph.push(job.step(label, wgsl::SegmentsCheck {}, shape, workgroups).with(checks(job)));
 }
 
 /// The same for a search's keys, and then for its queries, which have this job.
 pub fn check_both<'a>(graph: &mut Graph, job: Job<'a>, queries: Job<'_>) -> Job<'a> {
-    let (job, shape) = (check(graph, job, None), job.policy.elementwise());
+    let job = check(graph, job, None);
     // The queries' two words are the last, but a cause has only one word: offsets that fall share the first.
     let (offset, stride) = if job.lines.paired { (8, 4) } else { (0, 12) };
     let faults = job.faults.map(|faults| Array { offset, stride, ..faults });
@@ -131,12 +136,7 @@ pub fn check_both<'a>(graph: &mut Graph, job: Job<'a>, queries: Job<'_>) -> Job<
         graph.note(Note::new(Cause::OffsetsFall, faults, 2, 0));
         graph.note(Note::new(Cause::QueriesPastCapacity, faults, 3, queries.lines.length));
     }
-    let (queries, workgroups) = (Job { faults, ..queries }, job.lines.number.div_ceil(shape.threads));
-    graph.push(
-        queries
-            .step("check the queries' offsets", wgsl::SegmentsCheck {}, shape, workgroups)
-            .with(checks(queries)),
-    );
+    push_check(graph, Job { faults, ..queries }, "check the queries' offsets");
     job
 }
 

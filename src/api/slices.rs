@@ -58,38 +58,32 @@ impl<'a> Slices<'a> {
 
     /// As [`then_by`](Self::then_by), for keys that are only read.
     pub fn read_then_by<K: bytemuck::NoUninit>(self, keys: &'a [K]) -> Self {
-        let role = Role::next(|nth| Role::Keys(nth + 1), &self.0);
-        self.with_shared(role, keys)
+        self.next_shared(|nth| Role::Keys(nth + 1), keys)
     }
 
     /// As [`values`](Self::values), for values that are only read.
     pub fn read_values<V: bytemuck::NoUninit>(self, values: &'a [V]) -> Self {
-        let role = Role::next(Role::Values, &self.0);
-        self.with_shared(role, values)
+        self.next_shared(Role::Values, values)
     }
 
     /// As [`validity`](Self::validity), for a bitmap that is only read.
     pub fn read_validity(self, bitmap: &'a [u8]) -> Self {
-        let role = Role::next(Role::Validity, &self.0);
-        self.with_shared(role, bitmap)
+        self.next_shared(Role::Validity, bitmap)
     }
 
     /// The bitmap of the next key that has [nulls](Sort::nulls). Unlike other slices, it may be longer than is needed.
     pub fn validity(self, bitmap: &'a mut [u8]) -> Self {
-        let role = Role::next(Role::Validity, &self.0);
-        self.with(role, bitmap)
+        self.next(Role::Validity, bitmap)
     }
 
     /// Where the next bitmap goes, if its keys go to outputs.
     pub fn validity_out(self, bitmap: &'a mut [u8]) -> Self {
-        let role = Role::next(Role::ValidityOut, &self.0);
-        self.with(role, bitmap)
+        self.next(Role::ValidityOut, bitmap)
     }
 
     /// The next further key that has [an array of its own](crate::By::new).
     pub fn then_by<K: bytemuck::Pod>(self, keys: &'a mut [K]) -> Self {
-        let role = Role::next(|nth| Role::Keys(nth + 1), &self.0);
-        self.with(role, keys)
+        self.next(|nth| Role::Keys(nth + 1), keys)
     }
 
     /// The contents of the `var<uniform>` of a [custom order](Sort::key_function).
@@ -100,14 +94,12 @@ impl<'a> Slices<'a> {
     /// The contents of the next `var<storage>` of a [custom order](Sort::key_function), laid out as WGSL has it:
     /// a `vec3f` in an array takes 16 bytes. It has any length, in whole words of 4 bytes.
     pub fn storage<T: bytemuck::NoUninit>(self, contents: &'a [T]) -> Self {
-        let role = Role::next(Role::Storage, &self.0);
-        self.with_shared(role, contents)
+        self.next_shared(Role::Storage, contents)
     }
 
     /// The bytes of the next key that is [strings of any length](Sort::strings).
     pub fn string_bytes(self, bytes: &'a [u8]) -> Self {
-        let role = Role::next(Role::StringBytes, &self.0);
-        self.with_shared(role, bytes)
+        self.next_shared(Role::StringBytes, bytes)
     }
 
     /// Where the number of items that a [cull](Sort::cull) keeps goes.
@@ -118,20 +110,17 @@ impl<'a> Slices<'a> {
     /// Where the sorted keys go, for a sort with [`outputs`](Sort::outputs). Give it again for each
     /// [`then_by`](Self::then_by).
     pub fn keys_out<K: bytemuck::Pod>(self, keys: &'a mut [K]) -> Self {
-        let role = Role::next(Role::KeysOut, &self.0);
-        self.with(role, keys)
+        self.next(Role::KeysOut, keys)
     }
 
     /// As [`Buffers::values`](crate::Buffers::values).
     pub fn values<V: bytemuck::Pod>(self, values: &'a mut [V]) -> Self {
-        let role = Role::next(Role::Values, &self.0);
-        self.with(role, values)
+        self.next(Role::Values, values)
     }
 
     /// As [`Buffers::values_out`](crate::Buffers::values_out).
     pub fn values_out<V: bytemuck::Pod>(self, values: &'a mut [V]) -> Self {
-        let role = Role::next(Role::ValuesOut, &self.0);
-        self.with(role, values)
+        self.next(Role::ValuesOut, values)
     }
 
     /// Where the indices go, for [`Sort::indices`] and [`Compact::indices`].
@@ -183,8 +172,7 @@ impl<'a> Slices<'a> {
 
     /// As [`Buffers::run_keys`](crate::Buffers::run_keys).
     pub fn run_keys<K: bytemuck::Pod>(self, keys: &'a mut [K]) -> Self {
-        let role = Role::next(Role::RunKeys, &self.0);
-        self.with(role, keys)
+        self.next(Role::RunKeys, keys)
     }
 
     /// Where the offsets of [`Sort::runs`] go: one more than the most runs.
@@ -199,8 +187,7 @@ impl<'a> Slices<'a> {
 
     /// As [`Buffers::queries`](crate::Buffers::queries).
     pub fn queries<K: bytemuck::NoUninit>(self, queries: &'a [K]) -> Self {
-        let role = Role::next(Role::Queries, &self.0);
-        self.with_shared(role, queries)
+        self.next_shared(Role::Queries, queries)
     }
 
     /// Where each segment's queries start, for a [`Search`]. They have the rules of [`offsets`](Self::offsets).
@@ -210,20 +197,17 @@ impl<'a> Slices<'a> {
 
     /// As [`Buffers::other_keys`](crate::Buffers::other_keys).
     pub fn other_keys<K: bytemuck::NoUninit>(self, keys: &'a [K]) -> Self {
-        let role = Role::next(Role::OtherKeys, &self.0);
-        self.with_shared(role, keys)
+        self.next_shared(Role::OtherKeys, keys)
     }
 
     /// The next values of a [`Merge`]'s second array.
     pub fn other_values<V: bytemuck::NoUninit>(self, values: &'a [V]) -> Self {
-        let role = Role::next(Role::OtherValues, &self.0);
-        self.with_shared(role, values)
+        self.next_shared(Role::OtherValues, values)
     }
 
     /// As [`Buffers::other_validity`](crate::Buffers::other_validity).
     pub fn other_validity(self, bitmap: &'a [u8]) -> Self {
-        let role = Role::next(Role::OtherValidity, &self.0);
-        self.with_shared(role, bitmap)
+        self.next_shared(Role::OtherValidity, bitmap)
     }
 
     /// Pairs each slice with what the operation needs of it.
@@ -262,6 +246,16 @@ impl<'a> Slices<'a> {
         bounds::check_ranges(words(Role::Begins), words(Role::Ends), items.extent())?;
         bounds::check_lengths(words(Role::Lengths), items.length())?;
         Ok(slices)
+    }
+
+    fn next<T: bytemuck::Pod>(self, kind: fn(usize) -> Role, slice: &'a mut [T]) -> Self {
+        let role = Role::next(kind, &self.0);
+        self.with(role, slice)
+    }
+
+    fn next_shared<T: bytemuck::NoUninit>(self, kind: fn(usize) -> Role, slice: &'a [T]) -> Self {
+        let role = Role::next(kind, &self.0);
+        self.with_shared(role, slice)
     }
 
     fn with<T: bytemuck::Pod>(mut self, role: Role, slice: &'a mut [T]) -> Self {

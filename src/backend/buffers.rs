@@ -28,8 +28,7 @@ impl<'a> Buffers<'a> {
 
     /// The next further key that has [a buffer of its own](crate::By::new).
     pub fn then_by(self, keys: BufferSlice<'a>) -> Self {
-        let role = Role::next(|nth| Role::Keys(nth + 1), &self.0);
-        self.with(role, keys)
+        self.next(|nth| Role::Keys(nth + 1), keys)
     }
 
     /// The `var<uniform>` of a [custom order](Sort::key_function). It needs
@@ -43,14 +42,12 @@ impl<'a> Buffers<'a> {
     /// The WGSL sees the whole slice. It needs an offset that suits a storage binding, and a buffer that holds
     /// nothing of this sort but such slices.
     pub fn storage(self, storage: BufferSlice<'a>) -> Self {
-        let role = Role::next(Role::Storage, &self.0);
-        self.with(role, storage)
+        self.next(Role::Storage, storage)
     }
 
     /// The bytes of the next key that is [strings of any length](Sort::strings). They may start at any byte.
     pub fn string_bytes(self, bytes: BufferSlice<'a>) -> Self {
-        let role = Role::next(Role::StringBytes, &self.0);
-        self.with(role, bytes)
+        self.next(Role::StringBytes, bytes)
     }
 
     /// Where the number of items that a [cull](Sort::cull) keeps goes, as one `u32`. It may be the
@@ -62,20 +59,17 @@ impl<'a> Buffers<'a> {
     /// Where the sorted keys go, for a sort with [`outputs`](Sort::outputs). Give it again for each
     /// [`then_by`](Self::then_by).
     pub fn keys_out(self, keys: BufferSlice<'a>) -> Self {
-        let role = Role::next(Role::KeysOut, &self.0);
-        self.with(role, keys)
+        self.next(Role::KeysOut, keys)
     }
 
     /// The next values, for [`Sort::values`] and [`Compact::values`], or the numbers of a [`Scan`] or a [`Reduce`].
     pub fn values(self, values: BufferSlice<'a>) -> Self {
-        let role = Role::next(Role::Values, &self.0);
-        self.with(role, values)
+        self.next(Role::Values, values)
     }
 
     /// Where the next values go, for an operation with [`outputs`](Sort::outputs), or the results of a [`Reduce`].
     pub fn values_out(self, values: BufferSlice<'a>) -> Self {
-        let role = Role::next(Role::ValuesOut, &self.0);
-        self.with(role, values)
+        self.next(Role::ValuesOut, values)
     }
 
     /// Where the indices go, for [`Sort::indices`] and [`Compact::indices`]. A [`Gather`](crate::Gather) and a
@@ -111,14 +105,12 @@ impl<'a> Buffers<'a> {
 
     /// The bitmap of the next key that has [nulls](Sort::nulls). It may start at any byte.
     pub fn validity(self, bitmap: BufferSlice<'a>) -> Self {
-        let role = Role::next(Role::Validity, &self.0);
-        self.with(role, bitmap)
+        self.next(Role::Validity, bitmap)
     }
 
     /// Where the next bitmap goes, if its keys go to outputs.
     pub fn validity_out(self, bitmap: BufferSlice<'a>) -> Self {
-        let role = Role::next(Role::ValidityOut, &self.0);
-        self.with(role, bitmap)
+        self.next(Role::ValidityOut, bitmap)
     }
 
     /// The flags of a [`Compact`], tightly packed.
@@ -145,8 +137,7 @@ impl<'a> Buffers<'a> {
     /// Where the keys of [`Sort::runs`] or [`Reduce::by_key`] go, tightly packed. Give it again for each
     /// [`Sort::then_by`], a field included.
     pub fn run_keys(self, keys: BufferSlice<'a>) -> Self {
-        let role = Role::next(Role::RunKeys, &self.0);
-        self.with(role, keys)
+        self.next(Role::RunKeys, keys)
     }
 
     /// Where the `u32` offsets of [`Sort::runs`] go: one more than the most runs.
@@ -167,8 +158,7 @@ impl<'a> Buffers<'a> {
 
     /// The queries of a [`Search`], of the keys' type. Give it again for each [`then_by`](Self::then_by).
     pub fn queries(self, queries: BufferSlice<'a>) -> Self {
-        let role = Role::next(Role::Queries, &self.0);
-        self.with(role, queries)
+        self.next(Role::Queries, queries)
     }
 
     /// The `u32` offsets of each segment's queries, for a [`Search`]: one more than there are segments.
@@ -178,20 +168,17 @@ impl<'a> Buffers<'a> {
 
     /// The keys of a [`Merge`]'s second array. Give it again for each [`then_by`](Self::then_by).
     pub fn other_keys(self, keys: BufferSlice<'a>) -> Self {
-        let role = Role::next(Role::OtherKeys, &self.0);
-        self.with(role, keys)
+        self.next(Role::OtherKeys, keys)
     }
 
     /// The next values of a [`Merge`]'s second array.
     pub fn other_values(self, values: BufferSlice<'a>) -> Self {
-        let role = Role::next(Role::OtherValues, &self.0);
-        self.with(role, values)
+        self.next(Role::OtherValues, values)
     }
 
     /// As [`validity`](Self::validity), for the queries or the second array. It starts at bit 0.
     pub fn other_validity(self, bitmap: BufferSlice<'a>) -> Self {
-        let role = Role::next(Role::OtherValidity, &self.0);
-        self.with(role, bitmap)
+        self.next(Role::OtherValidity, bitmap)
     }
 
     /// As [`count`](Self::count), for [`Search::gpu_other_count`] and [`Merge::gpu_other_count`].
@@ -216,6 +203,11 @@ impl<'a> Buffers<'a> {
             (*role, buffer.slice(..storage.map_or(buffer.size(), |(need, _)| need.bytes)))
         };
         Self(buffers.iter().map(cut).collect())
+    }
+
+    fn next(self, kind: fn(usize) -> Role, slice: BufferSlice<'a>) -> Self {
+        let role = Role::next(kind, &self.0);
+        self.with(role, slice)
     }
 
     fn with(mut self, role: Role, slice: BufferSlice<'a>) -> Self {

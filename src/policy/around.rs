@@ -49,7 +49,7 @@ impl Policy {
     /// The shape of a search in one array, and the levels of its tree, whose keys have so many words.
     pub fn tree_search(&self, queries: u32, words: u32) -> (Shape, u32) {
         let numbers = &self.numbers.sides;
-        let shape = self.shape(numbers.search_threads.at(queries), numbers.search_items.at(queries));
+        let shape = self.shape(numbers.search_threads.at(queries), 1);
         (shape, numbers.tree_levels.at(queries).min((self.workgroup_words() / words).ilog2()))
     }
 

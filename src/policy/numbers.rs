@@ -153,7 +153,6 @@ numbers! {
     [sides: Sides]
     // By the queries. A large tree pays only where its workgroup has many of them.
     search_threads: BySize<u32> = BySize(&[(1 << 15, 128), (1 << 17, 256)], 1024),
-    search_items: BySize<u32> = BySize(&[], 1) => BITS,
     tree_levels: BySize<u32> = BySize(&[(1 << 15, 7), (1 << 17, 8)], 12) => Whole(1, 14),
     // With more threads at once, a sector leaves the nearest cache before a search has taken its three steps there.
     search_grid_threads: u32 = 132 * 1024,
