@@ -135,8 +135,9 @@ fn request(case: &Case) -> Value {
             )
         }
         Sum | Minimum | Maximum => {
-            let by_key =
-                case.by_key().map(|(_, runs)| merged([order(&case.then_by[0].0, case), json!({ "runs": runs })]));
+            let by_key = case
+                .by_key()
+                .map(|(_, runs)| merged([order(&case.then_by[0].0, case), json!({ "runs": runs })]));
             (
                 "reduce",
                 merged([
@@ -159,7 +160,10 @@ fn request(case: &Case) -> Value {
                 ),
                 _ => ("merge", json!({ "otherCapacity": other.length, "countOut": case.totals })),
             };
-            (operation, merged([order(&case.order), lines, payload, sort_options(case, segments), shared, own]))
+            (
+                operation,
+                merged([order(&case.order, case), lines, payload, sort_options(case, segments), shared, own]),
+            )
         }
         Gather(indices) | Scatter(indices) => {
             let (rows, count) = ((layout.shape.len() > 1).then(|| layout.shape[0]), counter(case.count));
