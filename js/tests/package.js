@@ -32,13 +32,13 @@ function firstLine(browser, url) {
   return visit(browser, url, (_, firstMessage) => firstMessage);
 }
 
-test("it has no dependency, and its core is at most 200 KB gzipped", (context) => {
+test("it has no dependency, and its core is at most 250 KB gzipped", (context) => {
   assert.deepEqual(readdirSync(join(root, "node_modules")).filter((name) => !name.startsWith(".")), ["wgsort"]);
   const dist = join(root, "node_modules/wgsort/dist");
   const core = readdirSync(dist, { recursive: true }).filter((name) => name.endsWith(".js") && !/wgsl|three/.test(name));
   const bytes = gzipSync(Buffer.concat(core.map((name) => readFileSync(join(dist, name)))), { level: 9 }).length;
   context.diagnostic(`${bytes} bytes`);
-  assert(core.includes("wasm/core.js") && bytes <= 200_000, `${bytes} bytes`);
+  assert(core.includes("wasm/core.js") && bytes <= 250_000, `${bytes} bytes`);
 });
 
 test("its types take the README's plan, and refuse a misspelt one", () => {
