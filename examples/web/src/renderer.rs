@@ -93,7 +93,8 @@ impl Renderer {
             "bitonic" => Algorithm::Bitonic,
             _ => Algorithm::Auto,
         };
-        let back_to_front = Sort::new(Key::F32, len).descending().key_function(CULL).cull().leave_keys().indices();
+        let back_to_front =
+            Sort::new(Key::F32, len).descending().key_function(CULL).cull().leave_keys().indices();
         let plan = self.gpu.sorter().plan(back_to_front.algorithm(algorithm))?;
 
         let splats = buffer(device, "splats", records.len(), BufferUsages::STORAGE | BufferUsages::COPY_DST);
@@ -101,9 +102,11 @@ impl Renderer {
         let order = buffer(device, "order", len * size_of::<u32>(), BufferUsages::STORAGE);
         let scratch = buffer(device, "scratch", plan.scratch_size() as usize, BufferUsages::STORAGE);
 
-        let buffers = Buffers::keys(splats.slice(..)).uniform(self.frame.slice(..)).scratch(scratch.slice(..));
+        let buffers =
+            Buffers::keys(splats.slice(..)).uniform(self.frame.slice(..)).scratch(scratch.slice(..));
         let sort = plan.bind(buffers.indices(order.slice(..)).survivors(self.draw_args.slice(COUNT)))?;
-        let draw = bind_group(device, "draw", &self.draw.get_bind_group_layout(0), &[&self.frame, &splats, &order]);
+        let draw =
+            bind_group(device, "draw", &self.draw.get_bind_group_layout(0), &[&self.frame, &splats, &order]);
         self.scene = Some(Scene { sort, draw, buffers: [splats, order, scratch] });
         Ok(())
     }
