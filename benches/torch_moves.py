@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from cases import Outcome, Step
-
-CALLS_PER_GRAPH = 4
+from torch_graph import replayer
 
 
 def time_move(step: Step, median_when_warm: Callable[[Callable[[], float]], float]) -> Outcome:
@@ -37,16 +36,6 @@ def time_move(step: Step, median_when_warm: Callable[[Callable[[], float]], floa
         ]
         calls += [partial(out.scatter_, 0, wide, values)] if whole else []
 
-    start, stop = (torch.cuda.Event(enable_timing=True) for _ in range(2))
-
-    def micros(graph: Any) -> float:
-        graph.replay()  # Lets the host get ahead of the card.
-        start.record()
-        graph.replay()
-        stop.record()
-        stop.synchronize()
-        return float(start.elapsed_time(stop)) * 1e3 / CALLS_PER_GRAPH
-
     times = []
     for call in calls:
         out.zero_()
@@ -54,9 +43,5 @@ def time_move(step: Step, median_when_warm: Callable[[Callable[[], float]], floa
         moved = out.view(torch.int32).view_as(words)
         if not (moved.equal(words[wide]) if gathers else words.equal(moved[wide])):
             return "wrong"
-        graph = torch.cuda.CUDAGraph()
-        with torch.cuda.graph(graph):
-            for _ in range(CALLS_PER_GRAPH):
-                call()
-        times.append(median_when_warm(partial(micros, graph)))
+        times.append(median_when_warm(replayer(call)))
     return min(times)
