@@ -12,6 +12,7 @@ use crate::api::sort::sides::Sides;
 /// [second](crate::Buffers::other_keys) has the same key types, orders, records and values. The merge writes what that
 /// sort would write with [`outputs`](Sort::outputs): the keys unless it [leaves](Sort::leave_keys) them, and any values and
 /// indices. An index is a position in the first array, or that array's capacity plus a position in the second.
+/// If that sort moves its keys to [`outputs`](Sort::outputs), their bitmaps are read from bit 0, where it wrote them.
 ///
 /// If the keys are not sorted, the outputs still hold items of the inputs, but some may be missing and others repeated.
 ///

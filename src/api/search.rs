@@ -10,6 +10,7 @@ use crate::api::sort::sides::Sides;
 ///
 /// A [`Sort`] describes the keys, and may be the very one that ordered them. Its key types, orders, records, layout and
 /// counts apply, and what it would write does not. A query has the form of a key: with records it is a record.
+/// If that sort moves its keys to [`outputs`](Sort::outputs), their bitmaps are read from bit 0, where it wrote them.
 ///
 /// Each line has its own queries, and a bound is a position within the line. The queries and the bounds of a tensor
 /// have its shape with another length along the sorted axis, and no gaps. Those of segment `i` run from

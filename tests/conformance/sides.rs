@@ -213,7 +213,9 @@ pub fn contents(case: &Case, other: Other, rng: &mut Rng) -> Vec<Contents> {
         let Some((_, first_bit)) = order.nulls else { continue };
         let of =
             |items: &[usize]| Vec::from_iter(items.iter().map(|&item| u8::from(!order.is_null(keys[item]))));
-        all.push(bitmap(first_bit, &of(&first), rng));
+        // The first side is what the case's sort would have written.
+        let is_an_output = case.outputs && !case.leave_keys;
+        all.push(bitmap(if is_an_output { 0 } else { first_bit }, &of(&first), rng));
         all.push(Contents { role: "other_validity", ..bitmap(0, &of(&second), rng) });
         let stale = rubbish(room.div_ceil(8), rng);
         let after = with_bits(&stale, 0, &of(&merged));
