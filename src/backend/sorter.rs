@@ -27,7 +27,7 @@ use crate::schedule::Schedule;
 /// # let (depths, order, draw_args, capacity) = (buffer(4000), buffer(4000), buffer(16), 1000);
 ///
 /// let sorter = Sorter::new(&device);
-/// let plan = sorter.plan(Sort::new(Key::F32, capacity).descending().indices().gpu_count())?;
+/// let plan = sorter.plan(Sort::new(Key::F32, capacity).descending().leave_keys().indices().gpu_count())?;
 /// let sort = plan.bind(
 ///     Buffers::keys(depths.slice(..)).indices(order.slice(..)).count(draw_args.slice(4..8)),
 /// )?;

@@ -4,7 +4,40 @@
 //!
 //! The values in the table are an NVIDIA H100's (Vulkan, driver 580), with and without its optional
 //! features and limits, and `classes.rs` has where other devices differ.
-//! `docs/performance.md` gives the reasons, and shows how to try others by name.
+//! `docs/performance.md` shows how to try others by name. These are the H100's reasons behind them:
+//!
+//! - **Workgroup memory bounds the tile.** A multiprocessor shares only 48 KiB among its Vulkan workgroups, so a scatter just
+//!   past 24 KiB takes about a third longer than one just under it.
+//! - **Registers are the other bound.** A multiprocessor holds two workgroups of 512 threads at 64 registers, of 384 at 80, and
+//!   of 256 at 128. The scatter of 384 × 14 takes exactly 80, and with one more a pass takes 220 µs in place of 160. The compiler
+//!   will spend a register an item to save an instruction, which is why `opaque` exists.
+//! - **Neighbouring tiles must run at the same time.** Their runs share sectors of memory, and a sector that is written in two
+//!   distant halves costs far more. So a scatter workgroup takes one tile, not a block.
+//! - **In a scatter, latency counts more than instructions.** Skipping bounds tests on full tiles gains nothing, while taking the
+//!   branch out of the ranking does.
+//! - **In the sample sort, instructions count.** One more for each item costs about 1 µs at 2^24, and an access to workgroup
+//!   memory takes three. The compiler also keeps each slot's addresses in registers from one phase to the next, unless
+//!   `next_phase` hides them.
+//! - **Large workgroups wait for memory all at once.** So a partition touches the tile that the next wave will read, which saves
+//!   an argsort of 2^24 f64 36 µs. Touching the next bucket's runs loses, and staggered or persistent workgroups gain nothing.
+//! - **The tree of splitters is cheap.** Its search takes about 40 µs of a partition's 164, and a table that spares its first
+//!   levels costs as much as it saves.
+//! - **A dependent dispatch costs about 2 µs**, even one that has nothing to do.
+//! - **A load costs about eight instructions**, with its bounds check. So the look-back reads blocks of tiles. Turning wgpu's
+//!   checks off would gain only about 2% on a large sort, and they stay on.
+//! - **Later tiles wait for a tile's counts.** So it publishes them before all else that can wait, the ranking included.
+//! - **Compiling takes long.** A counting sort of 16 or 18 items a thread is faster than one of 8, but compiles for about a
+//!   second. So code that seldom runs is not unrolled.
+//! - **Wider digits and loads lose.** Digits of 9 bits take a sixth longer, and 16-byte loads gain nothing in the histogram,
+//!   which its atomics bound.
+//! - **A counting sort needs two workgroups a multiprocessor.** With 4,096 pairs, 256 × 16 takes 169 µs for 2^24 and 512 × 8
+//!   takes 262.
+//! - **An idle workgroup costs from 1 ns to 5,** by its size. So where many may have no work, a few loop over it.
+//! - **A status must be in the cache before it is needed.** So a scan's span touches its own as it starts, and 2^24 items take 70
+//!   µs in place of 87.
+//! - **Neighbouring threads should load neighbouring words, even from the cache.** At 2^20 that saves a sum by key 2 µs, together
+//!   with a scan of its 16 warps by shuffles. It saves the search for runs 0.3 µs, and costs that about 2 at 2^24.
+//! - **Scans shuffle.** One built on `subgroupAdd` gave wrong sums on driver 580, for a cause that is not known.
 
 use super::allowed::Allowed::{self, Even, PowerOfTwo, Whole};
 use super::shape::{LARGEST_TILE, SMALLEST_TILE};
