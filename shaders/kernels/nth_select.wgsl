@@ -120,7 +120,8 @@ fn is_candidate(k: u32) -> bool {
     var is_within = true;
     #unroll
     for (var word = 0u; word < WORDS; word++) {
-        is_within &= items[k][word] - lower[word] <= upper[word] - lower[word];
+        // FXC gets this wrong as one comparison of two differences.
+        is_within &= (lower[word] <= items[k][word]) & (items[k][word] <= upper[word]);
     }
     return is_within;
 }
