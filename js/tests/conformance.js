@@ -1,4 +1,5 @@
-// The Rust suite's cases pass through the executor: the quick ones, or with WGSORT_FULL=1 all.
+// The Rust suite's cases pass through the executor: the quick ones, and a quarter of those without subgroups.
+// WGSORT_FULL=1 runs all both ways.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -50,11 +51,13 @@ for (const subgroups of [true, false]) {
     const device = await openDevice({ subgroups });
     const [core, withWgsl] = [await Sorter.create(device), await WgslSorter.create(device)];
     assert.equal(`${core.plan({ key: "u32", capacity: 99_999 })}`.includes("with subgroups"), subgroups);
-    const cases = JSON.parse(ask("list_cases", { device: describe(device), quick: process.env.WGSORT_FULL !== "1" }));
-    assert(cases.length > 100);
+    const quick = process.env.WGSORT_FULL !== "1";
+    const listed = JSON.parse(ask("list_cases", { device: describe(device), quick }));
+    assert(listed.length > 100);
+    const cases = [...listed.entries()].filter(([nth]) => subgroups || !quick || nth % 4 === 0);
 
     device.pushErrorScope("validation");
-    for (const [nth, each] of cases.entries()) {
+    for (const [nth, each] of cases) {
       // The core takes no tuning.
       const sorter = each.salt || each.request.tuning.length > 0 ? withWgsl : core;
       const wrong = await check(device, sorter, each, nth).catch(String);
