@@ -89,7 +89,10 @@ fn check(gpu: &Gpu, cases: &[(String, Case)], times: u32) -> Vec<Failure> {
         let outcomes =
             pollster::block_on(run::repeat(gpu, &cases, times, || progress.inc(cases.len() as u64)));
         let failure = |(outcome, (name, case)): (run::Outcome, _)| {
-            outcome.err().map(|error| Failure { name, error: error.to_string(), case })
+            let error = outcome.err()?.to_string();
+            // A run that is cut short never gets to its report.
+            progress.suspend(|| eprintln!("{name} failed"));
+            Some(Failure { name, error, case })
         };
         outcomes.into_iter().zip(names.into_iter().zip(cases)).filter_map(failure).collect::<Vec<_>>()
     };
