@@ -58,3 +58,16 @@ write_shaders() {
     mkdir "$1"
     WGSORT_SHADER_DIR=$1 cargo test --features "$features" --lib variants
 }
+
+# test_integration NAME [OPTION...]: the format, the lints and the tests of integrations/NAME, on lavapipe.
+test_integration() {
+    local linter
+    linter=$(command -v clippy-driver) || fail "this needs clippy: run \`rustup component add clippy\`"
+    # Another part may be using it.
+    [[ -f $vulkan_dir/lvp_icd.json ]] || install_from_conda
+    use_pinned_lavapipe 256
+    cd "$root/integrations/$1" || exit
+    cargo fmt --check
+    # The linter runs within the tests' build, since `cargo clippy` would build the host a second time.
+    RUSTC_WORKSPACE_WRAPPER=$linter CLIPPY_ARGS=-Dwarnings CARGO_INCREMENTAL=0 cargo test --locked --target-dir "$target/$1" "${@:2}"
+}
