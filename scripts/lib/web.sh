@@ -54,22 +54,22 @@ build_demo() {
     rm -rf "$site"
     cp -R "$web/site" "$site"
     cp "$bindings"/wgsort_web{.js,_bg.wasm} "$site/js"
-    copy_libraries || echo "note: without those libraries, the demo has no rivals to race and opens no PLY file." >&2
+    bundle_libraries || echo "note: without its libraries, the demo has no rivals to race and opens only .splat files." >&2
 }
 
-# The page loads these only when it needs them.
-copy_libraries() {
-    local files=(
-        three/LICENSE three/build/three.{core,nodes,tsl,webgpu}.js
-        three/examples/jsm/{loaders/PLYLoader,gpgpu/{BitonicSort,CountingSort,PrefixSum}}.js
-        playcanvas/{LICENSE,build/playcanvas.min.mjs}
-    )
-    require_node_modules && mkdir "$site/vendor" || return
-    tar --create --directory "$web/node_modules" "${files[@]}" | tar --extract --directory "$site/vendor"
+# Bundles each module that uses a library, in its own place. The page loads them only when it needs them.
+bundle_libraries() {
+    local modules=("$web"/site/js/{checks/rivals/{three,playcanvas},splats/reader/worker}.js)
+    require_node_modules || return
+    "$web/node_modules/.bin/esbuild" "${modules[@]}" --bundle --minify --format=esm --log-level=warning \
+        --external:'node:*' --loader:.wasm=dataurl --outbase="$web/site" --outdir="$site" || return
+    mkdir "$site/licences"
+    tar --create --directory "$web/node_modules" {three,playcanvas,@playcanvas/splat-transform}/LICENSE |
+        tar --extract --directory "$site/licences"
 }
 
-# run_in chromium|firefox FILE: runs one file of examples/web/tests on a fresh build.
+# run_in chromium|firefox FILE...: runs those tests on a fresh build.
 run_in() {
     require_node_modules && "require_$1" && build_demo || return
-    WGSORT_BROWSER=$1 WGSORT_SITE=$site node --test --test-reporter=spec "$web/tests/$2"
+    WGSORT_BROWSER=$1 WGSORT_SITE=$site node --test --test-concurrency=1 --test-reporter=spec "${@:2}"
 }

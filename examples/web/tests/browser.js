@@ -70,7 +70,7 @@ export async function withPage({ query = "", prepare, missing, expected, ...opti
  * @param {number} [timeout]
  */
 export async function outcome(page, status, timeout) {
-  await page.locator(`${status}.passed, ${status}.failed, #notice:not([hidden])`).first().waitFor({ timeout });
+  await page.locator(`${status}:is(.passed, .incomplete, .failed), #notice:not([hidden])`).first().waitFor({ timeout });
   assert.equal(await page.textContent("#notice-text"), "");
   return page.innerText(status);
 }

@@ -7,6 +7,7 @@ import { setUpSplats } from "./splats/panel.js";
 
 const options = new URLSearchParams(location.search);
 const toggle = byId("toggle-subgroups");
+const chosenCases = options.get("cases")?.match(/[^,\s]+/g) ?? [];
 const allowsSubgroups = () => options.get("subgroups") !== "off";
 
 /** @param {GPUDevice} device */
@@ -34,7 +35,7 @@ byId("show-checks").onclick = () => showPanel("checks");
 const gpu = await openGpu(allowsSubgroups());
 if (gpu) {
   showDevice(gpu.device);
-  const panels = [setUpSplats(gpu, options.get("splats")), setUpChecks(gpu, options.get("cases")?.split(",") ?? [])];
+  const panels = [setUpSplats(gpu, options.get("splats")), setUpChecks(gpu, chosenCases)];
   // A device's features are fixed, so the panels move to a second one.
   const devices = new Map([[allowsSubgroups(), Promise.resolve(/** @type {typeof gpu | undefined} */ (gpu))]]);
   toggle.onclick = async () => {

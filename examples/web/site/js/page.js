@@ -29,10 +29,20 @@ export function formatTime(ms) {
 /** Whether sorts are being timed, which drawing would disturb. */
 export const isTiming = () => !byId("paused").hidden;
 
+const TIMING_REFUSAL = "No file can be opened while the sorts are timed. Wait for that, or stop it.";
+
 /** @param {boolean} timing */
 export function setTiming(timing) {
   byId("paused").hidden = !timing;
-  for (const part of document.querySelectorAll("aside :is(.controls, .row)")) part.toggleAttribute("inert", timing);
+  byId("canvas").inert = timing;
+  for (const controls of document.querySelectorAll("aside fieldset")) controls.toggleAttribute("disabled", timing);
+  if (!timing && byId("notice-text").textContent === TIMING_REFUSAL) notify();
+}
+
+/** If sorts are being timed, says that a file must wait, until it need not. */
+export function refusedForTiming() {
+  if (isTiming()) notify(TIMING_REFUSAL);
+  return isTiming();
 }
 
 let halted = false;

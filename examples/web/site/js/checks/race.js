@@ -3,6 +3,7 @@
 import { messageOf } from "../page.js";
 import { Trial } from "../wgsort_web.js";
 import { randomKeys, time } from "./bench.js";
+import { RIVALS, racersOf } from "./rivals/index.js";
 
 /**
  * @typedef {object} Input
@@ -26,7 +27,7 @@ import { randomKeys, time } from "./bench.js";
  * @property {(input: Input) => Promise<Entry>} enter
  */
 
-/** @typedef {{ input: string, racer: string, ms?: number, result: string }} Lap */
+/** @typedef {{ input: string, racer: string, ms?: number, result: string }} Lap It has no time if it did not run. */
 
 /**
  * A subject near the camera, and a tenth of the points in a far background, as captured scenes have.
@@ -78,16 +79,17 @@ async function lap({ gives, enter }, input, expected) {
 /**
  * Yields a lap for each sort on each input. A rival that cannot run says why.
  * @param {import("../wgsort_web.js").Gpu} gpu
+ * @param {AbortSignal} stop Ends the wait for a rival.
  * @returns {AsyncGenerator<Lap>}
  */
-export async function* race(gpu) {
+export async function* race(gpu, stop) {
   const length = gpu.device.adapterInfo.isFallbackAdapter ? 2 ** 12 : 2 ** 20;
   const racers = [wgsort(gpu)];
-  const rivals = { "three.js": () => import("./rivals/three.js"), PlayCanvas: () => import("./rivals/playcanvas.js") };
-  for (const [racer, load] of Object.entries(rivals)) {
+  for (const racer of RIVALS.keys()) {
     try {
-      racers.push(...(await (await load()).racers()));
+      racers.push(...(await racersOf(racer, stop)));
     } catch (error) {
+      if (stop.aborted) return;
       yield { input: "", racer, result: `could not start: ${messageOf(error)}` };
     }
   }

@@ -3,14 +3,7 @@
 import { describeAdapter, describeSubgroups } from "../device.js";
 import { formatCount, formatTime } from "../page.js";
 
-/**
- * @typedef {object} Findings
- * @property {string} verdict
- * @property {string[]} failures
- * @property {string} benchStatus
- * @property {import("./bench.js").Row[]} rows
- * @property {import("./race.js").Lap[]} laps
- */
+/** @typedef {import("./findings.js").Findings} Findings */
 
 /** @param {string[]} cells */
 const tableRow = (cells) => cells.map((cell) => cell.padStart(16)).join("").slice(6);
@@ -22,20 +15,24 @@ export const cellsOf = ({ input, racer, ms, result }) => [input, racer, ms === u
  * @param {GPUDevice} device
  * @param {Findings} findings
  */
-export function report(device, { verdict, failures, benchStatus, rows, laps }) {
+function section(device, { verdict, failures, benchStatus, rows, laps }) {
   const table = rows.map(({ keys, resident, roundTrip, browser }) =>
     tableRow([formatCount(keys), ...[resident, roundTrip, browser].map(formatTime)]),
   );
   if (rows.length > 0) table.unshift(tableRow(["u32 keys", "on the GPU", "there and back", "browser's sort"]));
   return [
-    "wgsort in a browser",
-    `Browser: ${navigator.userAgent}`,
     `Adapter: ${describeAdapter(device)}`,
     `Subgroups: ${describeSubgroups(device)}`,
-    `Cases: ${verdict || "not run"}`,
+    `Cases: ${verdict.text || "not run"}`,
     ...failures.map((failure) => `FAILED ${failure}`),
-    `Times: ${benchStatus || "not run"}`,
+    `Times: ${benchStatus.text || "not run"}`,
     ...table,
     ...laps.map((lap) => cellsOf(lap).filter(Boolean).join(": ")),
   ].join("\n");
+}
+
+/** @param {Map<GPUDevice, Findings>} found */
+export function report(found) {
+  const sections = [...found].map(([device, findings]) => section(device, findings));
+  return [`wgsort in a browser\nBrowser: ${navigator.userAgent}`, ...sections].join("\n\n");
 }

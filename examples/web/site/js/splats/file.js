@@ -1,25 +1,26 @@
-// Reads a .splat or a PLY file, and refuses any other.
+// Makes a scene of a user's file.
 
+import { recordsFromWorker } from "../background.js";
 import { formatCount } from "../page.js";
-import { RECORD_BYTES, RECORD_FLOATS, ROTATION_AT } from "./format.js";
+import { FORMATS, RECORD_BYTES, RECORD_FLOATS, ROTATION_AT, checkCount } from "./format.js";
 
 /** @typedef {import("../vector.js").Vector} Vector */
+
+const READER = new URL("reader/worker.js", import.meta.url);
+const OTHER_FORMATS = `The other formats here are ${Object.values(FORMATS).join(", ")}. PlayCanvas's splat-transform converts more to PLY`;
 
 /**
  * @param {File} file
  * @param {number} maxSplats
+ * @param {AbortSignal} signal
  * @returns {Promise<import("./format.js").Scene>} Or an error that says what is wrong with "it".
  */
-export async function readScene(file, maxSplats) {
-  /** @param {number} count */
-  function checkCount(count) {
-    if (count === 0) throw new Error("it is empty");
-    if (count > maxSplats) {
-      throw new Error(`it has ${formatCount(count)} splats, and the most here is ${formatCount(maxSplats)}`);
-    }
-  }
+export async function readScene(file, maxSplats, signal) {
   const isPly = /^ply\s/.test(await file.slice(0, 4).text());
-  const all = await (isPly ? (await import("./ply.js")).readPly : readSplats)(file, checkCount);
+  const format = isPly ? "ply" : Object.keys(FORMATS).find((each) => file.name.toLowerCase().endsWith(`.${each}`));
+  const all = await (format && file.size > 0
+    ? recordsFromWorker("its reader", READER, { file, format, maxSplats }, signal)
+    : readSplats(file, maxSplats));
   const bytes = keepFinite(all);
   const [most, leftOut] = [bytes.length, all.length - bytes.length].map((length) => length / RECORD_BYTES);
   if (most === 0) throw new Error("it is damaged: its splats are not finite");
@@ -29,15 +30,15 @@ export async function readScene(file, maxSplats) {
 
 /**
  * @param {File} file
- * @param {(count: number) => void} checkCount
+ * @param {number} maxSplats
  */
-async function readSplats(file, checkCount) {
+async function readSplats(file, maxSplats) {
   const count = file.size / RECORD_BYTES;
   if (!Number.isInteger(count)) {
     const size = `${formatCount(file.size)} bytes are not a whole number of ${RECORD_BYTES}-byte splats`;
-    throw new Error(`it is truncated, or not a .splat file (${size})`);
+    throw new Error(`it is truncated, or not a .splat file (${size}). ${OTHER_FORMATS}`);
   }
-  checkCount(count);
+  checkCount(count, maxSplats);
   const bytes = new Uint8Array(await file.arrayBuffer());
   // With no header to go by, the numbers themselves must make sense.
   let unitRotations = 0;
@@ -46,7 +47,7 @@ async function readSplats(file, checkCount) {
     for (let at = 0; at < 4; at++) norm += (bytes[nth * RECORD_BYTES + ROTATION_AT + at] / 128 - 1) ** 2;
     if (Math.abs(norm - 1) < 0.1) unitRotations++;
   }
-  if (unitRotations < count / 2) throw new Error("it is not a .splat file (its rotations make no sense)");
+  if (unitRotations < count / 2) throw new Error(`it is not a .splat file (its rotations make no sense). ${OTHER_FORMATS}`);
   return bytes;
 }
 

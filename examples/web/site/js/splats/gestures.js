@@ -44,11 +44,20 @@ export function listenForGestures(canvas, move) {
     // A pinch on a trackpad comes as small steps of the wheel, with Ctrl.
     move(0, 0, Math.exp(pixels * (event.ctrlKey ? 0.01 : 0.0012)));
   };
+
+  // A menu keeps its arrows for someone who reaches it by the keyboard.
+  let cameByPointer = false;
+  addEventListener("pointerdown", () => (cameByPointer = true));
   window.onkeydown = (event) => {
+    if (event.key === "Tab") cameByPointer = false;
     const step = KEYS[event.key];
-    // A menu has its own use for the arrows, and so has the other panel.
-    if (event.target instanceof HTMLSelectElement || canvas.clientWidth === 0) return;
     if (!step || event.ctrlKey || event.metaKey || event.altKey) return;
+    // The other panel scrolls by the arrows.
+    if (canvas.clientWidth === 0 || canvas.inert) return;
+    if (event.target instanceof HTMLSelectElement) {
+      if (!cameByPointer && event.key.startsWith("Arrow")) return;
+      if (cameByPointer) event.target.blur();
+    }
     event.preventDefault();
     move(...step);
   };

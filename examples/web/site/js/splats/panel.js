@@ -1,10 +1,13 @@
 // The first panel: ties the controls and the user's files to the viewer.
 
 import { island } from "../island/index.js";
-import { byId, find, formatCount, isHalted, isTiming, messageOf, notify } from "../page.js";
+import { byId, find, formatCount, isHalted, messageOf, notify, refusedForTiming } from "../page.js";
 import { readScene } from "./file.js";
 import { RECORD_BYTES } from "./format.js";
+import { isLoading, track } from "./loads.js";
 import { Viewer } from "./viewer.js";
+
+/** @typedef {import("./format.js").Scene} Scene */
 
 const COUNTS = [20_000, 50_000, 100_000, 250_000, 500_000, 1_000_000, 2_000_000];
 
@@ -28,78 +31,90 @@ export function setUpSplats(gpu, wanted) {
   const viewer = new Viewer(gpu, find("#canvas", HTMLCanvasElement), (text) => {
     byId("sort-time").textContent = text;
   });
-  let scene = island;
-  /** @type {Promise<Uint8Array>} */
-  let records;
+  /** @type {{ scene: Scene, chosen: number, records?: Uint8Array }} */
+  let shown = { scene: island, chosen: islandCount };
 
-  async function load() {
-    const awaited = records;
-    byId("loading").hidden = false;
-    const loaded = await awaited;
-    // The user may have chosen again meanwhile.
-    if (awaited !== records || isHalted()) return;
-    viewer.load(loaded, scene.bounds, algorithm.value);
-    byId("loading").hidden = true;
+  function draw() {
+    if (shown.records && !isHalted()) viewer.load(shown.records, shown.scene.bounds, algorithm.value);
   }
 
-  function resample() {
-    records = scene.records(Number(count.value));
-    load();
-  }
-
-  /**
-   * @param {import("./format.js").Scene} next
-   * @param {number} chosen
-   */
-  function show(next, chosen) {
-    scene = next;
+  function showChoice() {
+    const { scene, chosen } = shown;
     const counts = [...new Set([...COUNTS, chosen, scene.most])].filter((each) => each <= scene.most);
     counts.sort((a, b) => a - b);
     count.replaceChildren(...counts.map((each) => new Option(formatCount(each), String(each))));
     count.value = String(chosen);
     byId("scene-name").textContent = scene.name;
     byId("generate").hidden = scene === island;
-    notify(scene.leftOut ? `Left out ${formatCount(scene.leftOut)} of the splats, which are not finite.` : undefined);
-    resample();
   }
+
+  /**
+   * The old scene stays until the new one is ready, and for good if that fails.
+   * @param {string} action What a message says cannot be done.
+   * @param {(signal: AbortSignal) => Promise<Scene>} getScene
+   * @param {number} [wantedCount] All of its splats, if absent.
+   */
+  async function change(action, getScene, wantedCount) {
+    notify();
+    const next = await track(async (signal) => {
+      const scene = await getScene(signal);
+      const chosen = wantedCount ?? scene.most;
+      return { scene, chosen, records: await scene.records(chosen, signal) };
+    }).catch((error) => notify(`Cannot ${action}: ${messageOf(error)}.`));
+    if (next) {
+      const { leftOut } = next.scene;
+      if (leftOut && next.scene !== shown.scene) notify(`Left out ${formatCount(leftOut)} of the splats, which are not finite.`);
+      shown = next;
+      draw();
+    }
+    if (next || !isLoading()) showChoice();
+  }
+
+  /** @type {(scene: Scene, chosen: number) => Promise<void>} */
+  const show = (scene, chosen) => change(`show ${formatCount(chosen)} splats`, async () => scene, chosen);
 
   /** @param {File | undefined} file */
-  async function open(file) {
-    if (!file || isHalted()) return;
-    try {
-      if (isTiming()) throw new Error("the sorts are being timed, so wait for that or stop it");
-      byId("loading").hidden = false;
-      const opened = await readScene(file, maxSplats);
-      show(opened, opened.most);
-      byId("show-splats").click();
-    } catch (error) {
-      byId("loading").hidden = true;
-      notify(`Cannot open ${file.name}: ${messageOf(error)}.`);
-    }
+  function open(file) {
+    if (!file || isHalted() || refusedForTiming()) return;
+    byId("show-splats").click();
+    change(`open ${file.name}`, (signal) => readScene(file, maxSplats, signal));
   }
 
-  count.onchange = resample;
-  algorithm.onchange = load;
+  count.onchange = () => show(shown.scene, Number(count.value));
+  algorithm.onchange = draw;
   sorted.onchange = () => viewer.setSorted(sorted.checked);
   byId("generate").onclick = () => show(island, islandCount);
   byId("open").onclick = () => picker.click();
-  picker.onchange = async () => {
-    await open(picker.files?.[0]);
+  picker.onchange = () => {
+    open(picker.files?.[0]);
     // Or picking the same file again would not be a change.
     picker.value = "";
   };
   listenForDrops(open);
+  markWhatIsBelow(find("aside", HTMLElement));
 
   // A reload may have kept the switch as it was.
   viewer.setSorted(sorted.checked);
+  showChoice();
   show(island, islandCount);
   if (wanted !== null && asked !== islandCount) {
     notify(`?splats= takes 1 to ${formatCount(island.most)}, not ${wanted}. Showing ${formatCount(usual)}.`);
   }
   return (other) => {
     viewer.moveTo(other);
-    load();
+    draw();
   };
+}
+
+/**
+ * Phones draw no scroll bar, so a card that is cut off says that there is more.
+ * @param {HTMLElement} card
+ */
+function markWhatIsBelow(card) {
+  const mark = () => card.classList.toggle("cut-off", card.scrollHeight - card.scrollTop > card.clientHeight + 8);
+  card.onscroll = mark;
+  const sizes = new ResizeObserver(mark);
+  for (const part of [card, ...card.children]) sizes.observe(part);
 }
 
 /** @param {(file: File | undefined) => void} open */
