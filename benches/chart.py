@@ -7,12 +7,12 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 COLUMNS = ("Speed vs cub", "Speed vs best")
-WIDTH, LABELS, ROW, TOP, FULL_SCALE = 780, 230, 20, 44, 5.0
+WIDTH, LABELS, ROW, TOP, FULL_SCALE = 860, 330, 20, 44, 5.0
 WIN, LOSS, INK = "#2a9d6f", "#d9822b", "#24292f"
 
 
 def speeds(page: str) -> Iterator[tuple[str, float]]:
-    """Each case with its speed, from tables like those that `compare.py` prints."""
+    """Each input and its size, which are a row's first two cells, with its speed."""
     column = None
     for line in page.splitlines():
         cells = [cell.strip() for cell in line.strip("|").split("|")]
@@ -21,7 +21,7 @@ def speeds(page: str) -> Iterator[tuple[str, float]]:
         elif column is None:
             column = next((cells.index(name) for name in COLUMNS if name in cells), 0)
         elif column and cells[column][:1].isdigit():
-            yield cells[0].rstrip(" †"), float(cells[column])
+            yield f"{cells[0]}: {cells[1]}", float(cells[column])
 
 
 def across(speed: float) -> float:
@@ -48,7 +48,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("page", type=Path)
     if not (rows := list(speeds(parser.parse_args().page.read_text(encoding="utf-8")))):
-        parser.error("that page has no table from compare.py")
+        parser.error("that page has no table of speeds")
     print("\n".join(chart(rows)))
 
 

@@ -64,6 +64,8 @@ const FEW_REGISTERS: Numbers = Numbers {
     ..UNKNOWN
 };
 
+/// Fuchsia's radix sort takes 256 × 14 on GCN 3, and GPUSorting 512 × 7 on RDNA. The H100's buckets would spill
+/// on Renoir, and on Iris Xe.
 const AMD: Numbers = Numbers {
     least_width: Some(32),
     ..with_scatter(FEW_REGISTERS, BySize(&[(1 << 19, (256, 8))], (256, 14)))

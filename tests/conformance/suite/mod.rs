@@ -1,4 +1,25 @@
 //! The list of cases, in named groups. Lengths follow the device's own tiles.
+//!
+//! Other GPU sorts have failed their users in these ways. The names are those of groups, of tests in `tests/gpu/`,
+//! and of parts of the matrix.
+//!
+//! | Fault | Caught by |
+//! |---|---|
+//! | Waiting for another workgroup | `stalled_tiles`, `scans`, `steps_on_any_device`, `limits::few_workgroups_a_dimension` |
+//! | An assumed subgroup width, or a ballot cut to 32 bits | `emulated_widths`, `other_shapes`, and widths 4 to 16 in the matrix |
+//! | A driver that reports one width and runs another | `other_shapes`, and the misreporting lavapipe in the matrix |
+//! | A missing barrier | The part `metal` |
+//! | A barrier or subgroup call in non-uniform flow | Tint in the part `shaders`, and the part `browser` |
+//! | A sample that misleads | `sample_overflows`, `sample_pieces`, `sample_levels`, `sample_segments` |
+//! | A pass that is not stable | Every case with values or indices |
+//! | A scan that covers a fixed number of tiles | `scan_boundaries`, `many_tiles` |
+//! | More workgroups than one dimension has | `many_tiles`, `many_lines` |
+//! | A GPU count that is ignored | `counts` |
+//! | Bind groups kept after a buffer grew | `recording::a_buffer_that_grew_is_bound_anew` |
+//! | An offset that is not aligned to the device's limit | Every case, since its ranges start at random offsets |
+//! | Sorts that share a slot of parameters | `recording::each_recording_keeps_its_own_cpu_count`, and every batch of cases |
+//! | Padding by an extreme value | `orders`, `key_types` |
+//! | Algorithms that order floats differently | `orders`, `finishes` |
 
 mod around;
 mod culls;
