@@ -5,8 +5,10 @@ import { test } from "node:test";
 import * as balls from "../balls.js";
 import { withPage } from "../browser.js";
 import { difference, keep, picture, shareOf } from "../picture.js";
-import { RED, dropFile, notice, openFile, pickFile, query, stall, within } from "../visitor.js";
+import { RED, dropFile, notice, openFile, pickFile, stall, within } from "../visitor.js";
 
+/** So short a sort is quick to compile. */
+const query = "splats=100";
 const READER = /reader\/worker\.js/;
 
 /** @type {(rows: balls.Row[], name: string) => balls.Row[]} */
@@ -18,17 +20,42 @@ const changed = (rows, changes) => rows.map((row) => ({ ...row, ...changes }));
 /** @param {(header: string) => string} rewrite */
 const withHeader = (rewrite) => balls.ply(balls.rows(), { rewrite });
 
+/** @param {balls.Row[]} vertices */
+function withFace(vertices) {
+  const face = "element face 1\nproperty list uchar uchar vertex_indices\nend_header";
+  return Buffer.concat([balls.ply(vertices, { rewrite: (header) => header.replace("end_header", face) }), Buffer.from([3, 0, 1, 0])]);
+}
+
+/**
+ * Each file must look as the .splat does.
+ * @param {import("node:test").TestContext} context
+ * @param {Record<string, Buffer>} files
+ * @param {RegExp} message What the page says of each.
+ */
+function compareWithSplat(context, files, message) {
+  return withPage({ query }, async (page) => {
+    await openFile(page, "balls.splat", balls.splat());
+    const expected = await picture(page);
+    for (const [name, bytes] of Object.entries(files)) {
+      await context.test(name, async () => {
+        await openFile(page, name, bytes);
+        assert.match(await page.innerText("#notice-text"), message);
+        if (await page.isVisible("#dismiss")) await page.click("#dismiss");
+        within(difference(expected, await picture(page)), 0, 0.001, "the change");
+      });
+    }
+  });
+}
+
 test("each format, and each way of writing a PLY, shows what the .splat does", async (context) => {
   const files = {
     "plain.ply": balls.ply(),
     "two spaces.ply": withHeader((header) => header.replaceAll(" ", "  ")),
     "windows.ply": withHeader((header) => header.replaceAll("\n", "\r\n")),
     "mesh tool.ply": withHeader((header) =>
-      header
-        .replaceAll("float", "float32")
-        .replace("element", "comment café\nobj_info a scan\nelement")
-        .replace("end_header", "element face 0\nproperty list uchar int vertex_indices\nend_header"),
+      header.replaceAll("float", "float32").replace("element", "comment café\nobj_info a scan\nelement"),
     ),
+    "faces.ply": withFace(balls.rows()),
     "odd harmonics.ply": balls.ply(changed(balls.rows(), { f_rest_0: 7 })),
     "rgb.ply": balls.ply(balls.rows("rgb")),
     "ascii rgb.ply": balls.ply(balls.rows("rgb"), { ascii: true }),
@@ -38,17 +65,7 @@ test("each format, and each way of writing a PLY, shows what the .splat does", a
     "a.SOG": await balls.converted("a.sog", 9),
     "a.ksplat": balls.ksplat(),
   };
-  await withPage({ query }, async (page) => {
-    await openFile(page, "balls.splat", balls.splat());
-    const expected = await picture(page);
-    for (const [name, bytes] of Object.entries(files)) {
-      await context.test(name, async () => {
-        await openFile(page, name, bytes);
-        assert(await page.isHidden("#notice"));
-        within(difference(expected, await picture(page)), 0, 0.001, "the change");
-      });
-    }
-  });
+  await compareWithSplat(context, files, /^$/);
 });
 
 test("a PLY of flat splats shows as discs", () =>
@@ -71,18 +88,7 @@ test("splats that are not finite are left out, and counted", async (context) => 
     const [red, blue] = balls.rows();
     files[`${name}.ply`] = balls.ply([red, { ...blue, z: -0.5, [name]: NaN }, blue], { ascii: name === "scale_1" });
   }
-  await withPage({ query }, async (page) => {
-    await openFile(page, "balls.splat", balls.splat());
-    const expected = await picture(page);
-    for (const [name, bytes] of Object.entries(files)) {
-      await context.test(name, async () => {
-        await openFile(page, name, bytes);
-        assert.match(await page.innerText("#notice-text"), /^Left out 1 of/);
-        await page.click("#dismiss");
-        within(difference(expected, await picture(page)), 0, 0.001, "the change");
-      });
-    }
-  });
+  await compareWithSplat(context, files, /^Left out 1 of/);
 });
 
 test("a bad file gets a message with its name as text, and the scene stays", () =>
@@ -96,7 +102,7 @@ test("a bad file gets a message with its name as text, and the scene stays", () 
       [Buffer.concat([Buffer.alloc(28, 255), balls.splat().subarray(28, 32)]), /not finite/],
       [Buffer.alloc(64, "text "), /not a \.splat file.*PLY, SPZ, SOG, ksplat.*converts/],
       [Buffer.from("ply\nformat binary_little_endian 1.0\n"), /PLY.*header does not end/],
-      [balls.ply([{ x: 0, y: 0, z: 0, red: 1, green: 2, blue: 3 }]), /no Gaussian splats/],
+      [withFace([{ x: 0, y: 0, z: 0, red: 1, green: 2, blue: 3 }]), /no Gaussian splats/],
       [balls.ply(without(balls.rows(), "f_dc_1")), /no colours/],
       [balls.ply().subarray(0, -9), /truncated.*PLY/],
       [balls.ply(balls.rows(), { ascii: true }).subarray(0, -9), /truncated.*PLY.*fewer numbers/],

@@ -132,7 +132,7 @@ test("on a small phone the Open button is in sight, and the card says that it ha
     const [card, button] = await Promise.all(["aside", "#open"].map((part) => page.locator(part).boundingBox()));
     assert(card && button && button.y + button.height <= card.y + card.height, "the button is below the card's edge");
     const sign = () => page.$eval("aside", (aside) => getComputedStyle(aside, "::after").content);
-    assert.match(await sign(), /More/);
+    assert.match(await sign(), /Scroll for more/);
     await keep(page, "small-phone");
     await page.$eval("aside", (aside) => aside.scrollTo(0, aside.scrollHeight));
     await page.locator("aside.cut-off").waitFor({ state: "detached" });

@@ -12,6 +12,8 @@ const OLDER_NAMES = {
   float32: "float",
   float64: "double",
 };
+/** @type {Record<string, number>} */
+const BYTES = { char: 1, uchar: 1, short: 2, ushort: 2, int: 4, uint: 4, float: 4, double: 8 };
 
 /** @typedef {{ name: string, count: number, properties: { type: string, name: string }[] }} Element */
 
@@ -27,8 +29,12 @@ export async function plainPly(file, checkCount) {
   const format = /^\s*format\s+(\w+)/m.exec(header)?.[1];
   const elements = elementsOf(header);
   const body = file.slice(header.length);
-  if (format !== "ascii") return new Blob([headerOf(format, elements), body]);
+  if (format !== "ascii") {
+    const columns = elements.flatMap(({ count, properties }) => properties.map(({ type }) => count * BYTES[type]));
+    return new Blob([headerOf(format, elements), body.slice(0, columns.reduce((sum, bytes) => sum + bytes, 0))]);
+  }
 
+  if (elements[0]?.name !== "vertex") throw new Error("it does not start with its vertices");
   const [{ name, count, properties }] = elements;
   checkCount(count);
   const areFloats = properties.map(({ type }) => type === "float" || type === "double");
@@ -38,7 +44,7 @@ export async function plainPly(file, checkCount) {
 }
 
 /**
- * Leaves out the empty ones, such as the faces that mesh tools list.
+ * Those before any that has lists, as a mesh's faces do.
  * @param {string} header
  */
 function elementsOf(header) {
@@ -48,7 +54,8 @@ function elementsOf(header) {
     if (keyword === "element") elements.push({ name: first, count: Number(second), properties: [] });
     if (keyword === "property") elements.at(-1)?.properties.push({ type: OLDER_NAMES[first] ?? first, name: second });
   }
-  return elements.filter(({ name, count }) => count > 0 || name === "vertex");
+  const listsAt = elements.findIndex(({ properties }) => properties.some(({ type }) => type === "list"));
+  return listsAt < 0 ? elements : elements.slice(0, listsAt);
 }
 
 /**
