@@ -292,16 +292,18 @@ impl Sort {
         Some(match role {
             Role::Keys(0) => return None,
             Role::Keys(_) => "Sort::then_by",
-            Role::KeysOut(_) => "Sort::outputs or Sort::top, without Sort::leave_keys",
+            Role::KeysOut(_) => "Sort::outputs, Sort::top or Sort::cull, without Sort::leave_keys",
             Role::Values(_) => "Sort::values",
-            Role::ValuesOut(_) => "Sort::values, and Sort::outputs or Sort::top",
+            Role::ValuesOut(_) => "Sort::values, and Sort::outputs, Sort::top or Sort::cull",
             Role::Indices => "Sort::indices",
             Role::Offsets => "Sort::segments",
             Role::Begins | Role::Ends => "Sort::ranges",
             Role::Lengths => "Sort::lengths",
             Role::LineCount => "Sort::gpu_line_count",
             Role::Validity(_) => "Sort::nulls or By::nulls",
-            Role::ValidityOut(_) => "nulls, and Sort::outputs or Sort::top, without Sort::leave_keys",
+            Role::ValidityOut(_) => {
+                "nulls, and Sort::outputs, Sort::top or Sort::cull, without Sort::leave_keys"
+            }
             Role::Count => "Sort::gpu_count",
             Role::Uniform => "a `var<uniform>` in its WGSL",
             Role::Storage(_) => "a `var<storage>` in its WGSL",

@@ -76,6 +76,7 @@ fn mistakes_are_named() {
         (with("fn keep(r: f32) -> bool { return dpdx(r) > 0; }").cull(), "stage"),
         (with("@group(0) @binding(0) var<storage, read_write> log: f32;"), "var<storage, read>"),
         (by_life(9).cull().segments(2), "one array"),
+        (floats().comparison("fn less(a: f32, b: f32) -> bool { return a < b; }").cull(), "Sort::comparison"),
     ] {
         assert_refused(sorter.plan(sort), ErrorKind::InvalidSort, &[words]);
     }
@@ -94,6 +95,9 @@ fn mistakes_are_named() {
     ] {
         assert_refused(plan.bind(buffers), ErrorKind::InvalidBuffer, &[words]);
     }
+    let culled = sorter.plan(by_life(9).cull()).unwrap();
+    let with_no_output = keys().storage(lives.slice(..)).survivors(list.slice(64..));
+    assert_refused(culled.bind(with_no_output), ErrorKind::InvalidBuffer, &["`keys_out`", "Sort::cull"]);
     let empty = FAST.sort_with(by_life(1), Slices::keys(&mut [0_u32]).storage::<i32>(&[]));
     assert_refused(empty, ErrorKind::InvalidBuffer, &["at least 4"]);
 }

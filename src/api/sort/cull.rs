@@ -41,7 +41,8 @@ impl Sort {
         ensure!(
             !self.culls || self.custom().is_some_and(|custom| custom.can_cull),
             InvalidSort,
-            "Sort::cull needs a key function whose WGSL also defines `fn keep(record: YourRecord) -> bool`"
+            "Sort::cull needs a key function whose WGSL also defines `fn keep(record: YourRecord) -> bool`, and \
+             no Sort::comparison"
         );
         ensure!(
             !self.culls || (self.is_one_array() && !self.is_sorted),
