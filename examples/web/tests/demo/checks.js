@@ -117,6 +117,8 @@ test("each setting of subgroups keeps its results, and the report has both", () 
     await page.click("#run-quick");
     await outcome(page, "#verdict");
     await toggle("in use");
+    // The plot is drawn in the frame that first shows its panel.
+    await page.locator("#plot polyline").first().waitFor({ state: "attached" });
     assert.deepEqual(await shown(), withSubgroups);
     assert.match(await page.innerText("#report"), /in use.*\nCases: 1 of 1.*1,024 .*not in use\nCases: 1 of 1/s);
   }));

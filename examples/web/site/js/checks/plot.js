@@ -29,6 +29,8 @@ export function plot(svg, rows) {
   if (rows.length === 0) return;
   // An empty plot is not shown, and so has no size.
   svg.append(shape("g", {}));
+  // Nor has one on a hidden panel, which is plotted again when it is shown.
+  if (svg.clientWidth === 0) return;
   const [right, bottom] = [svg.clientWidth - MARGIN.right, svg.clientHeight - MARGIN.bottom];
   const powers = rows.flatMap((row) => SERIES.map((series) => Math.log10(row[series])));
   const [low, high] = [Math.floor(Math.min(...powers)), Math.floor(Math.max(...powers)) + 1];
