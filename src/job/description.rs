@@ -108,7 +108,10 @@ impl<'a> Job<'a> {
     fn lend(&self, step: Draft, shape: Shape) -> Draft {
         let Self { policy, lines, .. } = self;
         let count = self.count.map_or(Memory::Word(lines.length), |count| count.memory);
-        step.with(policy.build(shape))
+        // A network has a thousand comparisons. Those of strings are loops, and would compile for minutes.
+        let (build, compares_strings) =
+            (policy.build(shape), self.comparison.is_some_and(|key| key.text.is_some()));
+        step.with(wgsl::Shape { specialize: build.specialize && !compares_strings, ..build })
             .with(lines.interface(count, self.line_count.map(|count| count.memory)))
             .with(wgsl::SegmentsOffsets { is_paired: lines.paired, offsets: self.offsets })
             .with(policy.warps(shape))

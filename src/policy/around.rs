@@ -2,7 +2,7 @@
 
 use super::fitting::Policy;
 use super::shape::Shape;
-use crate::kernels::wgsl::OCTET;
+use crate::kernels::wgsl::{LARGEST_BATCH, OCTET};
 
 impl Policy {
     /// An odd number of items a thread, each of `words` words.
@@ -61,9 +61,15 @@ impl Policy {
     /// An odd number of items a thread needs no padding. Workgroup memory holds all of their keys' words.
     pub fn merge_of_arrays(&self, items: u32, words: u32) -> Shape {
         let shape = self.shape(self.numbers.sides.merge_threads.at(items), 1);
-        let room = (self.workgroup_words() - 4) / words / (shape.threads + 2);
+        let beside_keys = LARGEST_BATCH + 5;
+        let room = (self.workgroup_words() - beside_keys) / words / (shape.threads + 2);
         let wanted = (self.numbers.sides.merge_items.at(items) / words) | 1;
         Shape { items: wanted.min((room.max(1) - 1) | 1), ..shape }
+    }
+
+    pub fn merge_wave(&self, items: u32, has_values: bool) -> u32 {
+        let wave = self.numbers.sides.merge_wave.at(items);
+        if has_values { wave - wave / 3 } else { wave }
     }
 
     /// Workgroup memory must hold a padded list of an octet from each thread, and a scan.

@@ -192,7 +192,9 @@ numbers! {
     // More keys and queries than this take an index.
     index_above: u32 = 1 << 18,
     merge_threads: BySize<u32> = BySize(&[(1 << 21, 128)], 256),
-    merge_items: BySize<u32> = BySize(&[(1 << 18, 3), (1 << 21, 15)], 9) => BITS, // of one word each, by the items in all
+    merge_items: BySize<u32> = BySize(&[(1 << 18, 3)], 15) => BITS, // of one word each, by the items in all
+    // So many of those workgroups fill the device. With values they take more registers, and only two thirds as many do.
+    merge_wave: BySize<u32> = BySize(&[(1 << 21, 792)], 396) => POSITIVE,
 
     // From here on nothing was measured. First, what only NVIDIA's own driver is trusted with, though WGSL does not
     // promise it.

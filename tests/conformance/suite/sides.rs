@@ -5,8 +5,10 @@ use crate::__conformance::sides::{Answer, Flaw, Other};
 
 const SPECIALIZED: Tuning = &[("specialize", 1), ("index_above", 0)];
 const INDEXED: Tuning = &[("index_above", 0), ("tree_levels", 4)];
+/// As few batches as can hold a merge's tiles.
+const LONG_BATCHES: (&str, u32) = ("merge_wave", 1);
 /// Each workgroup takes many tiles.
-const FEW_WORKGROUPS: Tuning = &[("workgroups", 2), SEARCH_APART];
+const FEW_WORKGROUPS: Tuning = &[("workgroups", 2), LONG_BATCHES];
 
 fn search(case: Case, other: Other) -> Case {
     Case { operation: Operation::Search(other), ..case }
@@ -49,7 +51,7 @@ pub(super) fn search_and_merge() -> [Case; 4] {
             Other { answer: Answer::Matches, ..Other::new(300) },
         ),
         search(Case { tuning: INDEXED, ..Case::new(Key::F32, 3001) }, checked(700)),
-        merge(Case { tuning: &[SEARCH_APART], ..pairs(3001) }, Other::new(2000)),
+        merge(Case { tuning: &[LONG_BATCHES], ..pairs(3001) }, Other::new(2000)),
         merge(Case::new(Key::I64, 900), Other { count: Count::Gpu(1200), ..Other::new(1300) }),
     ]
 }
@@ -151,7 +153,7 @@ pub fn merged_arrays(_: &dyn Planner) -> Vec<Case> {
     }
     for key in [Key::F32, Key::I64] {
         let case =
-            Case { tuning: &[("specialize", 1), SEARCH_APART], order: Order::of(key), ..pairs(150_000) };
+            Case { tuning: &[("specialize", 1), LONG_BATCHES], order: Order::of(key), ..pairs(150_000) };
         cases.push(merge(case, Other::new(130_001)));
     }
     for case in each_order(701) {

@@ -36,7 +36,9 @@ pub fn any_strings(_: &dyn Planner) -> Vec<Case> {
             memory: Memory::Packed,
             ..lines.clone()
         });
-        cases.push(Case { order: Order::of(Key::U8), then_by: between.clone(), ..lines.clone() });
+        // With more items, crowded buckets of these keys take longer loops than Mesa 22 allows.
+        let layout = Layout::tensor(&[3001], 0);
+        cases.push(Case { order: Order::of(Key::U8), then_by: between.clone(), layout, ..lines.clone() });
         cases.push(Case { then_by: vec![(text(20), None)], values: vec![3], top: Some(700), ..lines });
     }
     let nulls_first = Order { nulls: Some((Place::First, 0)), ..text(3) };
