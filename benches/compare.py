@@ -48,11 +48,19 @@ def cub_headers(text: str) -> Path:
 
 def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
-    prebuilt = {"--wgsort": "the harness", "--rivals": "benches/rivals", "--cub": "benches/cub.cu"}
+    prebuilt = {"--wgsort": "the harness", "--rivals": "benches/rivals"}
     for flag, source in prebuilt.items():
         parser.add_argument(
             flag, type=existing_file, metavar="PATH", help=f"use this build of {source}"
         )
+    parser.add_argument(
+        "--cub",
+        action="append",
+        default=[],
+        type=existing_file,
+        metavar="PATH",
+        help="use this build of benches/cub.cu (repeatable: the fastest counts)",
+    )
     parser.add_argument(
         "--cub-headers",
         type=cub_headers,
@@ -79,9 +87,9 @@ def start_cub_builds(
     """nvcc is slow and uses one core, so it works while the harness runs."""
     if "cub" in options.skip:
         return []
-    builds: list[Callable[[], Path]] = [
-        (lambda: options.cub) if options.cub else pool.submit(build_cub).result
-    ]
+    builds: list[Callable[[], Path]] = [partial(Path, program) for program in options.cub]
+    if not builds:
+        builds.append(pool.submit(build_cub).result)
     if options.cub_headers:
         builds.append(pool.submit(build_cub, options.cub_headers).result)
     return builds

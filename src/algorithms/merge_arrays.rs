@@ -3,7 +3,7 @@
 use crate::array::Array;
 use crate::graph::Graph;
 use crate::job::{Job, Word};
-use crate::kernels::wgsl::{self, LARGEST_BATCH};
+use crate::kernels::wgsl;
 
 /// Keys of one or two words, and a word that follows each.
 pub struct Merging {
@@ -25,11 +25,9 @@ pub fn merge(graph: &mut Graph, [first, second]: [Job<'_>; 2], merging: Merging)
     let (policy, first_capacity) = (first.policy, first.lines.length);
     let items = first_capacity + second.lines.length;
     let shape = policy.merge_of_arrays(items, word.key_words());
-    let tiles = items.div_ceil(shape.tile());
     let arrays =
         wgsl::MergeArrays { first_keys, second_keys, first_capacity, holds_ordinals: word.is_reversible() };
-    let wave = policy.merge_wave(items, values_out.is_some());
-    let batches = tiles.div_ceil(LARGEST_BATCH).next_multiple_of(wave).min(tiles);
+    let batches = policy.merge_batches(items, shape, values_out.is_some());
     let (first_values, second_values) = values.map(<(Array, Array)>::from).unzip();
     let kernel = wgsl::MergeTiles { batches, keys_out, values_out, first_values, second_values };
     let tile = wgsl::MergeTile { held_words: word.key_words(), has_values: values_out.is_some() };

@@ -67,9 +67,11 @@ impl Policy {
         Shape { items: wanted.min((room.max(1) - 1) | 1), ..shape }
     }
 
-    pub fn merge_wave(&self, items: u32, has_values: bool) -> u32 {
-        let wave = self.numbers.sides.merge_wave.at(items);
-        if has_values { wave - wave / 3 } else { wave }
+    /// Whole waves of them. A batch has one split more than it has tiles, and a thread finds each.
+    pub fn merge_batches(&self, items: u32, shape: Shape, has_values: bool) -> u32 {
+        let (tiles, wave) = (items.div_ceil(shape.tile()), self.numbers.sides.merge_wave.at(items));
+        let fewest = tiles.div_ceil(LARGEST_BATCH.min(shape.threads - 1));
+        fewest.next_multiple_of(if has_values { wave - wave / 3 } else { wave }).min(tiles)
     }
 
     /// Workgroup memory must hold a padded list of an octet from each thread, and a scan.

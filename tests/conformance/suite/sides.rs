@@ -147,6 +147,10 @@ pub fn merged_arrays(_: &dyn Planner) -> Vec<Case> {
         cases.push(merge(case, Other { count: others, ..checked(1500) }));
     }
     cases.push(merge(Case { leave_keys: true, values: vec![4, 12], ..pairs(1001) }, Other::new(999)));
+    // A full batch, and batches that are cut to a workgroup of fewer threads.
+    cases.push(merge(Case { tuning: &[LONG_BATCHES], ..pairs(7000) }, Other::new(31 * 384 - 7000)));
+    cases
+        .push(merge(Case { tuning: &[LONG_BATCHES, ("merge_threads", 16)], ..pairs(1000) }, Other::new(400)));
     // Each array lies wholly before the other, far from where its splits are first sought.
     for data in [Data::Sorted, Data::Reversed] {
         cases.push(merge(Case { data, tuning: FEW_WORKGROUPS, ..pairs(30_000) }, Other::new(20_001)));

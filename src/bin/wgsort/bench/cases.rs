@@ -73,13 +73,17 @@ const FIELD: &[&str] = &[
     "argsort-u8/2^24/uniform",
 ];
 
-/// Keys whose digits look evenly spread one by one, and are not together.
+/// Keys whose digits look evenly spread one by one and are not together, and floats that crowd the counting sort's bins.
 const CLIFFS: &[&str] = &[
     "pairs/2^24/twin-bytes",
     "keys-u64/2^24/twin-6-bits",
     "keys-u64/2^24/zeros",
     "pairs/2^24/clusters",
     "pairs/2^24/hashed-ids",
+    "pairs-f32/2^24/copies",
+    "keys-f32/2^24/copies",
+    "pairs-f32/2^24/gaps",
+    "keys-f32/2^24/gaps",
 ];
 
 /// Top-k, rows and segments.

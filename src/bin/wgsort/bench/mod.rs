@@ -42,7 +42,7 @@ pub struct Options {
     /// and ragged- (a length for each row, or begins and ends).
     /// LENGTH counts all items, and is such as 1000, 2^20 or 2^29-1.
     /// DATA is uniform, normal, unit, masked, and2 to and5, few, sorted, reversed, constant, extremes or the path of a
-    /// .npy file. For f32 there are also depths, nearly-sorted and ties; for u32 cells, zipf, twin-bytes, clusters and
+    /// .npy file. For f32 there are also depths, nearly-sorted, ties, copies and gaps; for u32 cells, zipf, twin-bytes, clusters and
     /// hashed-ids; for u64 tile-depth, morton, twin-6-bits and zeros; for i64 ids, signed-small, timestamps and float-bytes.
     /// Argsorts with an option are depth-function, argsort-with-values, nulls-f32, nulls-i64, i64-then-f64, strings-BYTES
     /// and comparison. With -moved at the end they move their keys too. Two keys and strings take the DATA few-starts,

@@ -20,13 +20,16 @@ const fn recipe(name: &'static str, key: Key, make: Make) -> Recipe {
     Recipe { name, key, make }
 }
 
-pub const RECIPES: [Recipe; 17] = [
+pub const RECIPES: [Recipe; 19] = [
     recipe("depths", Key::F32, |rng, len, scene| depths(rng, len, scene).into_iter().map(bits).collect()),
     recipe("nearly-sorted", Key::F32, nearly_sorted),
     recipe("ties", Key::F32, |rng, len, _| {
         let distinct = each(50, || bits(normal(rng) as f32));
         each(len, || distinct[rng.usize(..distinct.len())])
     }),
+    recipe("copies", Key::F32, copies),
+    // Positive, and with an eighth of the bits set, which leaves gaps at every scale.
+    recipe("gaps", Key::F32, |rng, len, _| each(len, || rng.u64(..1 << 31) & rng.u64(..) & rng.u64(..))),
     recipe("tile-depth", Key::U64, |rng, len, scene| {
         // A 1920 × 1088 frame has 8,160 tiles of 16 × 16.
         depths(rng, len, scene).into_iter().map(|depth| rng.u64(..8160) << 32 | bits(depth)).collect()
@@ -90,6 +93,14 @@ fn nearly_sorted(rng: &mut Rng, len: usize, scene: &[f32]) -> Vec<u64> {
     let mut depths = depths(rng, len, scene);
     depths.sort_unstable_by(f32::total_cmp);
     depths.into_iter().map(|depth| bits(depth + (1e-4 * normal(rng)) as f32)).collect()
+}
+
+/// Each key 64 times, in any order.
+fn copies(rng: &mut Rng, len: usize, _: &[f32]) -> Vec<u64> {
+    let mut keys = each(len.div_ceil(64), || bits(normal(rng) as f32)).repeat(64);
+    rng.shuffle(&mut keys);
+    keys.truncate(len);
+    keys
 }
 
 /// Within the unit cube.
