@@ -1,7 +1,7 @@
 //! Where other devices differ from the H100. None of these was timed: see `docs/platforms.md`.
 
 use super::numbers::{
-    Around, Counting, H100, Nth, Numbers, Onesweep, Radix, Sample, Tile, Trust, Workarounds,
+    Around, Counting, H100, Nth, Numbers, Onesweep, Radix, Sample, Sides, Tile, Trust, Workarounds,
 };
 use super::tunable::{BySize, Shapes};
 use crate::device::{Api, Capabilities};
@@ -61,6 +61,8 @@ const FEW_REGISTERS: Numbers = Numbers {
     onesweep: Onesweep { short_sort: 900_000, largest_chunk: 4096, chunk_items: always(8), ..H100.onesweep },
     // With 14, a workgroup of 576 threads leaves each 84 registers on GCN, and these spill.
     sample: Sample { reread_bucket_items: 12, ..H100.sample },
+    // A merge holds two tiles. With 15 pairs of each it spills on Iris Xe.
+    sides: Sides { merge_items: BySize(&[(1 << 18, 3)], 7), ..H100.sides },
     ..UNKNOWN
 };
 
